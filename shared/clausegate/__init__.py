@@ -1,0 +1,1 @@
+"""Verified, cited answers from policies, contracts and regulations."""

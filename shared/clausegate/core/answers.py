@@ -1,0 +1,104 @@
+"""Questions, and the clauses and sources that answer them."""
+
+import uuid
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, JsonValue
+
+Role = Literal["ours", "regulator", "vendor", "template"]
+QueryPath = Literal["fast", "reason"]
+Tier = Literal["embedded", "llm"]
+Relation = Literal["supports", "conflicts", "covers"]
+AnswerStatus = Literal["answered", "partial", "no_evidence", "running", "failed"]
+
+
+class Value(BaseModel):
+    """An immutable value that refuses NaN, which neither JSON nor DynamoDB can hold."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Source(Value):
+    """An exact slice of a stored reading: `text[start:end] == quote`."""
+
+    document: str
+    version: str  # The file's SHA-256.
+    locator: str
+    start: int
+    end: int
+    quote: str
+    role: Role | None = None
+    reader: str = ""  # The fingerprint of the reader whose text the offsets count in.
+
+
+class Scores(Value):
+    """What verification measured. A stage that did not run has no score."""
+
+    similarity: float | None = None
+    cross_encoder: float | None = None
+    entailment: float | None = None
+    responsiveness: float | None = None
+    guards: tuple[str, ...] = ()
+
+
+class Clause(Value):
+    """One statement of an answer, or the notice that a part of the question has no evidence."""
+
+    id: str
+    text: str
+    status: Literal["supported", "no_evidence"]
+    kind: Literal["quoted", "paraphrased"] | None = None
+    confidence: float = 0.0
+    sources: tuple[Source, ...] = ()
+    relation: Relation | None = None
+    sub_query: str = ""
+    scores: Scores = Scores()
+    attempts: int = 1
+    disagrees_with: tuple[str, ...] = ()  # Ids of clauses whose sources say otherwise.
+
+
+class Draft(Value):
+    """A clause that failed verification. It goes to the audit trail, never to an answer."""
+
+    text: str
+    sub_query: str
+    iteration: int
+    stage: Literal["citation", "similarity", "cross_encoder", "entailment", "guards", "responsiveness"]
+    reason: str  # Free of document text, so that it can be logged.
+    scores: Scores = Scores()
+    sources: tuple[Source, ...] = ()
+
+
+class Question(Value):
+    """What was asked, and of which documents."""
+
+    id: str
+    text: str
+    document: str | None = None
+    role: Role | None = None
+    path: QueryPath | None = None  # Overrides the router.
+
+    def clause_id(self, position: int) -> str:
+        """Name the clause at a position, the same on every retry."""
+        return str(uuid.uuid5(uuid.UUID(self.id), f"clause-{position}"))
+
+
+class Progress(Value):
+    """All that the controller carries from one step to the next. Clauses and drafts are only ever appended."""
+
+    path: QueryPath = "fast"
+    tier: Tier = "embedded"
+    status: AnswerStatus = "running"
+    iteration: int = 0
+    clauses: tuple[Clause, ...] = ()
+    drafts: tuple[Draft, ...] = ()
+    related: tuple[Source, ...] = ()
+    response: str = ""  # Citation [n] is the nth distinct source, counted through `clauses` in order.
+    escalated: bool = False
+    retrieval_fallback: bool = False  # A narrowed search found nothing, and was widened.
+    fallback_reason: str | None = None  # Why the LLM tier gave way to the embedded one.
+    plan: JsonValue = None  # The planner's own notes.
+
+    @property
+    def done(self) -> bool:
+        return self.status != "running"

@@ -1,0 +1,58 @@
+"""Failures. A rejection and "no evidence" are values, and are not here.
+
+Every message is one line that names the cause and, where there is one, the next step.
+"""
+
+from pydantic import ValidationError
+
+
+class ClausegateError(Exception):
+    """A failure whose message is fit to show a user."""
+
+
+class InvalidInputError(ClausegateError):
+    """The request cannot be served as it stands."""
+
+
+class NotFoundError(ClausegateError):
+    """The named collection, document, answer or review does not exist."""
+
+
+class ConflictError(ClausegateError):
+    """The request contradicts what has already happened."""
+
+
+class BusyError(ClausegateError):
+    """Another writer got there first, or a service throttled. Trying again is safe."""
+
+
+class ConfigError(ClausegateError):
+    """A config file, prompt or environment variable is wrong."""
+
+
+class UnreadableError(ClausegateError):
+    """A file cannot be read at all. The gate turns this into a rejection with the same words."""
+
+
+class ModelsMissingError(ClausegateError):
+    """A model's files are absent or damaged, and cannot be fetched."""
+
+
+class LlmError(ClausegateError):
+    """The LLM gave no usable reply."""
+
+
+class LlmReplyError(LlmError):
+    """The LLM replied, but not in the shape that was asked for."""
+
+
+class LlmUnavailableError(LlmError):
+    """The LLM was not called: its breaker is open, or the budget is spent."""
+
+
+def explain(error: ValidationError) -> str:
+    """Put a validation error on one line, naming each field."""
+    return "; ".join(
+        ": ".join(filter(None, (".".join(map(str, item["loc"])), item["msg"].removeprefix("Value error, "))))
+        for item in error.errors()
+    )
