@@ -1,0 +1,14 @@
+"""The shape of `config/controller.yaml`, which explains each value."""
+
+from pydantic import Field, PositiveInt
+
+from clausegate.core.answers import Value
+from clausegate.evidence.weights import FusionWeights
+
+
+class ControllerConfig(Value, extra="forbid"):
+    max_iterations: PositiveInt
+    max_revisions: int = Field(ge=0)
+    fusion: FusionWeights
+    rerank: PositiveInt
+    min_confidence: float = Field(ge=0, le=1)

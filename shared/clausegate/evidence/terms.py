@@ -1,0 +1,52 @@
+"""The words that lexical search matches: folded, stemmed, and without those that carry only grammar."""
+
+import re
+import unicodedata
+import zlib
+from functools import lru_cache
+from itertools import pairwise
+
+import Stemmer
+
+_GRAMMAR = """
+    a an the this that these those such any some each every all both either neither other there here
+    i we you he she it they me us him her them my our your his its their s t
+    am is are was were be been being do does did done have has had having
+    can could may might must shall should will would
+    of in on at to for from by with as into onto upon about under over than through within
+    and or but if so then also not no nor whether
+    what which who whom whose when where why how
+"""
+STOP_WORDS = frozenset(_GRAMMAR.split())
+
+# A clause number such as 5.2.1 is one word. Chinese and Japanese have no spaces, so each character is one.
+_WORD = re.compile(r"\d+(?:\.\d+)+|[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+
+
+def words(text: str) -> list[str]:
+    """Split text into words without case or accents."""
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return _WORD.findall(text.casefold())
+
+
+def terms(text: str) -> list[str]:
+    """Give the stems of the words that carry meaning, in order."""
+    return [stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    # A stemmer may not be shared between threads, and is cheap to make.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+def pairs(stems: list[str]) -> list[str]:
+    """Join neighbouring stems, so that a phrase counts for more than its scattered words."""
+    return [f"{first} {second}" for first, second in pairwise(stems)]
+
+
+def term_key(term: str) -> int:
+    """Hash a stem or a pair to 32 bits, so that segments merge without a shared vocabulary."""
+    return zlib.crc32(term.encode())

@@ -1,0 +1,71 @@
+"""Deterministic stand-ins for the embedded models, and an index built from text."""
+
+import hashlib
+import re
+from collections import Counter
+
+import numpy as np
+
+from clausegate.core.ports import Inference, Span
+from clausegate.core.reading import READER_FINGERPRINT
+from clausegate.evidence.index import Index, IndexedDocument
+from clausegate.evidence.passages import cut_passages
+from clausegate.evidence.segment import Segment
+from clausegate.evidence.sentences import split_sentences
+from clausegate.evidence.terms import term_key, terms
+from clausegate.reading import read
+
+DIMENSIONS = 384
+NEGATION = re.compile(r"\b(?:not|no|never)\b", re.IGNORECASE)
+
+
+def shared_terms(query, text):
+    """The share of the query's terms that the text has."""
+    wanted = set(terms(query))
+    return len(wanted & set(terms(text))) / max(1, len(wanted))
+
+
+class FakeModels:
+    """Implements `Models` by counting shared words. `calls` counts the texts that each model was given."""
+
+    def __init__(self):
+        self.calls = Counter()
+
+    def embed(self, texts):
+        self.calls["embed"] += len(texts)
+        vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            vector[[term_key(term) % DIMENSIONS for term in terms(text) or [""]]] = 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def rerank(self, query, texts):
+        self.calls["rerank"] += len(texts)
+        return [20 * shared_terms(query, text) - 11 for text in texts]
+
+    def infer(self, premise, hypothesis):
+        self.calls["infer"] += 1
+        if shared_terms(hypothesis, premise) < 1:
+            return Inference(entailment=0.02, neutral=0.96, contradiction=0.02)
+        if bool(NEGATION.search(premise)) != bool(NEGATION.search(hypothesis)):
+            return Inference(entailment=0.01, neutral=0.01, contradiction=0.98)
+        return Inference(entailment=0.98, neutral=0.01, contradiction=0.01)
+
+    def find_span(self, question, text):
+        self.calls["find_span"] += 1
+        start, end = max(split_sentences(text) or [(0, 0)], key=lambda span: shared_terms(question, text[slice(*span)]))
+        return Span(start, end, 24 * shared_terms(question, text[start:end]) - 12)
+
+
+def build_document(name, text, *, models=None, role=None):
+    """Read, cut and embed a text as ingestion does. The name's extension says its format."""
+    data = text.encode() if isinstance(text, str) else text
+    reading = read(data, name=name)
+    passages = cut_passages(reading)
+    vectors = (models or FakeModels()).embed([passage.text for passage in passages])
+    segment = Segment.build(reading, passages, vectors)
+    return IndexedDocument(name, hashlib.sha256(data).hexdigest(), role, READER_FINGERPRINT, segment)
+
+
+def build_index(texts, *, models=None, roles=None):
+    """Index `{"retention.md": "..."}`, with `roles` by the same names."""
+    return Index([build_document(n, text, models=models, role=(roles or {}).get(n)) for n, text in texts.items()])
