@@ -1,0 +1,31 @@
+# The embedded models. docs/models.md says how they are built and stored.
+#
+# A model is either `repository` with `revision` (a full commit on huggingface.co, so that it never changes), or
+# `folder` (on this computer) with `revision` (any label; change it whenever the files change).
+# `weights` names its file: safetensors are built into an 8-bit graph, and an .onnx file is used as it is.
+# `config.json` and `tokenizer.json` must stand at the top of the repository or folder.
+# `max_tokens` is the most that the model reads at once.
+
+embedder:  # Apache-2.0. After changing it, run `clausegate reindex`.
+  repository: Xenova/all-MiniLM-L6-v2
+  revision: 751bff37182d3f1213fa05d7196b954e230abad9
+  weights: onnx/model_quantized.onnx
+  max_tokens: 256
+
+cross_encoder:  # Apache-2.0
+  repository: cross-encoder/ms-marco-MiniLM-L6-v2
+  revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a
+  weights: model.safetensors
+  max_tokens: 512
+
+entailment:  # MIT
+  repository: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+  revision: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+  weights: model.safetensors
+  max_tokens: 512
+
+span:  # CC BY 4.0, by deepset
+  repository: deepset/tinyroberta-squad2
+  revision: 12b287c9df677e28b07f0a023850dba68c997dbf
+  weights: model.safetensors
+  max_tokens: 384

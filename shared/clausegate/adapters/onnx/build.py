@@ -1,0 +1,157 @@
+"""Building a BERT, RoBERTa or DeBERTa-v3 graph from safetensors, without torch.
+
+A graph reads one sequence. Batches were no faster on a CPU, and without padding there is no mask to apply and no
+way for one input to change another's result.
+"""
+
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from clausegate.adapters.onnx.catalog import ModelRole
+from clausegate.adapters.onnx.graph import FUSED, Array, Graph, Precision, ints
+from clausegate.core.errors import ConfigError
+
+FAMILIES = {"bert": "bert.", "roberta": "roberta.", "deberta-v2": "deberta."}  # With the prefix of their weights.
+END = 2**31
+
+
+def build_graph(role: ModelRole, *, weights: Path, architecture: Path, target: Path, exact: bool = False) -> None:
+    """Write the graph for a role to `target`, in 8 bits unless `exact`."""
+    try:
+        encoder = _Encoder(weights, architecture, exact=exact)
+        encoder.graph.save(target, outputs=encoder.outputs(role), inputs=encoder.inputs)
+    except KeyError as error:
+        raise ConfigError(f"models.yaml: {role}: the model has no {error}, so it cannot serve that role.") from error
+
+
+class _Encoder:
+    """A transformer encoder and its head, written into a graph."""
+
+    def __init__(self, weights: Path, architecture: Path, *, exact: bool) -> None:
+        self.config = json.loads(architecture.read_bytes())
+        self.family = self.config["model_type"]
+        self.relative = self.family == "deberta-v2"
+        self._refuse_other_designs()
+        self.tensors = {name.removeprefix(FAMILIES[self.family]): value for name, value in load_file(weights).items()}
+        self.width: int = self.config["hidden_size"]
+        self.heads: int = self.config["num_attention_heads"]
+        self.inputs = ["input_ids", "token_type_ids"] if self.family == "bert" else ["input_ids"]
+        # A few of DeBERTa's activations are so large that one scale for all would round the rest to nothing.
+        precision: Precision = "float" if exact else "block" if self.relative else "tensor"
+        self.graph = Graph(precision)
+        self.length = self.graph.add("Shape", "input_ids", start=1, end=2)
+
+    def _refuse_other_designs(self) -> None:
+        expected: dict[str, object] = {"hidden_act": "gelu", "position_embedding_type": "absolute"}
+        if self.relative:
+            expected |= {"share_att_key": True, "position_biased_input": False, "conv_kernel_size": 0}
+        if self.family not in FAMILIES or any(self.config.get(key, value) != value for key, value in expected.items()):
+            raise ConfigError(
+                f"models.yaml: this {self.family} model cannot be built: only BERT, RoBERTa and DeBERTa-v3 can. "
+                "Name an .onnx file in `weights`."
+            )
+
+    def outputs(self, role: ModelRole) -> dict[str, str]:
+        graph, classifies = self.graph, role in ("cross_encoder", "entailment")
+        hidden, layers = self._embeddings(), self.config["num_hidden_layers"]
+        for index in range(layers):
+            hidden = self._layer(hidden, f"encoder.layer.{index}", first_token_only=classifies and index == layers - 1)
+        if role == "embedder":
+            return {"last_hidden_state": hidden}
+        if role == "span":
+            both = self._dense(hidden, "qa_outputs", exact=True)
+            edges = {"start_logits": 0, "end_logits": 1}
+            return {name: graph.add("Gather", both, np.array(edge), axis=2) for name, edge in edges.items()}
+        pooler, classifier = (
+            ("classifier.dense", "classifier.out_proj") if self.family == "roberta" else ("pooler.dense", "classifier")
+        )
+        pooled = self._dense(graph.reshape(hidden, 1, self.width), pooler, exact=True)
+        pooled = graph.add("Gelu", pooled, domain=FUSED) if self.relative else graph.add("Tanh", pooled)
+        return {"logits": self._dense(pooled, classifier, exact=True)}
+
+    def _embeddings(self) -> str:
+        graph = self.graph
+        hidden = graph.lookup(self._tensor("embeddings.word_embeddings.weight"), "input_ids")
+        if not self.relative:
+            first = self.config["pad_token_id"] + 1 if self.family == "roberta" else 0
+            positions = self._tensor("embeddings.position_embeddings.weight")[first:]
+            hidden = graph.add("Add", hidden, graph.add("Slice", positions, ints(0), self.length))
+            types = self._tensor("embeddings.token_type_embeddings.weight")
+            segment = graph.add("Gather", types, "token_type_ids") if self.family == "bert" else types[0]
+            hidden = graph.add("Add", hidden, segment)
+        scale, shift = self._pair("embeddings.LayerNorm")
+        return graph.add("LayerNormalization", hidden, scale, shift, epsilon=self.config["layer_norm_eps"])
+
+    def _layer(self, hidden: str, name: str, *, first_token_only: bool) -> str:
+        graph = self.graph
+        attended = self._attention(hidden, f"{name}.attention.self")
+        if first_token_only:  # A classifier reads nothing else of the last layer.
+            attended, hidden = graph.slice(attended, 0, 1, axis=1), graph.slice(hidden, 0, 1, axis=1)
+        hidden = self._add_and_normalise(attended, hidden, f"{name}.attention.output")
+        inner = graph.add("Gelu", self._dense(hidden, f"{name}.intermediate.dense"), domain=FUSED)
+        return self._add_and_normalise(inner, hidden, f"{name}.output")
+
+    def _add_and_normalise(self, value: str, residual: str, name: str) -> str:
+        inputs = (self._dense(value, f"{name}.dense"), residual, *self._pair(f"{name}.LayerNorm"))
+        return self.graph.add("SkipLayerNormalization", *inputs, domain=FUSED, epsilon=self.config["layer_norm_eps"])
+
+    def _attention(self, hidden: str, name: str) -> str:
+        graph, suffix = self.graph, "_proj" if self.relative else ""
+        query, key, value = (self._dense(hidden, f"{name}.{part}{suffix}") for part in ("query", "key", "value"))
+        scale = 1 / math.sqrt(self.width // self.heads * (3 if self.relative else 1))
+        inputs = [query, key, value]
+        if self.relative:
+            to_position = self._by_distance(query, f"{name}.key_proj", scale, direction=-1)
+            to_content = self._by_distance(key, f"{name}.query_proj", scale, direction=1)
+            inputs += ["", "", graph.add("Add", to_position, graph.add("Transpose", to_content, perm=[0, 1, 3, 2]))]
+        return graph.add("MultiHeadAttention", *inputs, domain=FUSED, num_heads=self.heads, scale=scale)
+
+    def _by_distance(self, tokens: str, projection: str, scale: float, *, direction: int) -> str:
+        """Score token a against the embedding of the distance `direction * (b - a)`, for every a and b.
+
+        The embeddings do not depend on the input, so they are projected here, once. Each token is scored against
+        the 2n distances from -n on; reading those rows back as 2n - 1 wide shifts row a by a, with no gather.
+        """
+        graph, length = self.graph, self.length
+        weight, bias = self._pair(projection)
+        table = ((self._distance_embeddings() @ weight.T + bias) * scale).astype(np.float32)
+        table = table.reshape(len(table), self.heads, -1).transpose(1, 0, 2)
+        reach = self.config["max_position_embeddings"]
+        buckets = self._buckets(direction * np.arange(-reach, reach))
+        needed = graph.add(
+            "Slice", buckets, graph.add("Sub", ints(reach), length), graph.add("Add", ints(reach), length)
+        )
+        by_head = graph.add("Transpose", graph.reshape(tokens, 1, -1, self.heads, table.shape[2]), perm=[0, 2, 1, 3])
+        scores = graph.add("FusedMatMul", by_head, graph.add("Gather", table, needed, axis=1), domain=FUSED, transB=1)
+        flat = graph.add("Slice", graph.reshape(scores, 1, self.heads, -1), length, ints(END), ints(2))
+        rows = graph.add("Reshape", flat, graph.add("Concat", ints(1, self.heads), length, ints(-1), axis=0))
+        return graph.add("Slice", rows, ints(0), length, ints(3))
+
+    def _distance_embeddings(self) -> Array:
+        table = self._tensor("encoder.rel_embeddings.weight")
+        scale, shift = self._pair("encoder.LayerNorm")
+        spread = np.sqrt(table.var(axis=1, keepdims=True) + self.config["layer_norm_eps"])
+        normalised: Array = (table - table.mean(axis=1, keepdims=True)) / spread * scale + shift
+        return normalised
+
+    def _buckets(self, distances: Array) -> Array:
+        """Give each distance its row of the embeddings: near ones a row each, far ones on a log scale."""
+        count, reach = self.config["position_buckets"], self.config["max_position_embeddings"]
+        near, size = count // 2, np.abs(distances)
+        far = np.ceil(np.log(np.maximum(size, near) / near) / np.log((reach - 1) / near) * (near - 1)) + near
+        rows: Array = np.clip(np.where(size <= near, distances, far * np.sign(distances)) + count, 0, 2 * count - 1)
+        return rows.astype(np.int64)
+
+    def _dense(self, value: str, name: str, *, exact: bool = False) -> str:
+        return self.graph.linear(value, *self._pair(name), exact=exact)
+
+    def _pair(self, name: str) -> tuple[Array, Array]:
+        return self._tensor(f"{name}.weight"), self._tensor(f"{name}.bias")
+
+    def _tensor(self, name: str) -> Array:
+        tensor: Array = self.tensors[name].astype(np.float32)
+        return tensor

@@ -1,0 +1,68 @@
+"""One loaded model: its tokenizer and its onnxruntime session."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Encoding, Tokenizer
+
+from clausegate.adapters.onnx.cache import ARCHITECTURE, GRAPH, TOKENIZER
+from clausegate.core.ports import Vectors
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read at import, and on by default.
+os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+
+import onnxruntime
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Network:
+    """Runs one unpadded sequence at a time, so a result depends on its own input alone. Safe across threads."""
+
+    def __init__(self, folder: Path, *, max_tokens: int, threads: int) -> None:
+        self._max_tokens = max_tokens
+        labels = json.loads((folder / ARCHITECTURE).read_bytes()).get("id2label", {})
+        self.labels = {str(label).lower(): int(index) for index, label in labels.items()}
+        self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a document is text, not the end of the premise.
+        self._layouts = {texts: self._layout(texts) for texts in (1, 2)}
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.enable_mem_pattern = False  # It keeps a plan for every length that it sees.
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Workers share the cores.
+        self._session = onnxruntime.InferenceSession(str(folder / GRAPH), options, providers=["CPUExecutionProvider"])
+        self._inputs = [entry.name for entry in self._session.get_inputs()]
+
+    def tokenize(self, text: str) -> Encoding:
+        """Cut a text into tokens, without the model's markers. Offsets count characters."""
+        return self._tokenizer.encode(_SURROGATE.sub("\ufffd", text), add_special_tokens=False)
+
+    def room(self, texts: int) -> int:
+        """Count the tokens that fit beside the markers around one text or two."""
+        return self._max_tokens - sum(owner is None for owner, _, _ in self._layouts[texts])
+
+    def run(self, *texts: list[int]) -> tuple[list[Vectors], int]:
+        """Run the tokens of one text or two. Gives the outputs, and the position where the last text begins."""
+        tokens: list[int] = []
+        types: list[int] = []
+        begins = 0
+        for owner, marker, type_id in self._layouts[len(texts)]:
+            if owner is not None:
+                begins = len(tokens)
+            part = [marker] if owner is None else texts[owner]
+            tokens += part
+            types += [type_id] * len(part)
+        columns = {"input_ids": tokens, "token_type_ids": types, "attention_mask": [1] * len(tokens)}
+        outputs = self._session.run(None, {name: np.array([columns[name]], np.int64) for name in self._inputs})
+        return [output[0] for output in outputs], begins
+
+    def _layout(self, texts: int) -> list[tuple[int | None, int, int]]:
+        """Learn where the model wants its markers, from texts of one token each."""
+        sample = self._tokenizer.encode(*["a"] * texts)
+        return list(zip(sample.sequence_ids, sample.ids, sample.type_ids, strict=True))
