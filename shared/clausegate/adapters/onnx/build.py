@@ -83,8 +83,7 @@ class _Encoder:
             types = self._tensor("embeddings.token_type_embeddings.weight")
             segment = graph.add("Gather", types, "token_type_ids") if self.family == "bert" else types[0]
             hidden = graph.add("Add", hidden, segment)
-        scale, shift = self._pair("embeddings.LayerNorm")
-        return graph.add("LayerNormalization", hidden, scale, shift, epsilon=self.config["layer_norm_eps"])
+        return self._normalise(hidden, "embeddings")
 
     def _layer(self, hidden: str, name: str, *, first_token_only: bool) -> str:
         graph = self.graph
@@ -96,8 +95,11 @@ class _Encoder:
         return self._add_and_normalise(inner, hidden, f"{name}.output")
 
     def _add_and_normalise(self, value: str, residual: str, name: str) -> str:
-        inputs = (self._dense(value, f"{name}.dense"), residual, *self._pair(f"{name}.LayerNorm"))
-        return self.graph.add("SkipLayerNormalization", *inputs, domain=FUSED, epsilon=self.config["layer_norm_eps"])
+        return self._normalise(self.graph.add("Add", self._dense(value, f"{name}.dense"), residual), name)
+
+    def _normalise(self, value: str, name: str) -> str:
+        scale, shift = self._pair(f"{name}.LayerNorm")
+        return self.graph.add("LayerNormalization", value, scale, shift, epsilon=self.config["layer_norm_eps"])
 
     def _attention(self, hidden: str, name: str) -> str:
         graph, suffix = self.graph, "_proj" if self.relative else ""

@@ -36,7 +36,12 @@ class Network:
         options.enable_mem_pattern = False  # It keeps a plan for every length that it sees.
         options.log_severity_level = 3
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Workers share the cores.
-        self._session = onnxruntime.InferenceSession(str(folder / GRAPH), options, providers=["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            str(folder / GRAPH),
+            options,
+            providers=["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # The fused operator is six times slower than its parts.
+        )
         self._inputs = [entry.name for entry in self._session.get_inputs()]
 
     def tokenize(self, text: str) -> Encoding:
@@ -64,5 +69,5 @@ class Network:
 
     def _layout(self, texts: int) -> list[tuple[int | None, int, int]]:
         """Learn where the model wants its markers, from texts of one token each."""
-        sample = self._tokenizer.encode(*["a"] * texts)
+        sample = self._tokenizer.encode("a", "a" if texts == 2 else None)
         return list(zip(sample.sequence_ids, sample.ids, sample.type_ids, strict=True))
