@@ -4,6 +4,7 @@ All offsets count characters in `Reading.text`. These are dataclasses, as a shee
 """
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
@@ -59,7 +60,11 @@ class Page:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """Everything that was read from one file. It depends on the file's bytes, not on its name."""
+    """Everything that was read from one file.
+
+    It depends on the file's bytes. The name's extension only breaks ties among the text formats (csv, md, html and
+    txt), so a stored reading is keyed by that extension as well as by the file's hash.
+    """
 
     format: DocumentFormat
     text: str
@@ -94,6 +99,19 @@ class Reading:
     @staticmethod
     def from_json(data: bytes) -> "Reading":
         return _adapter().validate_json(data)
+
+
+def name_pages(labels: Sequence[str]) -> str:
+    """Name pages in few words, such as "pages 2–4, 9"."""
+    runs: list[list[str]] = []
+    for label in labels:
+        last = runs[-1][-1] if runs else ""
+        if last.isdecimal() and len(last) < 9 and label == str(int(last) + 1):
+            runs[-1][1:] = [label]
+        else:
+            runs.append([label])
+    more = " and more" if len(runs) > 40 else ""
+    return f"page{'s' * (len(labels) > 1)} {', '.join('–'.join(run) for run in runs[:40])}{more}"
 
 
 @cache

@@ -1,0 +1,63 @@
+"""Measure a reading. Every figure is counted from the document: no model grades its own work."""
+
+from itertools import pairwise
+
+from pydantic import BaseModel, ConfigDict
+
+from clausegate.core.legibility import legibility
+from clausegate.core.reading import Block, Reading
+from clausegate.gate.discovery import discover_schema, has_words
+from clausegate.gate.records import Record, extract_records, gather_tables
+from clausegate.gate.requirements import Requirement, extract_requirements
+from clausegate.gate.state import EvalReport, GateState, SchemaMap
+from clausegate.gate.values import is_placeholder
+
+# Raise this with any change to what is measured: each decision is stored with it.
+GATE_FINGERPRINT = "g1"
+
+
+class Measurement(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    schema_map: SchemaMap
+    eval_report: EvalReport
+    requirements: tuple[Requirement, ...]
+    records: tuple[Record, ...]
+
+    def state(self) -> GateState:
+        """Give the part that the decision needs, which is small enough for a workflow state."""
+        return GateState(schema_map=self.schema_map, eval_report=self.eval_report)
+
+
+def measure(reading: Reading) -> Measurement:
+    """Discover the schema, extract requirements and records, and report on both."""
+    tables = gather_tables(reading)
+    records, requirements = extract_records(reading, tables), extract_requirements(reading)
+    return Measurement(
+        schema_map=discover_schema(reading, tables, records),
+        eval_report=EvalReport(
+            total_requirements=len(requirements) + len(records),
+            schema_issues=sum(bool(item.issues) for item in requirements) + sum(bool(item.issues) for item in records),
+            coverage_ratio=_coverage(reading),
+            unread_pages=reading.unread_pages,
+        ),
+        requirements=tuple(requirements),
+        records=tuple(records),
+    )
+
+
+def _coverage(reading: Reading) -> float:
+    """A chunk is a paragraph, item, row or footnote, or a page with no text."""
+    chunks = [block for block in reading.blocks if block.kind not in ("heading", "aside")]
+    starts = [(page.label, page.start) for page in reading.pages] + [("", len(reading.text))]
+    blank = {label for (label, start), (_, end) in pairwise(starts) if start >= end}
+    textless = len(reading.unread_pages) + len(blank.difference(reading.unread_pages))
+    return sum(_is_citable(reading.text, block) for block in chunks) / max(1, len(chunks) + textless)
+
+
+def _is_citable(text: str, block: Block) -> bool:
+    whole = text[block.start : block.end]
+    values = (text[cell.start : cell.end] for cell in block.cells) if block.cells else (whole,)
+    filled = any(value and not is_placeholder(value) for value in values)
+    labelled = bool(block.cells and block.cells[0].label)
+    return filled and (labelled or has_words(whole)) and (labelled or legibility(whole) >= 0.5)

@@ -1,0 +1,38 @@
+"""One line of plain text, and the marks that readers leave in it for the composer."""
+
+import re
+import unicodedata
+
+# Unicode reserves these noncharacters for internal use. None of them reaches a reading.
+PAGE_TURN = "\ufdd0"
+MARK = re.compile("\ufdd0|\ufdd1([^\ufdd0-\ufdd2]{0,40})\ufdd2|[\ufdd1\ufdd2]")
+
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc\ufffe\uffff"
+    "\ud800-\udfff\U000e0000-\U000e007f]"
+)
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+
+
+def footnote_mark(key: str) -> str:
+    return f"\ufdd1{key}\ufdd2"
+
+
+def clean(text: str) -> str:
+    """Put text on one line with single spaces, and drop what cannot be seen."""
+    text = " ".join(text.split())
+    if not text.isprintable():
+        text = " ".join(_INVISIBLE.sub("", text).split())
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
+
+
+def unmarked(text: str) -> str:
+    return text if text.isascii() else MARK.sub("", text).strip()
+
+
+def join_wrapped(first: str, second: str) -> str:
+    """Give what stands between two wrapped lines: nothing after a word's own hyphen, else a space."""
+    hyphenated = first[-1:] == "-" and first[-2:-1].isalnum() and not second.startswith(("and ", "or ", "to "))
+    return "" if hyphenated else " "

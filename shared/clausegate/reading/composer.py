@@ -1,0 +1,222 @@
+"""Turn a reader's headings, paragraphs and rows into one text with exact offsets."""
+
+import re
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from clausegate.core.reading import Block, BlockKind, Cell, DocumentFormat, Page, Reading
+from clausegate.reading import limits
+from clausegate.reading.cleaning import MARK, PAGE_TURN, clean, unmarked
+from clausegate.reading.markers import Marker, is_contents_line, is_title, parse_marker, run_in_heading, strip_bullet
+from clausegate.reading.outline import Outline
+from clausegate.reading.titles import choose_title
+
+_FRONT_TITLE = re.compile(r"^title ?[:=] *(.+)$", re.M)
+
+
+class Composer:
+    """Every format is written through this class, so each gets the same numbering, lists and locators."""
+
+    def __init__(self, kind: DocumentFormat) -> None:
+        self.format = kind
+        self.title = ""  # The title that the document shows, where its reader can tell.
+        self.stored_title = ""  # The title in its metadata, which is often left over from a template.
+        self.notes: list[str] = []
+        self.unread_pages: list[str] = []
+        self.footnotes: dict[str, tuple[str, str]] = {}  # A place and a text, by the key in their mark.
+        self.coming_pages: deque[str] = deque()  # The label for each page turn inside the coming text.
+        self._lines: list[str] = []
+        self._blocks: list[Block] = []
+        self._pages: list[Page] = []
+        self._outline = Outline()
+        self._guessed: dict[int, int | None] = {}  # Headings known only by their looks, each with its lead-in.
+        self._previous: int | None = None  # The prose that a list would follow on from.
+        self._offset = self._tables = self._rows = self._cells = 0
+
+    def page(self, label: str) -> None:
+        self._pages.append(Page(label, self._offset))
+
+    def front_matter(self, text: str) -> None:
+        if found := _FRONT_TITLE.search(text):
+            self.title = clean(found[1]).strip("\"'")
+        self.aside(text)
+
+    def aside(self, text: str) -> None:
+        if text := clean(text):
+            self._write("aside", text)
+
+    def heading(self, text: str, level: int) -> None:
+        text = clean(text)
+        if len(text) > 200 or is_contents_line(text) or not unmarked(text):
+            self.prose(text)  # Authors give whole clauses a heading's style, for its numbering.
+            return
+        marker = parse_marker(text, heading=True)
+        if marker and text.endswith((".", ";", ":")) and text.count(" ") > 8 and not is_title(text[marker.end :]):
+            self.prose(text)
+            return
+        self._outline.open_heading(unmarked(text).rstrip(".: "), level, marker)
+        index = self._write("heading", text)
+        if self.format == "pdf" or text.endswith("."):
+            self._guessed[index] = None
+
+    def guessed_heading(self, text: str) -> None:
+        """Write a line that looks like a heading. It becomes a paragraph if nothing comes to stand under it."""
+        text = clean(text)
+        marker = parse_marker(text, heading=True)
+        if marker:
+            self._clause(text, marker, None, len(text))
+        elif unmarked(text):
+            self._outline.open_guess(unmarked(text).rstrip(".: "))
+            self._guessed[self._write("heading", text)] = None
+
+    def prose(self, text: str, *, depth: int | None = None, bullet: bool = False, emphasis: int = 0) -> None:
+        """Write a paragraph, list item or clause, by what it begins with.
+
+        `depth` is its level in a list, if the file says so. `emphasis` counts the leading characters set in bold.
+        """
+        if not (text := clean(text)):
+            return
+        if is_contents_line(text):
+            self._write("aside", text)
+        elif (words := strip_bullet(text)) or bullet:
+            node = self._outline.open_bullet(depth, self._previous)
+            node.block = self._write("item", words or text, parent=node.lead_in)
+        elif marker := parse_marker(text):
+            self._clause(text, marker, depth, self._heading_length(text, marker, emphasis))
+        else:
+            self.paragraph(text)
+
+    def paragraph(self, text: str, *, place: str = "") -> None:
+        if text := clean(text):
+            self._outline.interrupt()
+            self._write("paragraph", text, place=place)
+
+    @staticmethod
+    def _heading_length(text: str, marker: Marker, emphasis: int) -> int:
+        words, section = text[marker.end :], marker.series in ("decimal", "schedule", "article", "section")
+        if length := run_in_heading(words, sentence_case=section):
+            return marker.end + length
+        if marker.end + 2 < emphasis < min(len(text), 120) and text[:emphasis].rstrip().endswith((".", ":")):
+            return emphasis
+        loose = (section or emphasis >= len(text)) and not words.endswith((".", ":", "?"))
+        return len(text) if (section and not words) or is_title(unmarked(words), sentence_case=loose) else 0
+
+    def _clause(self, text: str, marker: Marker, depth: int | None, heading_length: int) -> None:
+        title, body = text[:heading_length].strip(), text[heading_length:].strip()
+        node = self._outline.open_clause(marker, unmarked(title).rstrip(".:-–— "), depth, self._previous)
+        listed = node.is_item or not node.path
+        lead_in = node.lead_in
+        if lead_in is not None and not node.is_item and self._lines[lead_in].endswith("."):
+            lead_in = None
+        if title:
+            index = self._write("heading", title)
+            if not body:
+                self._guessed[index] = lead_in
+        inner = parse_marker(body) if title or body[marker.end : marker.end + 1] == "(" else None
+        if title and inner and inner.places[0][1] == 1 and len(self._outline.nodes) < 8 and not inner.path:
+            self._clause(body, inner, None, self._heading_length(body, inner, 0))  # "6.3 Effect. (a) If…"
+        elif body:
+            node.block = self._write("item" if listed or lead_in is not None else "paragraph", body, parent=lead_in)
+
+    def table(self) -> int:
+        """Begin a table, and give its number."""
+        self._outline.interrupt()
+        self._tables += 1
+        return self._tables
+
+    def row(self, table: int, pairs: Sequence[tuple[str, str]], *, place: str, under: tuple[str, ...] = ()) -> None:
+        """Write clean labels and values as "Label: value | Label: value". A blank value leaves out its label."""
+        self._rows += 1
+        self._cells += len(pairs)
+        limits.enforce(self._rows, limits.MAX_ROWS, "rows")
+        limits.enforce(self._cells, limits.MAX_CELLS, "cells")
+        parts: list[str] = []
+        cells = []
+        end = self._offset
+        for label, marked in pairs:
+            if value := unmarked(marked):
+                lead = (" | " if parts else "") + (f"{label}: " if label else "")
+                parts.append(lead + marked)
+                end += len(lead) + len(value)
+            cells.append(Cell(label, end - len(value), end))
+        if not parts and pairs and pairs[0][0]:
+            parts.append(f"{pairs[0][0]}:")
+            cells = [Cell(cell.label, end + len(parts[0]), end + len(parts[0])) for cell in cells]
+        self._write("row", "".join(parts), place=place, table=table, cells=tuple(cells), under=under)
+
+    def _write(
+        self,
+        kind: BlockKind,
+        text: str,
+        *,
+        place: str = "",
+        parent: int | None = None,
+        anchor: int | None = None,
+        table: int | None = None,
+        cells: tuple[Cell, ...] = (),
+        under: tuple[str, ...] = (),
+    ) -> int:
+        text, anchors = (text, []) if text.isascii() else self._take_marks(text)
+        index = len(self._blocks)
+        if text:
+            at, end = self._outline.position(), self._offset + len(text)
+            limits.enforce(end, limits.MAX_TEXT_CHARS, "characters of text")
+            limits.enforce(index + 1, limits.MAX_BLOCKS, "paragraphs and rows")
+            headings, place = at.headings + under, place or at.place
+            self._blocks.append(
+                Block(kind, self._offset, end, headings, at.number, place, parent, anchor, table, cells)
+            )
+            self._lines.append(text)
+            self._offset = end + 1
+            if kind not in ("footnote", "aside"):
+                self._previous = index if kind in ("paragraph", "item") else None
+        for key, offset in anchors:
+            self._footnote(key, index if text else None, offset if text else None, under)
+        return index
+
+    def _take_marks(self, text: str) -> tuple[str, list[tuple[str, int]]]:
+        """Remove page turns and footnote marks, keeping the offset of each."""
+        parts, anchors, length, done = [], [], 0, 0
+        for found in MARK.finditer(text):
+            parts.append(text[done : found.start()])
+            length += found.start() - done
+            done = found.end()
+            if found[0] == PAGE_TURN and self.coming_pages:
+                self._pages.append(Page(self.coming_pages.popleft(), self._offset + length))
+            elif found[1]:
+                anchors.append((found[1], self._offset + length))
+        return "".join(parts) + text[done:], anchors
+
+    def _footnote(self, key: str, parent: int | None, anchor: int | None, under: tuple[str, ...] = ()) -> None:
+        if key in self.footnotes:
+            place, text = self.footnotes.pop(key)
+            self._write("footnote", unmarked(clean(text)), place=place, parent=parent, anchor=anchor, under=under)
+
+    def loose_footnotes(self) -> None:
+        """Write the footnotes whose marks were not found."""
+        for key in list(self.footnotes):
+            self._footnote(key, None, None)
+
+    def finish(self) -> Reading:
+        self.loose_footnotes()
+        blocks = self._blocks
+        title = self.title or choose_title(self._lines, blocks, self.stored_title)
+        for index, lead_in in self._guessed.items():
+            if index < len(blocks):
+                blocks[index] = self._confirm(index, lead_in)
+        notes = tuple(dict.fromkeys(self.notes))
+        text = "\n".join(self._lines)
+        return Reading(self.format, text, tuple(blocks), title, tuple(self._pages), tuple(self.unread_pages), notes)
+
+    def _confirm(self, index: int, lead_in: int | None) -> Block:
+        """A heading over nothing is content, such as a name in a list, and must stay citable."""
+        block = self._blocks[index]
+        for after in self._blocks[index + 1 : index + 6]:
+            if after.kind != "footnote":
+                same = after.kind == "heading" and after.headings == block.headings
+                if not same and after.headings[: len(block.headings)] == block.headings:
+                    return block
+                break
+        kind: BlockKind = "paragraph" if lead_in is None else "item"
+        return replace(block, kind=kind, headings=block.headings[:-1], parent=lead_in)

@@ -1,0 +1,280 @@
+"""Web pages, and the HTML that Markdown renders to."""
+
+import re
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from lxml import etree
+
+from clausegate.core.errors import UnreadableError
+from clausegate.core.reading import Reading
+from clausegate.reading import limits
+from clausegate.reading.cleaning import clean, footnote_mark
+from clausegate.reading.composer import Composer
+from clausegate.reading.counters import format_counter
+from clausegate.reading.formats import split_front_matter
+from clausegate.reading.markers import is_title, parse_marker, strip_bullet
+from clausegate.reading.tables import Row, collect, write_table
+
+Element: TypeAlias = etree._Element
+
+_UNSEEN = frozenset("head script style template noscript svg iframe object select button canvas title".split())
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = frozenset(
+    "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure "
+    "footer form header hr html legend li main nav ol p pre section summary table tbody td th thead tr ul".split()
+).union(_HEADINGS)
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
+_STRUCK = re.compile(r"text-decoration[a-z-]*\s*:[^;]{0,40}line-through", re.I)
+_BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
+_NAVIGATION = re.compile(
+    r"(?:^|[\s_-])(?:breadcrumbs?|toc|sidenav|navbar|skipnav|skip-link|cookie-banner)(?:$|\s)", re.I
+)
+_LIST_TYPES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*(lower|upper)-(alpha|latin|roman)")
+_TEMPLATE_TAG = re.compile(r"\{%[^{}\n]{0,300}%\}")
+_BREAK = "\u2028"
+CHANGES_NOTE = "The document has unresolved tracked changes. It was read as if all were accepted."
+STRUCK_NOTE = "The document has struck-out text, which was left out."
+
+
+def read(text: str) -> Reading:
+    composer = Composer("html")
+    front, body = split_front_matter(text)
+    composer.front_matter(front)
+    write_html(composer, _TEMPLATE_TAG.sub("", body) if front else body)
+    return composer.finish()
+
+
+def write_html(composer: Composer, markup: str) -> None:
+    limits.enforce(markup.count("<") - markup.count("</"), limits.MAX_ELEMENTS, "elements")
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # The parser drops whatever follows these tags, where a browser shows it.
+    markup = re.sub(r"</(?:html|body)\s*>|\x00", "", markup, flags=re.I)
+    root = etree.fromstring(markup.encode("utf-8", "replace") + b" ", parser)
+    if any("depth" in entry.message.lower() for entry in parser.error_log):  # type: ignore[attr-defined]
+        raise UnreadableError(f"The {composer.format} file is nested too deeply to read.")
+    if root is not None:
+        composer.stored_title = clean(root.findtext("head/title") or "")
+        _Page(composer, root).write()
+
+
+class _Page:
+    """Walks the tree, gathering inline text until a block's edge writes it out."""
+
+    def __init__(self, composer: Composer, root: Element) -> None:
+        self.composer, self.root = composer, root
+        self.parts: list[str] = []
+        self.bold = self.linked = 0  # Characters of the gathered text.
+        self.depth = -1
+        self.label: str | None = None  # The marker that the next text takes. Empty for a bullet.
+        self.targets: dict[str, Element] | None = None
+        self.footnotes: set[Element] = set()
+
+    def write(self) -> None:
+        self.visit(self.root)
+        self.flush()
+
+    def visit(self, element: Element) -> None:
+        tag = element.tag
+        if self.skips(element):
+            return
+        if tag in _BLOCKS:
+            self.flush()
+            self.block(element)
+            self.flush()
+        elif tag == "br":
+            self.parts.append(_BREAK)
+        elif (special := self.special(element)) is not None:
+            self.parts.append(special)
+        else:
+            start = len(self.parts)
+            self.children(element)
+            if tag in ("b", "strong") or _BOLD.search(element.get("style") or ""):
+                before = len(clean("".join(self.parts[:start]))) if start < 12 else 1000
+                if before <= self.bold + 6:
+                    self.bold = len(clean("".join(self.parts)))
+            elif tag == "a" and (element.get("href") or "").startswith("#"):
+                self.linked += len(clean("".join(self.parts[start:])))
+
+    def children(self, element: Element) -> None:
+        self.parts.append(element.text or "")
+        for child in element:
+            self.visit(child)
+            self.parts.append(child.tail or "")
+
+    def skips(self, element: Element) -> bool:
+        style = element.get("style") or ""
+        if element.tag in ("del", "s", "strike") or _STRUCK.search(style):
+            self.composer.notes.append(CHANGES_NOTE if element.tag == "del" else STRUCK_NOTE)
+            return True
+        if element.tag == "button" and element.get("aria-controls"):
+            return False  # The heading of a folded section.
+        if element.get("hidden") is not None or _HIDDEN.search(style):
+            # Folded sections start hidden, and a visitor opens them.
+            return not element.get("id") or element.tag not in _BLOCKS
+        return element.tag in _UNSEEN or element in self.footnotes
+
+    def special(self, element: Element) -> str | None:
+        """Give the text of an inline element that does not read as its characters."""
+        if element.tag == "input":
+            if element.get("type") in ("checkbox", "radio"):
+                return "☒ " if element.get("checked") is not None else "☐ "
+            return (element.get("value") or "") if element.get("type", "text") == "text" else ""
+        if element.tag == "a" and (element.text or "").strip() in ("¶", "#", "↩", "↩︎", "§") and not len(element):
+            return ""
+        if element.tag != "sup":
+            return None
+        mark = clean("".join(map(str, element.itertext())))
+        link = next(element.iter("a"), element.getparent())
+        target = (link.get("href") or "") if link is not None else ""
+        if target.startswith("#") and len(mark) <= 6:
+            if self.targets is None:
+                self.targets = {node.get("id") or "": node for node in self.root.iter("li", "p", "div", "aside")}
+            note = self.targets.pop(target[1:], None) if len(target) > 1 else None
+            if note is not None and note not in element.iterancestors():
+                key = f"html{len(self.footnotes)}"
+                self.composer.footnotes[key] = (f"footnote {mark.strip('[]')}", self.flat(note))
+                self.footnotes.add(note)
+                return footnote_mark(key)
+        return raised(mark)
+
+    def block(self, element: Element) -> None:
+        tag = element.tag
+        if self.is_navigation(element):
+            self.composer.aside(self.flat(element))
+        elif tag in _HEADINGS:
+            self.composer.heading(f"{self.label or ''} {self.flat(element)}", _HEADINGS[tag])
+            self.label = None
+        elif tag in ("ul", "ol"):
+            self.list(element)
+        elif tag == "table" and not _is_page_layout(element):
+            for caption in element.findall("caption"):
+                self.composer.paragraph(self.flat(caption))
+            write_table(self.composer, collect(self.rows(element)))
+        elif tag == "pre":
+            from clausegate.reading.txt import write_text
+
+            write_text(self.composer, "".join(map(str, element.itertext())))
+        elif tag == "dt" and (meaning := element.getnext()) is not None and meaning.tag == "dd":
+            self.label = self.flat(element).strip().rstrip(":") + ":"
+        else:
+            self.children(element)
+
+    @staticmethod
+    def is_navigation(element: Element) -> bool:
+        if element.tag == "nav" or element.get("role") in ("navigation", "banner", "contentinfo", "search"):
+            return True
+        if element.tag == "footer":
+            return next(element.iterancestors("main", "article", "section", "blockquote"), None) is None
+        named = element.tag != "body" and _NAVIGATION.search(f"{element.get('class', '')} {element.get('id', '')}")
+        return bool(named) and next(element.iter("p", "h1", "table"), None) is None
+
+    def list(self, element: Element) -> None:
+        style = _LIST_STYLE.search(element.get("style") or "")
+        kind = _LIST_TYPES.get(element.get("type") or "", "decimal")
+        kind = style[1] + ("Roman" if style[2] == "roman" else "Letter") if style else kind
+        number = _whole(element.get("start"), 1, 10**6)
+        self.depth += 1
+        self.parts.append(element.text or "")
+        for child in element:
+            if child.tag == "li":
+                self.flush()
+                number = _whole(child.get("value"), number, 10**6)
+                self.label = f"{format_counter(number, kind)}." if element.tag == "ol" else ""
+                number += 1
+            self.visit(child)
+            self.label = None
+            self.parts.append(child.tail or "")
+        self.flush()
+        self.depth -= 1
+
+    def rows(self, table: Element) -> Iterator[Row]:
+        carried: dict[int, tuple[int, str | None]] = {}  # By column: the last row that a cell spans, and its text.
+        for number, line in enumerate(_table_rows(table), 1):
+            if self.skips(line):
+                continue
+            placed = {column: text for column, (last, text) in carried.items() if last >= number}
+            cells = [cell for cell in line if cell.tag in ("td", "th") and not self.skips(cell)]
+            column, bold = 0, set()
+            for cell in cells:
+                while column in placed:
+                    column += 1
+                text, last = self.flat(cell), number + _whole(cell.get("rowspan"), 1, limits.MAX_ROWS) - 1
+                strong = next(cell.iter("b", "strong"), None)
+                if cell.tag == "th" or (strong is not None and clean(strong.text or "") == clean(text)):
+                    bold.add(column)
+                for offset in range(max(1, _whole(cell.get("colspan"), 1, 100))):
+                    placed[column] = None if offset else text
+                    carried[column] = (last, placed[column])
+                    column += 1
+                limits.enforce(column, limits.MAX_COLUMNS, "columns")
+            in_head = next(line.iterancestors()).tag == "thead"
+            header = in_head or (len(cells) > 1 and all(cell.tag == "th" for cell in cells))
+            yield Row(number, [placed.get(n, "") for n in range(max(placed, default=-1) + 1)], header, frozenset(bold))
+
+    def flat(self, element: Element) -> str:
+        """Give all of an element's text on one line."""
+        parts = [element.text or ""]
+        for child in element:
+            if not self.skips(child):
+                text = self.special(child)
+                text = self.flat(child) if text is None else text
+                lead = "• " if child.tag == "li" else "| " if child.tag == "td" and len(parts) > 1 else ""
+                parts.append(f" {lead}{text} " if child.tag in _BLOCKS or child.tag == "br" else text)
+            parts.append(child.tail or "")
+        return "".join(parts)
+
+    def flush(self) -> None:
+        gathered, bold, linked = "".join(self.parts), self.bold, self.linked
+        self.parts, self.bold, self.linked = [], 0, 0
+        for text in _paragraphs(gathered) if gathered.strip() else ():
+            label, self.label = self.label, None
+            if linked >= len(text) > 0 and label is not None:
+                self.composer.aside(text)
+            elif label is None and bold >= len(text) and is_title(text, sentence_case=True) and text[-1] not in ".:":
+                self.composer.guessed_heading(text)
+            else:
+                depth = self.depth if label is not None and self.depth >= 0 else None
+                emphasis = bold and bold + (len(label) + 1 if label else 0)
+                self.composer.prose(f"{label or ''} {text}", depth=depth, bullet=label == "", emphasis=emphasis)
+            bold = 0
+
+
+def raised(text: str) -> str:
+    """Keep a superscript apart from the number before it: 10 with a raised 6 is not 106."""
+    return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")) if text.strip().isdigit() else text
+
+
+def _paragraphs(text: str) -> list[str]:
+    """Cut at two line breaks, and at one that comes before a marker."""
+    found: list[list[str]] = [[]]
+    for line in map(clean, text.split(_BREAK)):
+        if not line or (found[-1] and (parse_marker(line) or strip_bullet(line))):
+            found.append([])
+        found[-1] += [line] if line else []
+    return [" ".join(lines) for lines in found if lines]
+
+
+def _table_rows(table: Element) -> Iterator[Element]:
+    for child in table:
+        if child.tag == "tr":
+            yield child
+        elif child.tag not in ("table", "caption"):
+            yield from _table_rows(child)
+
+
+def _is_page_layout(table: Element) -> bool:
+    """Whether a table only arranges a page, and holds no records."""
+    rows = list(_table_rows(table))
+    if table.get("role") == "presentation" or all(len(row) <= 1 for row in rows):
+        return True
+    if any(cell.tag == "th" for cell in rows[0]):
+        return False
+    return any(cell.tag not in ("td", "th") for row in rows[:3] for cell in row) or (
+        next(table.iterdescendants("h1", "h2", "h3", "table"), None) is not None and len(rows) <= 3
+    )
+
+
+def _whole(value: str | None, default: int, most: int) -> int:
+    return min(int(value), most) if value and value.isascii() and value.isdigit() and len(value) < 9 else default
