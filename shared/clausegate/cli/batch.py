@@ -12,7 +12,8 @@ from clausegate.core.errors import ClausegateError, InvalidInputError
 
 Line = dict[str, Any]
 BatchOption = Annotated[
-    Path | None, typer.Option("--batch", metavar="FILE", help="JSON Lines; each line's `ref` comes back with its result.")
+    Path | None,
+    typer.Option("--batch", metavar="FILE", help="JSON Lines; each line's `ref` comes back with its result."),
 ]
 
 

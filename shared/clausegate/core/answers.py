@@ -102,3 +102,9 @@ class Progress(Value):
     @property
     def done(self) -> bool:
         return self.status != "running"
+
+    @property
+    def sources(self) -> list[Source]:
+        """Every quote that is held: cited, rejected or related."""
+        cited = [source for clause in self.clauses for source in clause.sources]
+        return [*cited, *(source for draft in self.drafts for source in draft.sources), *self.related]

@@ -18,11 +18,10 @@ from clausegate.reading.tables import Row, collect, write_table
 
 Element: TypeAlias = etree._Element
 
-_UNSEEN = frozenset("head script style template noscript svg iframe object select button canvas title".split())
+_UNSEEN = frozenset(["head", "script", "style", "template", "noscript", "svg", "iframe", "object", "select", "button", "canvas", "title"])
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
-    "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure "
-    "footer form header hr html legend li main nav ol p pre section summary table tbody td th thead tr ul".split()
+    ["address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "html", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "th", "thead", "tr", "ul"]
 ).union(_HEADINGS)
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _STRUCK = re.compile(r"text-decoration[a-z-]*\s*:[^;]{0,40}line-through", re.I)

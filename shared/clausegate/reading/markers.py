@@ -19,13 +19,11 @@ _BARE = re.compile(r"(?P<name>\d{1,2}) (?=[A-Z])")
 _SCHEDULES = frozenset({"schedule", "exhibit", "appendix", "annex", "attachment", "addendum"})
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _MINOR = frozenset(
-    "a after against among an and as at before between by during etc for from in into its not of on or other over "
-    "per than the this through to under upon via vs with within without".split()
+    ["a", "after", "against", "among", "an", "and", "as", "at", "before", "between", "by", "during", "etc", "for", "from", "in", "into", "its", "not", "of", "on", "or", "other", "over", "per", "than", "the", "this", "through", "to", "under", "upon", "via", "vs", "with", "within", "without"]
 )
 _VERBS = frozenset({"shall", "must", "will", "may", "is", "are", "means", "has", "have", "should", "can", "agrees"})
 _OPENERS = frozenset(
-    "The This These That Each Either Neither If In Upon Unless Except Subject Notwithstanding During Any All No "
-    "Nothing For As At On A An Both Within Without It You We There When Where".split()
+    ["The", "This", "These", "That", "Each", "Either", "Neither", "If", "In", "Upon", "Unless", "Except", "Subject", "Notwithstanding", "During", "Any", "All", "No", "Nothing", "For", "As", "At", "On", "A", "An", "Both", "Within", "Without", "It", "You", "We", "There", "When", "Where"]
 )
 _ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|No|Dr|Mr|Mrs|Ms|St|Jr|vs|Sec|Art)|\b[A-Z])$")
 _RUN_IN = re.compile(r"([^.:]{2,110}?)(?: ?[.:]| [-–—]|—) ?(?<![.:](?=[\w/]))(?=[A-Z(\[\"“‘\d])")

@@ -59,7 +59,7 @@ class Outline:
         if outer.path and node.path and (outer.level is not None or len(node.path) > 1):
             if _is_prefix(outer.path, node.path):
                 return True
-            if outer.series == "decimal" or node.series in ("decimal", outer.series) and node.path != (1,):
+            if outer.series == "decimal" or (node.series in ("decimal", outer.series) and node.path != (1,)):
                 return False
         return outer.level is not None and outer.level < level
 

@@ -1,0 +1,15 @@
+"""Reads an upload."""
+
+from typing import Any
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from clausegate.app.read_step import read_upload
+from clausegate.app.telemetry import observed
+from clausegate.app.wiring import services
+from clausegate.core.jobs import Job
+
+
+@observed
+def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    return read_upload(services(), Job.model_validate(event)).model_dump(exclude_none=True)

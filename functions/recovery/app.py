@@ -1,0 +1,14 @@
+"""Marks a job that failed, and on a schedule restarts those that stalled."""
+
+from typing import Any
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from clausegate.app.recovery import recover
+from clausegate.app.telemetry import observed
+from clausegate.app.wiring import services
+
+
+@observed
+def handler(event: dict[str, Any], context: LambdaContext) -> None:
+    recover(services(), event)

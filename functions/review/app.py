@@ -1,0 +1,15 @@
+"""Hands a job to a person. The execution waits on the token."""
+
+from typing import Any
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from clausegate.app.reviews import open_review
+from clausegate.app.telemetry import observed
+from clausegate.app.wiring import services
+from clausegate.core.jobs import Job
+
+
+@observed
+def handler(event: dict[str, Any], context: LambdaContext) -> None:
+    open_review(services(), Job.model_validate(event["job"]), token=event["token"], execution=event["execution"])

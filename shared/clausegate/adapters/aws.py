@@ -1,0 +1,47 @@
+"""Clients for AWS, or for the local engine."""
+
+from typing import Any
+
+import boto3
+from botocore.config import Config
+from botocore.exceptions import ClientError
+
+LOCAL_REGION = "us-east-1"
+LOCAL_KEY = "local"
+
+
+class Aws:
+    """One session, and one client per service, each made on first use."""
+
+    def __init__(self, *, endpoint: str | None = None) -> None:
+        self.endpoint = endpoint
+        self._clients: dict[str, Any] = {}
+        # With an endpoint the keys are dummies, whatever the environment holds: `sam local` passes real ones.
+        self._session = boto3.Session(LOCAL_KEY, LOCAL_KEY, region_name=LOCAL_REGION) if endpoint else boto3.Session()
+
+    @property
+    def session(self) -> boto3.Session:
+        return self._session
+
+    def client(self, service: str) -> Any:
+        if service not in self._clients:
+            config = Config(
+                connect_timeout=3,
+                read_timeout=_READ_TIMEOUTS.get(service, 10),
+                retries={"mode": "standard", "total_max_attempts": _ATTEMPTS.get(service, 5)},
+                max_pool_connections=16,
+                parameter_validation=service != "dynamodb",  # pynamodb has built the request, and it is the hot path.
+            )
+            if service == "s3":
+                style = "path" if self.endpoint else "virtual"
+                config = config.merge(Config(signature_version="s3v4", s3={"addressing_style": style}))  # type: ignore[typeddict-item]
+            self._clients[service] = self._session.client(service, endpoint_url=self.endpoint, config=config)  # type: ignore[call-overload]
+        return self._clients[service]
+
+
+_READ_TIMEOUTS = {"s3": 60, "lambda": 60, "ssm": 2}
+_ATTEMPTS = {"ssm": 2, "lambda": 2}  # The breaker must not hold up the work that it protects.
+
+
+def error_code(error: ClientError) -> str:
+    return str(error.response.get("Error", {}).get("Code", ""))

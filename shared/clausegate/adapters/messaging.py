@@ -1,0 +1,55 @@
+"""Telling others: an SNS topic for people, an event bus for programs, and a direct call to a function."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from botocore.exceptions import ClientError, ReadTimeoutError
+from pydantic import BaseModel
+
+from clausegate.adapters.aws import Aws, error_code
+from clausegate.core import errors
+
+EVENT_SOURCE = "clausegate"
+
+
+def announce(aws: Aws, topic: str, *, subject: str, message: Mapping[str, Any], collection: str) -> None:
+    """Publish with the collection as an attribute, so that a subscription can filter on it."""
+    aws.client("sns").publish(
+        TopicArn=topic,
+        Subject=subject,
+        Message=json.dumps(message, ensure_ascii=False, indent=1),
+        MessageAttributes={"collection": {"DataType": "String", "StringValue": collection}},
+    )
+
+
+def signal(aws: Aws, bus: str, detail: BaseModel) -> None:
+    """Put an event whose type is the name of its class."""
+    entry = {
+        "EventBusName": bus,
+        "Source": EVENT_SOURCE,
+        "DetailType": type(detail).__name__,
+        "Detail": detail.model_dump_json(),
+    }
+    reply = aws.client("events").put_events(Entries=[entry])
+    if reply.get("FailedEntryCount"):  # EventBridge reports these with a 200.
+        raise errors.BusyError(f"EventBridge refused the event: {reply['Entries'][0].get('ErrorCode')}.")
+
+
+def invoke(aws: Aws, function: str, payload: Mapping[str, Any]) -> Any:
+    """Call a function and wait. One of our own errors is raised here as it was there."""
+    try:
+        reply = aws.client("lambda").invoke(FunctionName=function, Payload=json.dumps(payload))
+    except ReadTimeoutError as error:
+        raise errors.BusyError("The search took too long. Try again.") from error
+    except ClientError as error:
+        if error_code(error) == "TooManyRequestsException":
+            raise errors.BusyError("Too many requests are running. Try again.") from error
+        raise
+    result = json.load(reply["Payload"])
+    if "FunctionError" not in reply:
+        return result
+    kind = getattr(errors, result.get("errorType", ""), None)
+    if isinstance(kind, type) and issubclass(kind, errors.ClausegateError):
+        raise kind(result["errorMessage"])
+    raise RuntimeError(f"{function} failed with {result.get('errorType')}")

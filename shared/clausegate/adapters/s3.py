@@ -1,0 +1,93 @@
+"""One S3 bucket."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote, unquote
+
+from botocore.exceptions import ClientError
+
+from clausegate.adapters.aws import Aws, error_code
+
+_ABSENT = {"404", "NoSuchKey", "NotFound"}
+_CHANGED = {"412", "PreconditionFailed"}
+URL_SECONDS = 900
+
+
+@dataclass(frozen=True)
+class Head:
+    etag: str
+    size: int
+    modified: datetime
+    metadata: Mapping[str, str]
+
+
+class Bucket:
+    def __init__(self, aws: Aws, name: str) -> None:
+        self._aws = aws
+        self.name = name
+
+    @property
+    def _client(self) -> Any:
+        return self._aws.client("s3")
+
+    def head(self, key: str) -> Head | None:
+        try:
+            reply = self._client.head_object(Bucket=self.name, Key=key)
+        except ClientError as error:
+            if error_code(error) in _ABSENT:
+                return None
+            raise
+        metadata = {name.lower(): unquote(value) for name, value in reply["Metadata"].items()}
+        return Head(reply["ETag"], reply["ContentLength"], reply["LastModified"], metadata)
+
+    def get(self, key: str, *, etag: str | None = None) -> bytes | None:
+        """Give an object's bytes, or None if it is absent or no longer has that ETag."""
+        try:
+            reply = self._client.get_object(Bucket=self.name, Key=key, **({"IfMatch": etag} if etag else {}))
+        except ClientError as error:
+            if error_code(error) in _ABSENT | _CHANGED:
+                return None
+            raise
+        return bytes(reply["Body"].read())
+
+    def get_many(self, keys: Sequence[str]) -> list[bytes | None]:
+        _ = self._client  # A client can be shared between threads, but not made in them.
+        with ThreadPoolExecutor(8) as pool:
+            return list(pool.map(self.get, keys))
+
+    def put(self, key: str, data: bytes, *, metadata: Mapping[str, str] | None = None) -> None:
+        self._client.put_object(Bucket=self.name, Key=key, Body=data, Metadata=_ascii(metadata or {}))
+
+    def delete(self, key: str) -> None:
+        self._client.delete_object(Bucket=self.name, Key=key)
+
+    def keys(self, prefix: str) -> list[str]:
+        pages = self._client.get_paginator("list_objects_v2").paginate(Bucket=self.name, Prefix=prefix)
+        return [item["Key"] for page in pages for item in page.get("Contents", [])]
+
+    def download(self, key: str, path: Path) -> None:
+        try:
+            self._client.download_file(self.name, key, str(path))
+        except ClientError as error:
+            if error_code(error) in _ABSENT:
+                raise FileNotFoundError(key) from error
+            raise
+
+    def upload(self, key: str, path: Path) -> None:
+        self._client.upload_file(str(path), self.name, key)
+
+    def presign_put(self, key: str, *, metadata: Mapping[str, str]) -> tuple[str, dict[str, str]]:
+        """Give a URL to PUT to, and the headers that its signature covers."""
+        encoded = _ascii(metadata)
+        parameters = {"Bucket": self.name, "Key": key, "Metadata": encoded}
+        url = self._client.generate_presigned_url("put_object", Params=parameters, ExpiresIn=URL_SECONDS)
+        return url, {f"x-amz-meta-{name}": value for name, value in encoded.items()}
+
+
+def _ascii(metadata: Mapping[str, str]) -> dict[str, str]:
+    """Metadata travels in headers, so it is percent-encoded."""
+    return {name: quote(value) for name, value in metadata.items()}

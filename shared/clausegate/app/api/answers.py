@@ -1,0 +1,46 @@
+"""Routes for questions and search."""
+
+from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.router import APIGatewayRouter
+
+from clausegate.app import asking
+from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, Limit, Wait
+from clausegate.app.wiring import services
+from clausegate.core.records import Page
+from clausegate.core.requests import AskRequest, SearchRequest
+from clausegate.core.views import Answer, AnswerSummary, SearchResults, Trail, UnverifiedAnswer
+
+router = APIGatewayRouter()
+
+
+@router.post(f"{PREFIX}/answers", summary="Ask: 202 with a Location to poll, or 200 if it ends within `wait`")
+def ask(
+    collection: str, request: AskRequest, wait: Wait = 0, idempotency_key: IdempotencyKey = None
+) -> Response[Answer | UnverifiedAnswer]:
+    response = asking.ask(services(), collection, request, key=idempotency_key)
+    if wait:
+        response = asking.get_response(services(), collection, response.id, wait=wait)
+    answer = asking.view(services(), response)
+    # Relative to the request, so that it is right behind any stage or custom domain.
+    headers = {"Location": f"answers/{answer.id}"}
+    return Response(202 if answer.status == "running" else 200, "application/json", answer, headers=headers)
+
+
+@router.get(f"{PREFIX}/answers", summary="List answers, newest first")
+def list_answers(collection: str, limit: Limit = 100, cursor: Cursor = None) -> Page[AnswerSummary]:
+    return asking.list_answers(services(), collection, limit=limit, cursor=cursor)
+
+
+@router.get(f"{PREFIX}/answers/<answer_id>", summary="Show an answer, with the clauses that have landed so far")
+def show_answer(collection: str, answer_id: Identifier, wait: Wait = 0) -> Answer | UnverifiedAnswer:
+    return asking.view(services(), asking.get_response(services(), collection, answer_id, wait=wait))
+
+
+@router.get(f"{PREFIX}/answers/<answer_id>/trail", summary="Show an answer's scores, rejected drafts and settings")
+def show_trail(collection: str, answer_id: Identifier) -> Trail:
+    return asking.trail(services(), asking.get_response(services(), collection, answer_id))
+
+
+@router.post(f"{PREFIX}/search", summary="Find the closest passages, with no claim that they answer")
+def search(collection: str, request: SearchRequest) -> SearchResults:
+    return asking.search(services(), collection, request)

@@ -1,0 +1,78 @@
+"""Routes for documents, their reviews and the gate."""
+
+from typing import Annotated, Any, Literal
+
+from aws_lambda_powertools.event_handler.openapi.params import Body, Query
+from aws_lambda_powertools.event_handler.router import APIGatewayRouter
+
+from clausegate.app import documents, reviews
+from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, Limit
+from clausegate.app.wiring import services
+from clausegate.core.records import Page
+from clausegate.core.requests import DecisionRequest, UploadRequest
+from clausegate.core.views import DocumentView, ReviewView, UploadTicket, UploadView
+from clausegate.gate import GateDecision, check_confidence
+
+router = APIGatewayRouter()
+
+
+@router.post(f"{PREFIX}/documents", summary="Get a URL to upload a document to")
+def request_upload(collection: str, request: UploadRequest) -> UploadTicket:
+    return documents.request_upload(services(), collection, request)
+
+
+@router.get(f"{PREFIX}/uploads/<ticket>", summary="Follow an upload through the gate")
+def follow_upload(collection: str, ticket: Identifier, name: Annotated[str, Query()]) -> UploadView:
+    return documents.follow_upload(services(), collection, name, ticket)
+
+
+@router.get(f"{PREFIX}/documents", summary="List documents")
+def list_documents(collection: str, limit: Limit = 100, cursor: Cursor = None) -> Page[DocumentView]:
+    return documents.list_documents(services(), collection, limit=limit, cursor=cursor)
+
+
+@router.get(f"{PREFIX}/documents/<document_id>", summary="Show a document and its recent uploads")
+def show_document(collection: str, document_id: Identifier) -> DocumentView:
+    return DocumentView.of_document(documents.get_document(services(), collection, document_id))
+
+
+@router.delete(f"{PREFIX}/documents/<document_id>", summary="Delete a document")
+def delete_document(collection: str, document_id: Identifier) -> DocumentView:
+    return documents.delete_document(services(), collection, document_id)
+
+
+@router.post(f"{PREFIX}/documents/<document_id>/reindex", summary="Read and index a document again")
+def reindex_document(collection: str, document_id: Identifier) -> UploadTicket:
+    return documents.reindex_document(services(), collection, document_id)
+
+
+@router.get(f"{PREFIX}/reviews", summary="List reviews")
+def list_reviews(
+    collection: str,
+    status: Annotated[Literal["open", "approved", "declined", "closed", "all"], Query()] = "open",
+    limit: Limit = 100,
+    cursor: Cursor = None,
+) -> Page[ReviewView]:
+    wanted = None if status == "all" else status
+    return reviews.list_reviews(services(), collection, status=wanted, limit=limit, cursor=cursor)
+
+
+@router.get(f"{PREFIX}/reviews/<review_id>", summary="Show a review")
+def show_review(collection: str, review_id: Identifier) -> ReviewView:
+    return ReviewView.of(reviews.get_review(services(), collection, review_id))
+
+
+@router.post(f"{PREFIX}/reviews/<review_id>/decision", summary="Approve or decline; the first decision wins")
+def decide(collection: str, review_id: Identifier, request: DecisionRequest) -> ReviewView:
+    return reviews.decide(services(), collection, review_id, request, who=caller(router, request.reviewer))
+
+
+@router.post("/v1/gate", summary="Judge a schema map and report from your own extractor")
+def judge(state: Annotated[dict[str, Any], Body()]) -> GateDecision:
+    return check_confidence(state, services().gate_config)
+
+
+def caller(asked: APIGatewayRouter, claimed: str | None) -> str:
+    """On AWS this is who signed the request. The local engine checks no signature, so there it is who they say."""
+    signer = asked.current_event.request_context.identity.user_arn
+    return (claimed if services().settings.endpoint else signer) or signer or "unknown"

@@ -1,0 +1,70 @@
+"""The routes joined together, and the one map from errors to HTTP."""
+
+from typing import Any
+
+from aws_lambda_powertools.event_handler import APIGatewayRestResolver, Response
+from aws_lambda_powertools.event_handler.exceptions import NotFoundError as NoRouteError
+from aws_lambda_powertools.event_handler.middlewares import NextMiddleware
+from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
+
+from clausegate.app.api import answers, documents, operations
+from clausegate.app.telemetry import logger
+from clausegate.core import errors
+from clausegate.core.names import check_collection
+
+_STATUS: dict[type[Exception], tuple[int, str]] = {
+    errors.InvalidInputError: (400, "invalid_input"),
+    errors.NotFoundError: (404, "not_found"),
+    errors.ConflictError: (409, "conflict"),
+    errors.BusyError: (429, "busy"),
+    errors.ModelsMissingError: (503, "models_missing"),
+    errors.ClausegateError: (500, "failed"),
+}
+
+resolver = APIGatewayRestResolver(enable_validation=True)
+for module in (documents, answers, operations):
+    resolver.include_router(module.router)
+
+
+def _error(status: int, code: str, message: str) -> Response[dict[str, str]]:
+    headers = {"Retry-After": "1"} if status == 429 else {}
+    return Response(status, "application/json", {"error": code, "message": message}, headers=headers)
+
+
+def _check_collection(app: APIGatewayRestResolver, next_middleware: NextMiddleware) -> Response[Any]:
+    if (collection := app.context["_route_args"].get("collection")) is not None:
+        logger.append_keys(collection=check_collection(collection))
+    return next_middleware(app)
+
+
+resolver.use([_check_collection])
+
+
+@resolver.exception_handler(errors.ClausegateError)  # type: ignore[untyped-decorator]
+def _ours(error: errors.ClausegateError) -> Response[dict[str, str]]:
+    return _error(*next(answer for kind, answer in _STATUS.items() if isinstance(error, kind)), str(error))
+
+
+@resolver.exception_handler(RequestValidationError)  # type: ignore[untyped-decorator]
+def _malformed(error: RequestValidationError) -> Response[dict[str, str]]:
+    causes = []
+    for item in error.errors():
+        if item["type"] == "json_invalid":
+            causes.append("The body is not valid JSON")
+        else:
+            field = ".".join(map(str, item["loc"][1:] or item["loc"]))
+            causes.append(f"{field}: {item['msg'].removeprefix('Value error, ')}")
+    return _error(400, "invalid_input", "; ".join(causes) + ".")
+
+
+@resolver.not_found  # type: ignore[untyped-decorator]
+def _no_route(_: NoRouteError) -> Response[dict[str, str]]:
+    return _error(
+        404, "not_found", f"There is no route {resolver.current_event.http_method} {resolver.current_event.path}."
+    )
+
+
+@resolver.exception_handler(Exception)  # type: ignore[untyped-decorator]
+def _unexpected(error: Exception) -> Response[dict[str, str]]:
+    logger.exception("Unexpected error")
+    return _error(500, "failed", f"The request failed with {type(error).__name__}. The function's log has the details.")

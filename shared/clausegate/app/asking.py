@@ -1,0 +1,114 @@
+"""What a user does with questions: ask, search, and read an answer or its trail."""
+
+import time
+import uuid
+
+from clausegate.adapters.messaging import invoke
+from clausegate.app.clause_rows import load_clauses, load_progress
+from clausegate.app.ledger import commit
+from clausegate.app.retrying import retried
+from clausegate.app.wiring import Services
+from clausegate.core.answers import AnswerStatus, Question
+from clausegate.core.errors import ConflictError, NotFoundError
+from clausegate.core.jobs import Job, OpenJob
+from clausegate.core.names import stable_id
+from clausegate.core.records import Page
+from clausegate.core.requests import AskRequest, SearchRequest
+from clausegate.core.responses import Response
+from clausegate.core.views import Answer, AnswerSummary, ClauseTrail, ClauseView, SearchResults, Trail, UnverifiedAnswer
+
+
+def ask(services: Services, collection: str, request: AskRequest, *, key: str | None = None) -> Response:
+    """Store a question and start its job. The same idempotency key gives the same job."""
+    identifier = stable_id("answer", collection, key) if key else str(uuid.uuid4())
+    question = Question(id=identifier, text=request.question, **request.model_dump(exclude={"question"}))
+    return _start(services, collection, question, tries=[])
+
+
+@retried
+def _start(services: Services, collection: str, question: Question, *, tries: list[None]) -> Response:
+    # The write is conditional, so the usual, first asking needs no read before it.
+    if tries and (response := services.records.get(Response, collection, question.id)):
+        if response.question != question:
+            raise ConflictError("This Idempotency-Key was already used for another request.")
+        if (row := services.records.get(OpenJob, collection, question.id)) and row.execution:
+            services.workflow.start(row.job, name=row.execution)
+        return response
+    tries.append(None)
+    services.catalogs.current(collection).require(document=question.document, role=question.role)
+    mode = services.settings.controller_mode(collection)
+    response = Response(collection=collection, id=question.id, question=question, mode=mode)
+    commit(services, response, OpenJob.of(Job(kind="question", collection=collection, id=question.id)))
+    return response
+
+
+def get_response(services: Services, collection: str, identifier: str, *, wait: float = 0) -> Response:
+    """Give a response once it has ended, or as it stands after `wait` seconds."""
+    began = time.monotonic()
+    while True:
+        response = services.records.get(Response, collection, identifier)
+        if response is None:
+            raise NotFoundError(f"The collection {collection!r} has no answer {identifier}.")
+        waited = time.monotonic() - began
+        if served_status(response) != "running" or waited >= wait:
+            return response
+        time.sleep(min(0.25, 0.02 + waited / 10, wait - waited))
+
+
+def served_status(response: Response) -> AnswerStatus:
+    """In shadow mode the user's answer is the unverified one, whatever becomes of the controller's."""
+    return "answered" if response.unverified else response.progress.status
+
+
+def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
+    status = served_status(response)
+    error = response.error if status == "failed" else None
+    if response.mode != "true":
+        text = response.unverified.response if response.unverified else ""
+        return UnverifiedAnswer(id=response.id, status=status, response=text, error=error)
+    progress, failed = response.progress, status == "failed"
+    return Answer(
+        id=response.id,
+        question=response.question.text,
+        created_at=response.created_at,
+        status=status,
+        path=progress.path,
+        tier=progress.tier,
+        response="" if failed else progress.response,
+        clauses=[] if failed else [ClauseView.of(clause) for clause in load_clauses(services.records, response)],
+        related=list(progress.related) if progress.done and not failed else [],
+        unsearched=list(response.unsearched),
+        unsearched_reasons=response.unsearched,
+        fallback_reason=progress.fallback_reason,
+        error=error,
+    )
+
+
+def trail(services: Services, response: Response) -> Trail:
+    progress = load_progress(services.records, response)
+    return Trail(
+        id=response.id,
+        iterations=progress.iteration,
+        escalated=progress.escalated,
+        clauses=[ClauseTrail(clause_id=clause.id, **dict(clause)) for clause in progress.clauses],
+        rejected=list(progress.drafts),
+        fingerprints=response.fingerprints,
+        thresholds=response.thresholds,
+        unverified=response.unverified,
+        comparison=response.comparison,
+    )
+
+
+def list_answers(services: Services, collection: str, *, limit: int, cursor: str | None) -> Page[AnswerSummary]:
+    page = services.records.page(Response, collection, limit=limit, cursor=cursor, by_time=True)
+    items = [
+        AnswerSummary(id=each.id, question=each.question.text, created_at=each.created_at, status=served_status(each))
+        for each in page.items
+    ]
+    return Page(items=items, next=page.next)
+
+
+def search(services: Services, collection: str, request: SearchRequest) -> SearchResults:
+    """Search by way of the controller's function, which has the models and the index."""
+    payload = {"collection": collection, "search": request.model_dump()}
+    return SearchResults.model_validate(invoke(services.aws, services.settings.controller_function, payload))

@@ -1,0 +1,103 @@
+"""What a user does with documents: upload, follow, list, delete and reindex."""
+
+import uuid
+
+from clausegate.app.intake import sync
+from clausegate.app.keys import upload_key
+from clausegate.app.ledger import commit
+from clausegate.app.retrying import retried
+from clausegate.app.wiring import Services
+from clausegate.core.documents import Document, Upload, document_id
+from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError
+from clausegate.core.jobs import Job, OpenJob
+from clausegate.core.names import check_document_name
+from clausegate.core.records import Page
+from clausegate.core.requests import UploadRequest
+from clausegate.core.views import DocumentView, UploadTicket, UploadView
+from clausegate.reading.limits import MAX_FILE_BYTES
+
+
+def too_large(size: int) -> str | None:
+    if size <= MAX_FILE_BYTES:
+        return None
+    return f"The file has {size / 2**20:.1f} MB, and the limit is {MAX_FILE_BYTES / 2**20:.0f} MB."
+
+
+def request_upload(services: Services, collection: str, request: UploadRequest) -> UploadTicket:
+    """Give a URL to upload to, unless this very file is here already."""
+    name = check_document_name(request.name)
+    if refusal := too_large(request.size or 0):
+        raise InvalidInputError(refusal)
+    if request.supersedes is not None:
+        replaced = services.records.get(Document, collection, document_id(check_document_name(request.supersedes)))
+        if replaced is None:
+            raise NotFoundError(f"There is no document named {request.supersedes!r} to supersede.")
+    document = services.records.get(Document, collection, document_id(name)) or Document.named(collection, name)
+    latest = document.latest
+    if latest and _is_unchanged(services, document, latest, request):
+        return UploadTicket(document_id=document.id, unchanged=UploadView.of(document, latest))
+    ticket = str(uuid.uuid4())
+    metadata = {"ticket": ticket, "role": request.role, "supersedes": request.supersedes}
+    url, headers = services.uploads.presign_put(
+        upload_key(collection, name), metadata={key: value for key, value in metadata.items() if value}
+    )
+    return UploadTicket(document_id=document.id, ticket=ticket, url=url, headers=headers)
+
+
+def _is_unchanged(services: Services, document: Document, latest: Upload, request: UploadRequest) -> bool:
+    same = (
+        latest.status in ("accepted", "held")
+        and latest.version == request.sha256
+        and request.role in (None, latest.role)
+        and request.supersedes is None
+    )
+    # The record can be a moment behind the bucket.
+    head = services.uploads.head(upload_key(document.collection, document.name)) if same else None
+    return head is not None and head.etag == latest.etag
+
+
+def follow_upload(services: Services, collection: str, name: str, ticket: str) -> UploadView:
+    """Say how the upload that was made with a ticket stands."""
+    key = upload_key(collection, check_document_name(name))
+    document = services.records.get(Document, collection, document_id(name)) or Document.named(collection, name)
+    if upload := next((each for each in reversed(document.uploads) if each.ticket == ticket), None):
+        return UploadView.of(document, upload)
+    head = services.uploads.head(key)
+    if head and head.metadata.get("ticket") == ticket:
+        return UploadView(document=name, document_id=document.id, status="processing")
+    reason = "The file is not in the bucket: it was never sent, or was replaced or deleted before it was read."
+    return UploadView(document=name, document_id=document.id, status="superseded" if head else "deleted", reason=reason)
+
+
+def list_documents(services: Services, collection: str, *, limit: int, cursor: str | None) -> Page[DocumentView]:
+    page = services.records.page(Document, collection, limit=limit, cursor=cursor)
+    return Page(items=[DocumentView.of_document(each) for each in page.items if each.stamp], next=page.next)
+
+
+def get_document(services: Services, collection: str, identifier: str) -> Document:
+    document = services.records.get(Document, collection, identifier)
+    if document is None:
+        raise NotFoundError(f"The collection {collection!r} has no such document.")
+    return document
+
+
+def delete_document(services: Services, collection: str, identifier: str) -> DocumentView:
+    """Delete a document. It has stopped answering by the time that this returns."""
+    name = get_document(services, collection, identifier).name
+    services.uploads.delete(upload_key(collection, name))
+    sync(services, collection, name)
+    return DocumentView.of_document(get_document(services, collection, identifier))
+
+
+@retried
+def reindex_document(services: Services, collection: str, identifier: str) -> UploadTicket:
+    """Read and index the live file again with this release's reader and embedder. It keeps its place in order."""
+    document = get_document(services, collection, identifier)
+    if (live := document.live) is None:
+        raise ConflictError(f"The document {document.name!r} has no accepted version to reindex.")
+    again = str(uuid.uuid4())
+    upload = live.model_copy(update={"id": again, "ticket": again, "status": "processing", "supersedes": None})
+    document.add(upload)
+    job = Job(kind="document", collection=collection, id=upload.id, document_id=document.id)
+    commit(services, document, OpenJob.of(job, document.name))
+    return UploadTicket(document_id=document.id, ticket=again)

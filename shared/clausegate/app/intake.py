@@ -1,0 +1,95 @@
+"""Noticing what has changed in the uploads bucket.
+
+Events come twice and out of order, so one is only a reason to look: the object as it is now decides. The
+document is read before the object and saved on condition that it has not changed, so an older sight of the
+object can never overwrite a newer one.
+"""
+
+from datetime import datetime
+from typing import Any, cast, get_args
+from urllib.parse import unquote_plus
+
+from aws_lambda_powertools.utilities.data_classes import S3EventBridgeNotificationEvent
+
+from clausegate.adapters.s3 import Head
+from clausegate.app.keys import upload_key
+from clausegate.app.ledger import commit
+from clausegate.app.retrying import retried
+from clausegate.app.telemetry import logger
+from clausegate.app.wiring import Services
+from clausegate.core.answers import Role
+from clausegate.core.documents import Document, Upload, document_id
+from clausegate.core.errors import InvalidInputError
+from clausegate.core.jobs import Job, OpenJob
+from clausegate.core.names import check_collection, stable_id
+
+DELETED = "The document was deleted."
+
+
+def notice(services: Services, event: dict[str, Any]) -> None:
+    """Act on an S3 event from EventBridge."""
+    detail = S3EventBridgeNotificationEvent(event).detail
+    key = event["detail"]["object"]["key"]
+    # The expiry of an old version is a "delete" too, but of nothing that anyone still sees.
+    hides = detail.deletion_type == "Delete Marker Created" or "version-id" not in event["detail"]["object"]
+    deleted_at = datetime.fromisoformat(event["time"]) if event["detail-type"] == "Object Deleted" and hides else None
+    # Whether the key is URL-encoded depends on who sent the event. Looking at a wrong spelling changes nothing.
+    for spelling in dict.fromkeys([key, unquote_plus(key)]):
+        _, _, rest = spelling.partition("/")
+        collection, _, name = rest.partition("/")
+        if spelling.endswith("/"):
+            continue
+        try:
+            check_collection(collection if name else "")
+        except InvalidInputError:
+            logger.error("Ignored an object that is not at <folder>/<collection>/<name>", key=spelling)
+            continue
+        sync(services, collection, name, deleted_at=deleted_at if spelling == key else None)
+
+
+@retried
+def sync(services: Services, collection: str, name: str, *, deleted_at: datetime | None = None) -> None:
+    """Bring a document's record in line with its object."""
+    document = services.records.get(Document, collection, document_id(name)) or Document.named(collection, name)
+    head = services.uploads.head(upload_key(collection, name))
+    if head is None:
+        if document.stamp is not None:
+            document.retire(before=services.records.take_number(collection, "order"), status="deleted", reason=DELETED)
+            document.stamp = None
+            commit(services, document)
+        return
+
+    # The object is back already, but what was deleted before it came must still stop answering.
+    gone = [each.order for each in document.uploads if deleted_at and each.uploaded_at < min(deleted_at, head.modified)]
+    changed = bool(gone) and max(gone) >= document.floor
+    if changed:
+        document.retire(before=max(gone) + 1, status="deleted", reason=DELETED)
+    stamp = f"{head.etag} {head.modified.isoformat()} {head.metadata.get('ticket', '')}"
+    if stamp != document.stamp:
+        document.stamp = stamp
+        commit(services, document, *_register(services, document, head))
+    elif changed:
+        commit(services, document)
+    elif document.latest and (row := services.records.get(OpenJob, collection, document.latest.id)) and row.execution:
+        services.workflow.start(row.job, name=row.execution)  # An earlier try may have died just before this.
+
+
+def _register(services: Services, document: Document, head: Head) -> list[OpenJob]:
+    order = services.records.take_number(document.collection, "order")
+    upload = Upload(
+        id=stable_id("upload", document.collection, order),
+        order=order,
+        uploaded_at=head.modified,
+        etag=head.etag,
+        ticket=head.metadata.get("ticket"),
+        role=document.role,
+        supersedes=head.metadata.get("supersedes"),
+    )
+    document.add(upload)
+    if role := head.metadata.get("role"):
+        if role not in get_args(Role):
+            upload.status, upload.reason = "rejected", f"The role {role[:40]!r} is not one of {get_args(Role)}."
+            return []
+        upload.role = cast(Role, role)
+    job = Job(kind="document", collection=document.collection, id=upload.id, document_id=document.id)
+    return [OpenJob.of(job, document.name)]

@@ -1,0 +1,39 @@
+"""Where things stand in the two buckets. Every key holds its collection."""
+
+from pathlib import PurePosixPath
+
+from clausegate.core.fingerprints import fingerprint
+
+MODELS_PREFIX = "models/"
+
+
+def upload_key(collection: str, name: str) -> str:
+    return f"documents/{collection}/{name}"
+
+
+def file_key(collection: str, version: str) -> str:
+    """The file itself, kept because a later upload overwrites it in the uploads bucket."""
+    return f"files/{collection}/{version}/original"
+
+
+def reading_key(collection: str, version: str, *, name: str, reader: str) -> str:
+    return f"readings/{collection}/{version}/{fingerprint(reader, _extension(name))}"
+
+
+def segment_key(collection: str, version: str, *, name: str, fingerprints: dict[str, str]) -> str:
+    made_by = [fingerprints[part] for part in ("reader", "passages", "embedder")]
+    return f"segments/{collection}/{version}/{fingerprint(made_by, _extension(name))}"
+
+
+def part_key(segment: str, step: int) -> str:
+    """The vectors of one batch, until the segment is whole."""
+    return f"parts/{segment.removeprefix('segments/')}/{step}"
+
+
+def report_key(collection: str, version: str, upload_id: str) -> str:
+    return f"reports/{collection}/{version}/{upload_id}"
+
+
+def _extension(name: str) -> str:
+    """The same bytes can read differently as Markdown and as plain text."""
+    return PurePosixPath(name).suffix.lower()

@@ -1,0 +1,116 @@
+"""A document is a name in a collection, and the uploads that were made under it.
+
+Uploads are numbered in one order per collection. `floor` is the least number that may still go live, so an
+old upload that is approved late, or finishes late, can never displace a newer one or undo a delete.
+"""
+
+from datetime import datetime
+from typing import Any, ClassVar, Literal
+
+from pydantic import BaseModel
+
+from clausegate.core.answers import Role
+from clausegate.core.names import stable_id
+from clausegate.core.records import Record
+
+UploadStatus = Literal["processing", "held", "accepted", "rejected", "failed", "superseded", "deleted"]
+KEPT_UPLOADS = 10  # Besides the live one. Older decisions stay in the derived bucket.
+_STILL_WANTED = ("processing", "held", "accepted", "failed")
+_NOT_SEARCHED = {
+    "processing": "is still being read",
+    "held": "waits for review",
+    "rejected": "was rejected",
+    "failed": "could not be processed",
+}
+
+
+class Upload(BaseModel):
+    """One file that was put under a document's name."""
+
+    id: str
+    order: int
+    uploaded_at: datetime
+    etag: str = ""
+    ticket: str | None = None  # From the API, so that an uploader can follow its own upload.
+    role: Role | None = None
+    supersedes: str | None = None
+    status: UploadStatus = "processing"
+    reason: str | None = None
+    version: str | None = None  # The file's SHA-256, once it has been read.
+    gate_decision: dict[str, Any] | None = None
+    review_id: str | None = None  # While a review is open.
+    fingerprints: dict[str, str] = {}
+    segment: str | None = None
+
+
+class Document(Record):
+    table: ClassVar[str] = "documents"
+
+    name: str
+    uploads: list[Upload] = []  # Oldest first.
+    versions: list[str] = []  # Every file that was ever read under this name, for a purge to find.
+    floor: int = 0
+    stamp: str | None = None  # Of the S3 object as last seen. None once it is deleted.
+    published: str = ""  # `listing` as last saved.
+
+    @classmethod
+    def named(cls, collection: str, name: str) -> "Document":
+        return cls(collection=collection, id=document_id(name), name=name)
+
+    @property
+    def live(self) -> Upload | None:
+        return next((upload for upload in self.uploads if upload.status == "accepted"), None)
+
+    @property
+    def latest(self) -> Upload | None:
+        return self.uploads[-1] if self.uploads else None
+
+    @property
+    def role(self) -> Role | None:
+        """The role that a new upload keeps unless it names one."""
+        return self.latest.role if self.latest and self.latest.status != "deleted" else None
+
+    @property
+    def unsearched(self) -> str | None:
+        """Why the newest upload is not what answers, if it is not."""
+        latest, live = self.latest, self.live
+        if latest is None or (live and live.version == latest.version):
+            return None
+        return _NOT_SEARCHED.get(latest.status)
+
+    @property
+    def listing(self) -> str:
+        """All that an answer depends on. Warm functions look again only when this changes."""
+        return f"{self.live.id if self.live else ''}|{self.unsearched or ''}"
+
+    def upload(self, upload_id: str) -> Upload | None:
+        return next((upload for upload in self.uploads if upload.id == upload_id), None)
+
+    def add(self, upload: Upload) -> None:
+        self.uploads = sorted([*self.uploads, upload], key=lambda each: each.order)
+        for old in self.uploads[:-KEPT_UPLOADS]:
+            if old.status != "accepted":
+                old.status = "superseded"
+
+    def publish(self, upload: Upload) -> None:
+        """Make an upload the live one."""
+        if live := self.live:
+            live.status = "superseded"
+        self.retire(before=upload.order, status="superseded", reason="A newer upload was accepted.")
+        upload.status, upload.reason = "accepted", None
+
+    def retire(self, *, before: int, status: Literal["superseded", "deleted"], reason: str) -> None:
+        """End every upload that came before a place in the order."""
+        self.floor = max(self.floor, before)
+        for upload in self.uploads:
+            if upload.order < self.floor and (upload.status in _STILL_WANTED or upload is self.latest):
+                upload.status, upload.reason = status, reason
+
+    def forget_old_uploads(self) -> None:
+        recent = self.uploads[-KEPT_UPLOADS:]
+        self.uploads = [upload for upload in self.uploads if upload in recent or upload.status == "accepted"]
+
+
+def document_id(name: str) -> str:
+    """A name can hold anything, so routes and keys carry this in its place."""
+    return stable_id("document", name)

@@ -1,0 +1,51 @@
+"""A job is one run of the workflow. Its states pass ids and decisions, never text."""
+
+import uuid
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from clausegate.core.answers import Value
+from clausegate.core.records import Record
+
+JobKind = Literal["document", "question"]
+Decision = Literal["accept", "human_review", "reject", "dropped"]  # Dropped: replaced or deleted on the way.
+
+
+class Job(Value):
+    """The payload between states."""
+
+    kind: JobKind
+    collection: str
+    id: str  # Of the upload or the answer.
+    document_id: str | None = None
+    decision: Decision | None = None  # Set at the start when a person has already decided.
+    step: int = 0  # The turn of a loop, so that a repeated turn is known as one.
+    done: bool = False
+
+    def decided(self, decision: Decision) -> "Job":
+        return self.model_copy(update={"decision": decision})
+
+    def stepped(self, *, done: bool) -> "Job":
+        return self.model_copy(update={"step": self.step + 1, "done": done})
+
+
+def new_execution_name() -> str:
+    return str(uuid.uuid4())
+
+
+class OpenJob(Record):
+    """A job that has not ended well yet. The row goes when it does, so whatever is left needs attention."""
+
+    table: ClassVar[str] = "jobs"
+
+    job: Job
+    subject: str = ""  # A document's name, for lists. Never a question or other text.
+    status: Literal["running", "failed"] = "running"
+    execution: str | None = Field(default_factory=new_execution_name)  # None between a review and what follows.
+    restarts: int = 0
+    error: str | None = None
+
+    @classmethod
+    def of(cls, job: Job, subject: str = "") -> "OpenJob":
+        return cls(collection=job.collection, id=job.id, job=job, subject=subject)

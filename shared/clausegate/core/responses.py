@@ -1,0 +1,84 @@
+"""An answer as it is stored: a response row, and three tables of rows beside it."""
+
+from datetime import datetime
+from typing import Any, ClassVar
+
+from pydantic import BaseModel
+
+from clausegate.core.answers import AnswerStatus, Clause, Draft, Progress, Question, Scores, Source
+from clausegate.core.records import Record
+from clausegate.core.settings import ControllerMode
+
+
+class Unverified(BaseModel):
+    """What one retrieve-and-answer pass gave, with the controller off."""
+
+    response: str
+    sources: list[Source]
+
+
+class Comparison(BaseModel):
+    """How the unverified pass and the controller differed, in shadow mode."""
+
+    controller_status: AnswerStatus
+    unverified_sources: int
+    controller_sources: int
+    shared_sources: int  # Of the controller's, those that overlap one of the unverified pass.
+    unverified_without_evidence: bool  # The unverified pass answered where the controller would not.
+
+
+class Response(Record):
+    table: ClassVar[str] = "responses"
+
+    question: Question
+    mode: ControllerMode = "true"
+    progress: Progress = Progress()  # Without its clauses and drafts, which have their own rows.
+    clause_count: int = 0
+    draft_count: int = 0
+    steps: int = 0
+    restarts: int = 0  # Times that a cited document went away in the middle of the answer.
+    cited: dict[str, str] = {}  # The version of each document that is quoted, here or in a row beside.
+    unsearched: dict[str, str] = {}
+    unverified: Unverified | None = None
+    comparison: Comparison | None = None
+    fingerprints: dict[str, str] = {}
+    thresholds: dict[str, Any] = {}
+    error: str | None = None
+    finished_at: datetime | None = None
+
+
+class ResponsePart(Record):
+    response_id: str
+
+    @property
+    def partition(self) -> str:
+        return part_partition(self.collection, self.response_id)
+
+
+class ClauseRow(ResponsePart):
+    """Its id is the clause's position, so that a query gives clauses in order."""
+
+    table: ClassVar[str] = "response_clauses"
+
+    clause: Clause  # Without its sources and scores.
+
+
+class SourceRow(ResponsePart):
+    table: ClassVar[str] = "clause_sources"
+
+    clause_id: str
+    source: Source
+
+
+class VerificationRow(ResponsePart):
+    """The scores of a released clause, or a rejected draft with its own."""
+
+    table: ClassVar[str] = "clause_verification_metrics"
+
+    clause_id: str | None = None
+    scores: Scores = Scores()
+    rejected: Draft | None = None
+
+
+def part_partition(collection: str, response_id: str) -> str:
+    return f"{collection}#{response_id}"

@@ -1,0 +1,30 @@
+"""A question put to a person. This row is the record of it; the task token is only the quickest way back."""
+
+from datetime import datetime
+from typing import ClassVar, Literal
+
+from clausegate.core.jobs import Job
+from clausegate.core.names import stable_id
+from clausegate.core.records import Record
+
+ReviewStatus = Literal["open", "approved", "declined", "closed"]  # Closed: its subject was replaced or deleted.
+
+
+class Review(Record):
+    table: ClassVar[str] = "reviews"
+
+    job: Job
+    subject: str
+    reason: str
+    preview: str
+    status: ReviewStatus = "open"
+    token: str | None = None
+    execution: str | None = None
+    announced: bool = False
+    decided_by: str | None = None
+    decided_at: datetime | None = None
+    note: str | None = None
+
+
+def review_id(job: Job) -> str:
+    return stable_id("review", job.kind, job.id)
