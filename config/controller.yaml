@@ -8,3 +8,8 @@ fusion:  # A passage's score is its cosine plus these.
 
 rerank: 6  # Passages that the cross-encoder reads.
 min_confidence: 0.3  # A clause that is less likely than this to answer the question is not released.
+
+verification:  # Each stage must reach its own threshold. docs/verification.md says how they were chosen.
+  min_similarity: 0.15  # Cosine of the evidence with the sub-query, or with the claim when there is none.
+  min_cross_encoder: -11.0  # The cross-encoder's logit for the same pair.
+  min_entailment: 0.7  # The probability that the evidence entails the claim.
