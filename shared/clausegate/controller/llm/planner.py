@@ -1,0 +1,116 @@
+"""`seam.LlmPlanner` by prompts. Nothing that it returns is trusted: the loop verifies every statement."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, JsonValue
+
+from clausegate.controller.seam import Lookup, Statement
+from clausegate.core.answers import Clause, Draft, Source
+from clausegate.core.errors import LlmReplyError
+from clausegate.core.ports import Chat, Reply
+from clausegate.core.prompts import Prompt
+from clausegate.evidence.terms import words
+
+PROMPT_VARIABLES = {
+    "plan": ("question", "clauses"),
+    "draft": ("question", "sources"),
+    "revise": ("question", "sources", "rejected"),
+    "assemble": ("question", "clauses"),
+}
+LONGEST_SUB_QUERY = 1000  # Characters. Drafts and sub-queries are stored, in rows of bounded size.
+LONGEST_STATEMENT = 4000
+
+_CITATION_MARK = re.compile(r" ?\[(\d{1,3}(?:, ?\d{1,3})*)\]")
+
+
+class NextLookup(BaseModel):
+    sub_query: str
+    last: bool
+
+
+class Sentence(BaseModel):
+    text: str
+    citations: list[int]
+
+
+class Assembly(BaseModel):
+    statements: list[Sentence]
+
+
+@dataclass(frozen=True)
+class PromptedPlanner:
+    chat: Chat
+    prompts: Mapping[str, Prompt]
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        return {f"prompt_{name}": prompt.fingerprint for name, prompt in self.prompts.items()}
+
+    def plan(self, question: str, clauses: Sequence[Clause]) -> Lookup | None:
+        """Name the next look-up. One that was already made ends the plan, and no plan ends before its first."""
+        found: list[JsonValue] = [
+            {"sub_query": clause.sub_query, "found": clause.text if clause.status == "supported" else None}
+            for clause in clauses
+        ]
+        reply = self._ask("plan", NextLookup, question=question, clauses=found)
+        sub_query = _bounded(reply.sub_query, LONGEST_SUB_QUERY)
+        if not words(sub_query):
+            return None if clauses else Lookup(question, last=True)
+        if any(words(sub_query) == words(clause.sub_query) for clause in clauses):
+            return None
+        return Lookup(sub_query, last=reply.last)
+
+    def draft(self, sub_query: str, sources: Sequence[Source], rejected: Sequence[Draft]) -> Statement | None:
+        if not sources:
+            return None
+        shown: list[JsonValue] = [_shown(number, source) for number, source in enumerate(sources, 1)]
+        if rejected:
+            faults: list[JsonValue] = [{"text": draft.text, "fault": draft.reason} for draft in rejected]
+            reply = self._ask("revise", Sentence, question=sub_query, sources=shown, rejected=faults)
+        else:
+            reply = self._ask("draft", Sentence, question=sub_query, sources=shown)
+        return _statement(reply, [source.quote for source in sources])
+
+    def assemble(self, question: str, clauses: Sequence[Clause]) -> Sequence[Statement]:
+        if len(clauses) < 2:
+            return [Statement(clause.text, (1,)) for clause in clauses]
+        shown: list[JsonValue] = [{"number": number, "text": clause.text} for number, clause in enumerate(clauses, 1)]
+        reply = self._ask("assemble", Assembly, question=question, clauses=shown)
+        texts = [clause.text for clause in clauses]
+        return [statement for sentence in reply.statements if (statement := _statement(sentence, texts))]
+
+    def _ask(self, name: str, shape: type[Reply], **values: JsonValue) -> Reply:
+        """Ask, and once more after a reply in the wrong shape, by when the client may have found a better way."""
+        prompt = self.prompts[name]
+        user = prompt.user(**values)
+        try:
+            return self.chat.complete(system=prompt.system, user=user, reply=shape)
+        except LlmReplyError:
+            return self.chat.complete(system=prompt.system, user=user, reply=shape)
+
+
+def _shown(number: int, source: Source) -> JsonValue:
+    role: dict[str, JsonValue] = {"role": source.role} if source.role else {}
+    return {"number": number, "document": source.document, **role, "place": source.locator, "text": source.quote}
+
+
+def _statement(sentence: Sentence, shown: Sequence[str]) -> Statement | None:
+    """Move marks such as [2] from the text to its citations, unless they are the document's own ("[30] days")."""
+    citations = list(sentence.citations)
+
+    def take(mark: re.Match[str]) -> str:
+        if any(mark[0].strip() in text for text in shown):
+            return mark[0]
+        citations.extend(map(int, mark[1].split(",")))
+        return ""
+
+    text = _CITATION_MARK.sub(take, _bounded(sentence.text, LONGEST_STATEMENT)).strip()
+    return Statement(text, tuple(dict.fromkeys(citations))) if words(text) else None
+
+
+def _bounded(text: str, most: int) -> str:
+    if len(text) > most:
+        raise LlmReplyError(f"The LLM wrote more than {most:,} characters where one sentence was asked for.")
+    return text.strip()

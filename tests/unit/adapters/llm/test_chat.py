@@ -1,0 +1,285 @@
+import json
+import subprocess
+import sys
+import time
+from email.utils import formatdate
+from types import SimpleNamespace
+
+import pytest
+from moto import mock_aws
+from pydantic import BaseModel, Field
+
+from clausegate.adapters.aws import Aws
+from clausegate.adapters.llm import OpenAiChat, open_chat
+from clausegate.adapters.llm import chat as chat_module
+from clausegate.core.errors import ConfigError, LlmError, LlmReplyError, LlmUnavailableError
+from clausegate.core.settings import Settings
+from tests.llm_server import DISCONNECT, HANG, TRICKLE, LlmServer, Reply, completion, fail
+
+
+class Grade(BaseModel):
+    score: int = Field(ge=1, le=10)
+    explanation: str
+    note: str | None = None
+
+
+GOOD = {"score": 7, "explanation": "It fits."}
+TEXT = json.dumps(GOOD)
+DECOY = json.dumps({"score": 2, "explanation": "A first thought."})
+
+
+@pytest.fixture
+def server():
+    with LlmServer(GOOD) as running:
+        yield running
+
+
+@pytest.fixture
+def chat(server):
+    return OpenAiChat(model="small", base_url=server.url, key="secret-key")
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    slept = []
+    monkeypatch.setattr(chat_module, "time", SimpleNamespace(monotonic=time.monotonic, sleep=slept.append))
+    return slept
+
+
+def ask(chat):
+    return chat.complete(system="Grade it.", user="A proposal.", reply=Grade)
+
+
+def formats(server):
+    return [request.get("response_format", {}).get("type") for request in server.requests]
+
+
+def test_the_request_has_a_strict_schema_and_no_nulls(server, chat):
+    assert ask(chat) == Grade(**GOOD)
+    [request] = server.requests
+    asked = request["response_format"]["json_schema"]
+    assert (request["model"], request["temperature"], server.keys) == ("small", 0, ["secret-key"])
+    assert (asked["name"], asked["strict"], asked["schema"]["additionalProperties"]) == ("Grade", True, False)
+    assert asked["schema"]["required"] == ["score", "explanation", "note"]
+    assert json.dumps(asked["schema"]) in request["messages"][0]["content"]
+    assert ": null" not in json.dumps(request)
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        fail(400, "'response_format' of type 'json_schema' is not supported with this model.", param="response_format"),
+        fail(400, "Bad request"),
+        fail(500, "json_schema is not implemented"),
+        Reply(b"<html>400</html>", 400),
+        Reply({"detail": [{"loc": ["body", "response_format"], "msg": "no", "input": {"max_tokens": 1}}]}, 422),
+    ],
+)
+@pytest.mark.parametrize(
+    ("taken", "sent"),
+    [
+        ("json_object", ["json_schema", "json_object", "json_object"]),
+        (None, ["json_schema", "json_object", None, None]),
+    ],
+)
+def test_a_refused_format_gives_way_to_one_that_is_remembered(server, chat, refusal, taken, sent):
+    server.script(lambda request: GOOD if request.get("response_format", {}).get("type") == taken else refusal)
+    assert [ask(chat).score, ask(chat).score] == [7, 7]
+    assert formats(server) == sent
+
+
+def test_a_schema_that_is_ignored_for_prose_gives_way_to_json_mode(server, chat):
+    server.script(lambda request: GOOD if request["response_format"]["type"] == "json_object" else "I give it a 7.")
+    with pytest.raises(LlmReplyError, match="no JSON"):
+        ask(chat)
+    assert [ask(chat).score, ask(chat).score] == [7, 7]
+    assert formats(server) == ["json_schema", "json_object", "json_object"]
+
+
+def test_refused_max_tokens_is_renamed_and_refused_temperature_is_dropped(server, chat):
+    def reasoning_model(request):
+        if "max_tokens" in request:
+            return fail(400, "Use 'max_completion_tokens' instead.", param="max_tokens", code="unsupported_parameter")
+        if "temperature" in request:
+            return fail(400, "Unsupported value: 'temperature' does not support 0 with this model.")
+        return GOOD
+
+    server.script(reasoning_model)
+    assert [ask(chat).score, ask(chat).score] == [7, 7]
+    assert server.calls == 4
+    assert server.requests[-1].keys() == {"model", "messages", "response_format", "max_completion_tokens"}
+
+
+def test_a_limit_refused_under_both_names_is_dropped(server, chat):
+    server.script(fail(400, "Unknown: max_tokens"), fail(400, "Unknown: max_completion_tokens"), GOOD)
+    assert ask(chat).score == 7
+    assert server.requests[-1].keys() == {"model", "messages", "response_format", "temperature"}
+
+
+@pytest.mark.parametrize(("refusal", "calls"), [(fail(400), 3), (fail(400, code="context_length_exceeded"), 1)])
+def test_a_request_that_is_never_accepted_teaches_nothing(server, chat, refusal, calls):
+    server.script(refusal)
+    with pytest.raises(LlmError, match="HTTP 400"):
+        ask(chat)
+    server.script(GOOD)
+    ask(chat)
+    assert (server.calls, formats(server)[-1]) == (calls + 1, "json_schema")
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        f"```json\n{TEXT}\n```",
+        f"Here is my {{honest}} grade: {TEXT} I hope that helps.",
+        f"<think>Perhaps {DECOY}? No.</think>\n{TEXT}",
+        f'Perhaps {DECOY}, or {{"score": ... No.\n</think>\n```\n{TEXT}\n```',
+        f"<|channel|>analysis<|message|>{DECOY}<|end|><|channel|>final<|message|>{TEXT}",
+        f"{TEXT}<thinking>{DECOY}</thinking>",
+        completion(TEXT, reasoning_content=DECOY),
+        completion([{"type": "thinking", "thinking": DECOY}, {"type": "text", "text": TEXT}]),
+    ],
+)
+def test_only_the_final_answer_is_parsed(server, chat, step):
+    server.script(step)
+    assert (ask(chat), server.calls) == (Grade(**GOOD), 1)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        {},
+        GOOD | {"score": 0},
+        GOOD | {"score": 11},
+        GOOD | {"score": True},
+        {"score": 7},
+        "It breaks sections 9 and 8.",
+        "I cannot help with that.",
+        TEXT[:-3],
+        f'{{"first try": {DECOY}, "final": {{"sco',
+        f"<think>{DECOY}",
+        f"<think>{DECOY}</think>",
+        f"{DECOY} On reflection: {TEXT}",
+        '{"score": 2, "score": 9, "explanation": ""}',
+        completion(None),
+        completion(None, refusal="I cannot help with that."),
+        completion(TEXT, finish_reason="length"),
+        completion(TEXT, finish_reason="content_filter"),
+        Reply({"choices": []}),
+        Reply({"error": {"message": "Overloaded"}}),
+        Reply(b"<html>Sign in</html>", headers={"Content-Type": "text/html"}),
+    ],
+)
+def test_a_reply_in_doubt_is_a_parse_failure_and_never_a_score(server, chat, step):
+    server.script(step)
+    with pytest.raises(LlmReplyError):
+        ask(chat)
+    assert server.calls == 1
+
+
+@pytest.mark.parametrize("explanation", ["A timeout error is handled.", 'It says </think> and {"score": 10}.'])
+def test_words_in_an_explanation_are_only_words(server, chat, explanation):
+    server.script({"score": 4, "explanation": explanation})
+    assert ask(chat) == Grade(score=4, explanation=explanation)
+
+
+@pytest.mark.parametrize(("headers", "wait"), [({"Retry-After": "3"}, 3), ({"retry-after-ms": "250"}, 0.25)])
+def test_a_429_is_retried_after_the_time_that_it_names(server, chat, waits, headers, wait):
+    server.script(fail(429, headers=headers), GOOD)
+    assert (ask(chat).score, waits) == (7, [wait])
+
+
+@pytest.mark.parametrize("after", ["3600", formatdate(time.time() + 86400, usegmt=True)], ids=["seconds", "date"])
+def test_a_wait_beyond_the_budget_is_not_made(server, chat, waits, after):
+    server.script(fail(429, headers={"Retry-After": after}))
+    with pytest.raises(LlmError, match="HTTP 429"):
+        ask(chat)
+    assert (server.calls, waits) == (1, [])
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        fail(500),
+        fail(503),
+        fail(429, headers={"Retry-After": "soon"}),
+        DISCONNECT,
+        Reply(b"{", 200, {"Content-Length": 9}),
+    ],
+)
+def test_passing_faults_are_retried_twice(server, chat, step):
+    server.script(step, step, GOOD, step)
+    assert ask(chat).score == 7
+    with pytest.raises(LlmError):
+        ask(chat)
+    assert server.calls == 6
+
+
+@pytest.mark.parametrize("status", [401, 403, 404, 429])
+def test_lasting_faults_are_not_retried_and_the_servers_words_are_not_repeated(server, chat, status):
+    server.script(fail(status, "Refused secret-key.", code="insufficient_quota"))
+    with pytest.raises(LlmError, match=f"HTTP {status}") as caught:
+        ask(chat)
+    assert server.calls == 1
+    assert "secret-key" not in str(caught.value)
+
+
+@pytest.mark.timeout(60)
+@pytest.mark.parametrize("step", [HANG, TRICKLE])
+def test_a_server_that_never_finishes_is_left_when_the_time_is_up(server, step):
+    server.script(step)
+    with pytest.raises(LlmError, match="in time"):
+        ask(OpenAiChat(model="small", base_url=server.url, seconds=3600, time_left=lambda: 0.5))
+
+
+def test_no_call_is_made_when_the_function_has_no_time_left(server):
+    with pytest.raises(LlmUnavailableError):
+        ask(OpenAiChat(model="small", base_url=server.url, time_left=lambda: -1))
+    assert server.calls == 0
+
+
+def test_a_reply_of_megabytes_is_refused(server, chat):
+    server.script("x" * 3_000_000)
+    with pytest.raises(LlmError, match="too large"):
+        ask(chat)
+
+
+def test_a_redirect_is_not_followed(server, chat):
+    with LlmServer(GOOD) as other:
+        server.script(Reply({}, 307, {"Location": f"{other.url}/chat/completions"}))
+        with pytest.raises(LlmError, match="HTTP 307"):
+            ask(chat)
+        assert other.calls == 0
+
+
+@pytest.mark.parametrize("base_url", ["localhost:8080/v1", "http://", "http://localhost:port/v1", None])
+def test_an_unusable_address_is_named_before_any_call(base_url):
+    with pytest.raises(ConfigError, match="OPENAI_BASE_URL"):
+        OpenAiChat(model="small", base_url=base_url)
+
+
+def test_making_a_chat_does_not_import_openai():
+    code = "import sys, clausegate.adapters.llm as m; m.OpenAiChat(model='m', key='k'); print('openai' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_there_is_no_chat_without_a_model():
+    assert open_chat(Settings.model_construct(llm_key="k"), Aws(endpoint=None)) is None
+
+
+@mock_aws
+def test_the_key_comes_from_the_secret_and_is_read_again_after_a_401(server):
+    aws = Aws(endpoint=None)
+    secrets = aws.client("secretsmanager")
+    arn = secrets.create_secret(Name="llm", SecretString="old\n")["ARN"]
+    chat = open_chat(Settings.model_construct(llm_model="small", llm_base_url=server.url, llm_secret_arn=arn), aws)
+    server.script(GOOD, fail(401), GOOD, fail(401))
+    ask(chat)
+    secrets.put_secret_value(SecretId=arn, SecretString='{"key": "new"}')
+    with pytest.raises(LlmError, match="401"):
+        ask(chat)
+    ask(chat)
+    assert server.keys == ["old", "old", "new"]
+    secrets.delete_secret(SecretId=arn, ForceDeleteWithoutRecovery=True)
+    for cause in ("401", "secret with the LLM's key cannot be read"):
+        with pytest.raises(LlmError, match=cause):
+            ask(chat)
