@@ -84,7 +84,7 @@ class Reading:
         block = self.blocks[index]
         if block.number:
             parts.append(f"§{block.number}")
-        elif block.headings:
+        elif block.headings and not block.place.startswith(f"sheet {block.headings[-1]},"):
             parts.append(block.headings[-1])
         if block.place:
             parts.append(block.place)

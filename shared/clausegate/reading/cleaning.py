@@ -6,12 +6,17 @@ import unicodedata
 # Unicode reserves these noncharacters for internal use. None of them reaches a reading.
 PAGE_TURN = "\ufdd0"
 MARK = re.compile("\ufdd0|\ufdd1([^\ufdd0-\ufdd2]{0,40})\ufdd2|[\ufdd1\ufdd2]")
+LINE_BREAK = "\u2028"
+CHANGES_NOTE = "The document has unresolved tracked changes. It was read as if all were accepted."
+STRUCK_NOTE = "The document has struck-out text, which was left out."
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc\ufffe\uffff"
     "\ud800-\udfff\U000e0000-\U000e007f]"
 )
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
+_SYMBOL_FONT = {0xA3: "≤", 0xB3: "≥", 0xB1: "±", 0xB4: "×", 0xB9: "≠", 0xB0: "°", 0xAE: "→", 0x6D: "µ", 0xD2: "®"}
+_DINGBATS = {0xFE: "☒", 0xFD: "☒", 0x78: "☒", 0xA8: "☐", 0x6F: "☐", 0x71: "☐", 0xFC: "✓", 0xFB: "✗", 0xE0: "→"}
 
 
 def footnote_mark(key: str) -> str:
@@ -36,3 +41,17 @@ def join_wrapped(first: str, second: str) -> str:
     """Give what stands between two wrapped lines: nothing after a word's own hyphen, else a space."""
     hyphenated = first[-1:] == "-" and first[-2:-1].isalnum() and not second.startswith(("and ", "or ", "to "))
     return "" if hyphenated else " "
+
+
+def raised(text: str) -> str:
+    """Keep a superscript apart from the number before it: 10 with a raised 6 is not 106."""
+    return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")) if text.strip().isdigit() else text
+
+
+def symbol(code: int, font: str) -> str:
+    """Give the character that a byte stands for in Symbol or Wingdings. Most of the rest serve as bullets."""
+    if "symbol" in font.lower():
+        return _SYMBOL_FONT.get(code, chr(code) if 0x20 <= code < 0x40 else "•")
+    if font.endswith("2"):
+        return {0x52: "☒", 0x53: "☒", 0x54: "☒", 0xA3: "☐", 0x50: "✓", 0x4F: "✗"}.get(code, "•")
+    return _DINGBATS.get(code, "•")

@@ -37,6 +37,17 @@ class Composer:
     def page(self, label: str) -> None:
         self._pages.append(Page(label, self._offset))
 
+    @property
+    def is_empty(self) -> bool:
+        return not self._blocks
+
+    def sheet(self, name: str) -> None:
+        """Begin a sheet, which stands under nothing that came before it."""
+        self._outline = Outline()
+        if name:
+            self._outline.open_heading(name, 1, None)
+            self._write("heading", name)
+
     def front_matter(self, text: str) -> None:
         if found := _FRONT_TITLE.search(text):
             self.title = clean(found[1]).strip("\"'")
@@ -46,14 +57,16 @@ class Composer:
         if text := clean(text):
             self._write("aside", text)
 
-    def heading(self, text: str, level: int) -> None:
+    def heading(self, text: str, level: int, *, depth: int | None = None, emphasis: int = 0) -> None:
         text = clean(text)
         if len(text) > 200 or is_contents_line(text) or not unmarked(text):
-            self.prose(text)  # Authors give whole clauses a heading's style, for its numbering.
+            self.prose(
+                text, depth=depth, emphasis=emphasis
+            )  # Authors give whole clauses a heading's style, for its numbering.
             return
         marker = parse_marker(text, heading=True)
         if marker and text.endswith((".", ";", ":")) and text.count(" ") > 8 and not is_title(text[marker.end :]):
-            self.prose(text)
+            self.prose(text, depth=depth, emphasis=emphasis)
             return
         self._outline.open_heading(unmarked(text).rstrip(".: "), level, marker)
         index = self._write("heading", text)
@@ -86,6 +99,11 @@ class Composer:
             self._clause(text, marker, depth, self._heading_length(text, marker, emphasis))
         else:
             self.paragraph(text)
+
+    def clause(self, text: str, *, depth: int | None, emphasis: int) -> None:
+        """Write a paragraph that is known to begin with its number, even a bare one."""
+        if marker := parse_marker(text, heading=True):
+            self._clause(text, marker, depth, self._heading_length(text, marker, emphasis))
 
     def paragraph(self, text: str, *, place: str = "") -> None:
         if text := clean(text):

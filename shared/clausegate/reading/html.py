@@ -9,19 +9,20 @@ from lxml import etree
 from clausegate.core.errors import UnreadableError
 from clausegate.core.reading import Reading
 from clausegate.reading import limits
-from clausegate.reading.cleaning import clean, footnote_mark
+from clausegate.reading.cleaning import CHANGES_NOTE, LINE_BREAK, STRUCK_NOTE, clean, footnote_mark, raised
 from clausegate.reading.composer import Composer
 from clausegate.reading.counters import format_counter
 from clausegate.reading.formats import split_front_matter
-from clausegate.reading.markers import is_title, parse_marker, strip_bullet
+from clausegate.reading.markers import is_title, split_at_breaks
 from clausegate.reading.tables import Row, collect, write_table
 
 Element: TypeAlias = etree._Element
 
-_UNSEEN = frozenset(["head", "script", "style", "template", "noscript", "svg", "iframe", "object", "select", "button", "canvas", "title"])
+_UNSEEN = frozenset("head script style template noscript svg iframe object select button canvas title".split())
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
-    ["address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "dialog", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "html", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "td", "th", "thead", "tr", "ul"]
+    "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure"
+    " footer form header hr html legend li main nav ol p pre section summary table tbody td th thead tr ul".split()
 ).union(_HEADINGS)
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _STRUCK = re.compile(r"text-decoration[a-z-]*\s*:[^;]{0,40}line-through", re.I)
@@ -32,9 +33,6 @@ _NAVIGATION = re.compile(
 _LIST_TYPES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*(lower|upper)-(alpha|latin|roman)")
 _TEMPLATE_TAG = re.compile(r"\{%[^{}\n]{0,300}%\}")
-_BREAK = "\u2028"
-CHANGES_NOTE = "The document has unresolved tracked changes. It was read as if all were accepted."
-STRUCK_NOTE = "The document has struck-out text, which was left out."
 
 
 def read(text: str) -> Reading:
@@ -83,7 +81,7 @@ class _Page:
             self.block(element)
             self.flush()
         elif tag == "br":
-            self.parts.append(_BREAK)
+            self.parts.append(LINE_BREAK)
         elif (special := self.special(element)) is not None:
             self.parts.append(special)
         else:
@@ -227,7 +225,7 @@ class _Page:
     def flush(self) -> None:
         gathered, bold, linked = "".join(self.parts), self.bold, self.linked
         self.parts, self.bold, self.linked = [], 0, 0
-        for text in _paragraphs(gathered) if gathered.strip() else ():
+        for text in split_at_breaks(gathered) if gathered.strip() else ():
             label, self.label = self.label, None
             if linked >= len(text) > 0 and label is not None:
                 self.composer.aside(text)
@@ -238,21 +236,6 @@ class _Page:
                 emphasis = bold and bold + (len(label) + 1 if label else 0)
                 self.composer.prose(f"{label or ''} {text}", depth=depth, bullet=label == "", emphasis=emphasis)
             bold = 0
-
-
-def raised(text: str) -> str:
-    """Keep a superscript apart from the number before it: 10 with a raised 6 is not 106."""
-    return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")) if text.strip().isdigit() else text
-
-
-def _paragraphs(text: str) -> list[str]:
-    """Cut at two line breaks, and at one that comes before a marker."""
-    found: list[list[str]] = [[]]
-    for line in map(clean, text.split(_BREAK)):
-        if not line or (found[-1] and (parse_marker(line) or strip_bullet(line))):
-            found.append([])
-        found[-1] += [line] if line else []
-    return [" ".join(lines) for lines in found if lines]
 
 
 def _table_rows(table: Element) -> Iterator[Element]:

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from clausegate.reading.cleaning import LINE_BREAK, clean
+
 BULLETS = "•●○◦▪▫■□‣⁃∙·◆◇➢➤►▶✓✔❖§"
 _BULLET = re.compile(rf"(?:[{BULLETS[:-1]}] ?|[-–*+] )(?=\S)")
 _DIVISION = re.compile(
@@ -19,11 +21,13 @@ _BARE = re.compile(r"(?P<name>\d{1,2}) (?=[A-Z])")
 _SCHEDULES = frozenset({"schedule", "exhibit", "appendix", "annex", "attachment", "addendum"})
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _MINOR = frozenset(
-    ["a", "after", "against", "among", "an", "and", "as", "at", "before", "between", "by", "during", "etc", "for", "from", "in", "into", "its", "not", "of", "on", "or", "other", "over", "per", "than", "the", "this", "through", "to", "under", "upon", "via", "vs", "with", "within", "without"]
+    "a after against among an and as at before between by during etc for from in into its not of on or other over"
+    " per than the this through to under upon via vs with within without".split()
 )
 _VERBS = frozenset({"shall", "must", "will", "may", "is", "are", "means", "has", "have", "should", "can", "agrees"})
 _OPENERS = frozenset(
-    ["The", "This", "These", "That", "Each", "Either", "Neither", "If", "In", "Upon", "Unless", "Except", "Subject", "Notwithstanding", "During", "Any", "All", "No", "Nothing", "For", "As", "At", "On", "A", "An", "Both", "Within", "Without", "It", "You", "We", "There", "When", "Where"]
+    "The This These That Each Either Neither If In Upon Unless Except Subject Notwithstanding During Any All No"
+    " Nothing For As At On A An Both Within Without It You We There When Where".split()
 )
 _ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|No|Dr|Mr|Mrs|Ms|St|Jr|vs|Sec|Art)|\b[A-Z])$")
 _RUN_IN = re.compile(r"([^.:]{2,110}?)(?: ?[.:]| [-–—]|—) ?(?<![.:](?=[\w/]))(?=[A-Z(\[\"“‘\d])")
@@ -127,3 +131,13 @@ def run_in_heading(text: str, *, sentence_case: bool = False) -> int:
 def is_contents_line(text: str) -> bool:
     """Whether a line ends in dot leaders and a page number."""
     return bool(_LEADERS.search(text[-24:]))
+
+
+def split_at_breaks(text: str) -> list[str]:
+    """Cut at two line breaks, and at one that comes before a marker."""
+    found: list[list[str]] = [[]]
+    for line in map(clean, text.split(LINE_BREAK)):
+        if not line or (found[-1] and (parse_marker(line) or strip_bullet(line))):
+            found.append([])
+        found[-1] += [line] if line else []
+    return [" ".join(lines) for lines in found if lines]

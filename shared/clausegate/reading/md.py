@@ -16,7 +16,10 @@ _FOOTNOTE = re.compile(r"^\[\^([\w-]{1,30})\]:[ \t]*([^\n]*(?:\n[ \t]+\S[^\n]*)*
 _REFERENCE = re.compile(r"\[\^([\w-]{1,30})\]")
 _TAG = re.compile(r"<(/?)([A-Za-z][\w-]{0,30})([^<>\n]{0,200})>")
 _HTML_TAGS = frozenset(
-    ["a", "abbr", "article", "aside", "b", "blockquote", "body", "br", "caption", "center", "cite", "code", "col", "colgroup", "dd", "del", "details", "div", "dl", "dt", "em", "figcaption", "figure", "font", "footer", "h1", "h2", "h3", "h4", "h5", "h6", "head", "header", "hr", "html", "i", "iframe", "img", "input", "ins", "kbd", "li", "link", "main", "mark", "meta", "nav", "ol", "p", "path", "picture", "pre", "q", "s", "script", "section", "small", "source", "span", "strike", "strong", "style", "sub", "summary", "sup", "svg", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "tt", "u", "ul", "video"]
+    "a abbr article aside b blockquote body br caption center cite code col colgroup dd del details div dl dt em"
+    " figcaption figure font footer h1 h2 h3 h4 h5 h6 head header hr html i iframe img input ins kbd li link main"
+    " mark meta nav ol p path picture pre q s script section small source span strike strong style sub summary sup"
+    " svg table tbody td tfoot th thead tr tt u ul video".split()
 )
 _HEADING_ID = re.compile(r" \{[#:][^{}\n]{1,80}\}$", re.M)
 

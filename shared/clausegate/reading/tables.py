@@ -18,7 +18,6 @@ _COMMON_HEADER = re.compile(
     r"|comments?|notes?|actions?|frequency|amount|rate|fee|price|owner|status|date|time|name|type|level|examples?)\b",
     re.I,
 )
-_HEADER_SEARCH = 40  # Rows of titles and form fields that may stand above a header.
 
 
 @dataclass(slots=True)
@@ -49,8 +48,8 @@ def collect(rows: Iterable[Row]) -> list[Row]:
             kept.append(row)
             cells += len(row.cells)
             limits.enforce(len(row.cells), limits.MAX_COLUMNS, "columns")
-            limits.enforce(len(kept) - _HEADER_SEARCH, limits.MAX_ROWS, "rows")
-            limits.enforce(cells - _HEADER_SEARCH * limits.MAX_COLUMNS, limits.MAX_CELLS, "cells")
+            limits.enforce(len(kept) - limits.HEADER_SEARCH, limits.MAX_ROWS, "rows")
+            limits.enforce(cells - limits.HEADER_SEARCH * limits.MAX_COLUMNS, limits.MAX_CELLS, "cells")
     return kept
 
 
@@ -185,9 +184,9 @@ class _Table:
 
     def _find_header(self) -> int | None:
         """Take the first row of labels that is about as wide as the table."""
-        head = self.rows[:_HEADER_SEARCH]
+        head = self.rows[: limits.HEADER_SEARCH]
         widest = max(len(row.filled) for row in head)
-        for n, row in enumerate(self.rows[: min(_HEADER_SEARCH, len(self.rows) - 1)]):
+        for n, row in enumerate(self.rows[: min(limits.HEADER_SEARCH, len(self.rows) - 1)]):
             filled = row.filled
             spread = len(filled) + row.cells.count(None)
             if len(filled) < 2 and not (self.width == 2 and row.at(1) and _is_bold(row)):

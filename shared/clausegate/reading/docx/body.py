@@ -1,0 +1,117 @@
+"""Decide what each of Word's paragraphs and tables is, and write it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from clausegate.reading.cleaning import clean, unmarked
+from clausegate.reading.composer import Composer
+from clausegate.reading.docx.paragraphs import Grid, Paragraph
+from clausegate.reading.markers import is_title, parse_marker, split_at_breaks
+from clausegate.reading.tables import Row, collect, write_table
+
+_CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)|table of figures|contents \d|index \d")
+_CAPTION = re.compile(r"(?:Table|Figure) [\dA-Z]")
+
+
+class Body:
+    def __init__(self, composer: Composer, parts: list[Paragraph | Grid]) -> None:
+        self._composer = composer
+        sizes: Counter[int] = Counter()
+        for part in parts:
+            if isinstance(part, Paragraph) and not part.style.heading:
+                sizes[part.size] += len(part.text)
+        self._size = max(sizes, key=sizes.__getitem__, default=0)
+        self._indents: list[int] = []  # Of the bullets that are open.
+
+    def write(self, parts: Iterable[Paragraph | Grid]) -> None:
+        for part in parts:
+            if isinstance(part, Paragraph):
+                self._paragraph(part)
+            elif all(sum(bool(cell.parts) for cell in row) <= 1 and len(row) <= 1 for row in part.rows) or _is_frame(
+                part
+            ):
+                self.write(inner for row in part.rows for cell in row for inner in cell.parts)
+            else:
+                write_table(self._composer, collect(self._rows(part)))
+
+    def _paragraph(self, paragraph: Paragraph) -> None:
+        composer, style, label = self._composer, paragraph.style, paragraph.label
+        number = f"{label.text} " if label and label.text else ""
+        text = clean(number + paragraph.text)
+        bold = paragraph.emphasis and paragraph.emphasis + len(number)
+        depth = self._depth(paragraph)
+        if _CONTENTS_STYLE.fullmatch(style.name):
+            composer.aside(text)
+        elif style.name == "title" and len(text) <= 200 and not number:
+            composer.title = composer.title or unmarked(text)
+            composer.guessed_heading(text)
+        elif style.heading and not (label and not number):
+            composer.heading(text, style.heading, depth=depth, emphasis=bold)
+        elif not label and self._looks_like_heading(paragraph, unmarked(text)):
+            composer.guessed_heading(text)
+        else:
+            if number[:-1].isdecimal() and not parse_marker(text) and parse_marker(text, heading=True):
+                composer.clause(text, depth=depth, emphasis=bold)
+                return
+            first, *rest = split_at_breaks(number + paragraph.text) or [""]
+            composer.prose(first, depth=depth, bullet=bool(label and not number), emphasis=bold)
+            for line in rest:
+                composer.prose(line)
+
+    def _looks_like_heading(self, paragraph: Paragraph, text: str) -> bool:
+        stands_out = paragraph.emphasis >= len(text) or paragraph.size >= self._size + 3 or text.isupper()
+        if not stands_out or text.endswith((".", ":")) or ": " in text or _CAPTION.match(text):
+            return False
+        marker = parse_marker(text, heading=True)
+        return is_title(text[marker.end if marker else 0 :], sentence_case=True)
+
+    def _depth(self, paragraph: Paragraph) -> int | None:
+        """A number's depth is its level. People nest bullets by indenting them, whatever their level."""
+        label = paragraph.label
+        if label is None or label.text:
+            self._indents.clear()
+            return label.level if label else None
+        indent = paragraph.style.indent or label.indent or 720 * (label.level + 1)
+        while self._indents and self._indents[-1] > indent - 150:
+            self._indents.pop()
+        self._indents.append(indent)
+        return max(label.level, len(self._indents) - 1)
+
+    def _rows(self, grid: Grid) -> Iterator[Row]:
+        above: list[str | None] = []
+        for index, row in enumerate(grid.rows):
+            cells: list[str | None] = []
+            bold = set()
+            for cell in row:
+                text, first = self.flat(cell.parts), next(iter(cell.parts), None)
+                if cell.continues and not text and len(cells) < len(above):
+                    text = above[len(cells)] or ""
+                if cell.shaded or (
+                    isinstance(first, Paragraph) and first.emphasis >= len(unmarked(clean(first.text))) > 0
+                ):
+                    bold.add(len(cells))
+                cells += [text, *[None] * (cell.span - 1)]
+            above = list(cells)
+            # Authors often mark every row to repeat, which then says nothing.
+            yield Row(index + 1, cells, index in grid.headers and len(grid.headers) < len(grid.rows), frozenset(bold))
+
+    def flat(self, parts: Iterable[Paragraph | Grid]) -> str:
+        """Put a cell or note on one line. A table inside it keeps its own headers."""
+        lines = []
+        for part in parts:
+            if isinstance(part, Paragraph):
+                lines.append(f"{part.label.text or '•'} {part.text}" if part.label else part.text)
+            else:
+                inner = Composer("docx")
+                write_table(inner, collect(self._rows(part)))
+                lines.append(inner.finish().text.replace(" | ", ", ").replace("\n", "; "))
+        return " ".join(lines).strip()
+
+
+def _is_frame(grid: Grid) -> bool:
+    """Whether a table only arranges whole sections on the page."""
+    parts = [part for row in grid.rows for cell in row for part in cell.parts]
+    if len(grid.rows) == 1:
+        return len(parts) > 2 * len(grid.rows[0]) or any(isinstance(part, Grid) for part in parts)
+    return False

@@ -1,0 +1,125 @@
+"""The text of one paragraph, as Word shows it with every change accepted."""
+
+from dataclasses import dataclass, field
+
+from clausegate.reading.cleaning import CHANGES_NOTE, LINE_BREAK, STRUCK_NOTE, footnote_mark, raised, symbol
+from clausegate.reading.docx.styles import VAL, Look, Styles, W, is_on, value
+from clausegate.reading.package import Element
+
+_MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": LINE_BREAK, "cr": LINE_BREAK, "noBreakHyphen": "-"}
+_FRAMES = frozenset({"drawing", "pict", "object", "AlternateContent"})
+_NOT_TEXT = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "rt"})
+HIDDEN_NOTE = "The document has hidden text, which was left out."
+
+
+@dataclass(slots=True)
+class Inline:
+    """What a paragraph holds."""
+
+    parts: list[str] = field(default_factory=list)
+    emphasis: int = 0  # How many of the parts, from the first, are bold.
+    size: int = 0  # Of the smallest letters.
+    frames: list[Element] = field(default_factory=list)  # Text boxes and pictures anchored in it.
+    plain: bool = False  # A word that is not bold has come.
+
+
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+class Runs:
+    def __init__(self, styles: Styles, notes: list[str]) -> None:
+        self._styles, self._notes = styles, notes
+        self._fields: list[bool] = []  # For each open field, whether its code is still being read.
+        self.references: dict[str, int] = {}  # The number that each footnote and endnote shows.
+        self._counts = {"footnote": 0, "endnote": 0}
+
+    def gather(self, parent: Element, look: Look, into: Inline) -> None:
+        for child in parent:
+            name = local_name(child)
+            if child.tag == f"{W}r":
+                self._run(child, self._styles.run(look, child.find(f"{W}rPr")), into)
+            elif name in ("del", "moveFrom"):
+                self._notes.append(CHANGES_NOTE)
+            elif child.tag == f"{_MATH}t":
+                into.parts.append(child.text or "")
+            elif name in _FRAMES:
+                into.frames.append(child)
+            elif name not in _NOT_TEXT:
+                if name in ("ins", "moveTo"):
+                    self._notes.append(CHANGES_NOTE)
+                start = len(into.parts)
+                self.gather(child, look, into)
+                if name == "sdt" and child.find(f"{W}sdtPr/{W}showingPlcHdr") is not None:
+                    _bracket(into.parts, start)
+                elif child.tag in (f"{_MATH}den", f"{_MATH}sup") and len(into.parts) > start:
+                    into.parts[start:] = [f"{'/' if name == 'den' else '^'}({''.join(into.parts[start:])})"]
+        if parent.tag == f"{W}p":
+            self._fields.clear()  # A field that is never closed must not swallow the document.
+
+    def _run(self, run: Element, look: Look, into: Inline) -> None:
+        for child in run:
+            name = local_name(child)
+            if name == "rPr":
+                continue
+            if name in _FRAMES:
+                into.frames.append(child)
+            elif name == "ruby":
+                self.gather(child, look, into)
+            elif (text := self._text(child, name)) and not any(self._fields):
+                if text.isspace():
+                    into.parts.append(text)
+                elif look.hidden or look.struck:
+                    self._notes.append(HIDDEN_NOTE if look.hidden else STRUCK_NOTE)
+                elif name != "t":
+                    into.parts.append(text)
+                else:
+                    into.parts.append(raised(text) if look.raised else text)
+                    into.size = min(into.size or look.size, look.size)
+                    if look.bold and not into.plain:
+                        into.emphasis = len(into.parts)
+                    elif sum(map(str.isalpha, text[:20])) > 1:
+                        into.plain = True
+
+    def _text(self, child: Element, name: str) -> str:
+        if name == "t":
+            return child.text or ""
+        if name == "fldChar":
+            return self._field(child)
+        if name == "sym":
+            code = child.get(f"{W}char", "")[-2:]
+            valid = len(code) == 2 and all(digit in "0123456789abcdefABCDEF" for digit in code)
+            return symbol(int(code, 16), child.get(f"{W}font", "")) if valid else ""
+        if name in ("footnoteReference", "endnoteReference"):
+            kind = name.removesuffix("Reference")
+            key = f"{kind} {child.get(f'{W}id', '')[:12]}"
+            if key not in self.references:
+                self._counts[kind] += 1
+                self.references[key] = self._counts[kind]
+            return footnote_mark(key)
+        return _CHARACTERS.get(name, "")
+
+    def _field(self, mark: Element) -> str:
+        kind = mark.get(f"{W}fldCharType")
+        if kind == "begin":
+            # A check box or drop-down list of a form keeps its state here, and has no text.
+            if (box := mark.find(f"{W}ffData/{W}checkBox")) is not None:
+                self._fields.append(False)
+                checked = value(box, "checked")
+                return "☒ " if is_on(value(box, "default") if checked is None else checked) else "☐ "
+            if (choices := mark.find(f"{W}ffData/{W}ddList")) is not None:
+                self._fields.append(False)
+                entries = {str(n): entry.get(VAL, "") for n, entry in enumerate(choices.findall(f"{W}listEntry"))}
+                return entries.get(value(choices, "result") or "0", "")
+            self._fields[20:] = [True]
+        elif self._fields:
+            self._fields[-1:] = [False] if kind == "separate" else []
+        return ""
+
+
+def _bracket(parts: list[str], start: int) -> None:
+    """Show a content control's prompt as the placeholder that it is, not as a value."""
+    prompt = "".join(parts[start:]).strip()
+    if prompt and prompt[0] not in "[<☐☒":
+        parts[start:] = [f"[{prompt}]"]
