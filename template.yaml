@@ -1,0 +1,745 @@
+AWSTemplateFormatVersion: "2010-09-09"
+Transform: AWS::Serverless-2016-10-31
+Description: Clausegate. Verified, cited answers from policies, contracts and regulations.
+
+Parameters:
+  EnableSafeController:
+    Type: String
+    Default: "true"
+    AllowedValues: ["true", "false", shadow]
+    Description: true serves verified clauses, false one unverified pass, and shadow that pass while running both.
+  SafeControllerCollections:
+    Type: String
+    Default: ""
+    Description: Collections, separated by commas, that get verified clauses whatever EnableSafeController says.
+  LlmModel:
+    Type: String
+    Default: ""
+    Description: Leave empty for the embedded tier, in which nothing leaves the account.
+  LlmBaseUrl:
+    Type: String
+    Default: ""
+    Description: An OpenAI-compatible endpoint. Empty means OpenAI's own.
+  LlmSecretArn:
+    Type: String
+    Default: ""
+    Description: A Secrets Manager secret whose value is the endpoint's API key.
+  LogText:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: Whether logs may hold the text of clauses.
+  LogRetentionDays:
+    Type: Number
+    Default: 90
+    AllowedValues: [7, 14, 30, 60, 90, 180, 365, 731, 1827, 3653]
+  LocalEndpoint:
+    Type: String
+    Default: ""
+    Description: Set by the local stack. Leave empty on AWS.
+
+Conditions:
+  HasLlmSecret: !Not [!Equals [!Ref LlmSecretArn, ""]]
+
+Globals:
+  Function:
+    Runtime: python3.13
+    Architectures: [x86_64]
+    Handler: app.handler
+    Tracing: Active
+    Layers: [!Ref CoreLayer]
+    LoggingConfig: {LogGroup: !Ref FunctionLogs}
+    Environment:
+      Variables:
+        CLAUSEGATE_TABLE_PREFIX: !Ref AWS::StackName
+        CLAUSEGATE_UPLOADS_BUCKET: !Ref UploadsBucket
+        CLAUSEGATE_DERIVED_BUCKET: !Ref DerivedBucket
+        # These two are spelt out, as a reference would make a function depend on itself.
+        CLAUSEGATE_WORKFLOW_ARN: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+        CLAUSEGATE_CONTROLLER_FUNCTION: !Sub ${AWS::StackName}-controller
+        CLAUSEGATE_REVIEW_TOPIC: !Ref ReviewTopic
+        CLAUSEGATE_EVENT_BUS: !Ref EventBus
+        CLAUSEGATE_BREAKER_PARAMETER: !Ref BreakerParameter
+        CLAUSEGATE_ENDPOINT: !Ref LocalEndpoint
+        CLAUSEGATE_LOG_TEXT: !Ref LogText
+        CLAUSEGATE_LLM_MODEL: !Ref LlmModel
+        CLAUSEGATE_LLM_SECRET_ARN: !Ref LlmSecretArn
+        OPENAI_BASE_URL: !Ref LlmBaseUrl
+        ENABLE_SAFE_CONTROLLER: !Ref EnableSafeController
+        SAFE_CONTROLLER_COLLECTIONS: !Ref SafeControllerCollections
+        POWERTOOLS_SERVICE_NAME: !Ref AWS::StackName
+        POWERTOOLS_LOG_LEVEL: INFO
+
+Resources:
+  # Code. shared/Makefile builds the layers. Model weights are too large for one, and come from S3.
+
+  CoreLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: x86_64}
+    Properties:
+      Description: The clausegate package, and what every function needs
+      ContentUri: shared/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+      RetentionPolicy: Delete
+
+  ReadingLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: x86_64}
+    Properties:
+      Description: File parsers
+      ContentUri: shared/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+      RetentionPolicy: Delete
+
+  ModelsLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: x86_64}
+    Properties:
+      Description: The model runtime and the LLM client
+      ContentUri: shared/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+      RetentionPolicy: Delete
+
+  # Functions. ListBucket is what makes S3 answer 404 for a missing key, where it would otherwise answer 403.
+
+  ApiFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-api
+      Description: The REST API
+      CodeUri: functions/api/
+      MemorySize: 1024
+      Timeout: 29
+      Events:
+        Get: {Type: Api, Properties: {RestApiId: !Ref Api, Path: "/v1/{proxy+}", Method: get}}
+        Post: {Type: Api, Properties: {RestApiId: !Ref Api, Path: "/v1/{proxy+}", Method: post}}
+        Put: {Type: Api, Properties: {RestApiId: !Ref Api, Path: "/v1/{proxy+}", Method: put}}
+        Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Path: "/v1/{proxy+}", Method: delete}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
+              Resource:
+                - !GetAtt DocumentsTable.Arn
+                - !GetAtt ReviewsTable.Arn
+                - !GetAtt ResponsesTable.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !Sub ${ResponsesTable.Arn}/index/by_time
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:UpdateItem]
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource:
+                - !GetAtt ClausesTable.Arn
+                - !GetAtt SourcesTable.Arn
+                - !GetAtt VerificationsTable.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+              Resource: !Sub ${UploadsBucket.Arn}/documents/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt UploadsBucket.Arn
+            - Effect: Allow
+              Action: [states:StartExecution, states:SendTaskSuccess]
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: lambda:InvokeFunction
+              Resource: !GetAtt ControllerFunction.Arn
+
+  IntakeFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-intake
+      Description: Starts a job for each new object, and notes each delete
+      CodeUri: functions/intake/
+      MemorySize: 512
+      Timeout: 60
+      DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt DeadLetters.Arn}
+      Events:
+        Objects:
+          Type: EventBridgeRule
+          Properties:
+            DeadLetterConfig: {Arn: !GetAtt DeadLetters.Arn}
+            Pattern:
+              source: [aws.s3]
+              detail-type: [Object Created, Object Deleted]
+              detail:
+                bucket: {name: [!Ref UploadsBucket]}
+                object: {key: [{prefix: documents/}]}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource:
+                - !GetAtt DocumentsTable.Arn
+                - !GetAtt ReviewsTable.Arn
+                - !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${UploadsBucket.Arn}/documents/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt UploadsBucket.Arn
+            - Effect: Allow
+              Action: [states:StartExecution, states:SendTaskSuccess]
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+
+  ReadingFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-reading
+      Description: Turns a file into a reading
+      CodeUri: functions/reading/
+      MemorySize: 3008
+      Timeout: 900
+      Layers: [!Ref ReadingLayer]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource:
+                - !GetAtt DocumentsTable.Arn
+                - !GetAtt ReviewsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:DeleteItem
+              Resource: !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: states:SendTaskSuccess
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${UploadsBucket.Arn}/documents/*
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource:
+                - !Sub ${DerivedBucket.Arn}/files/*
+                - !Sub ${DerivedBucket.Arn}/readings/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource:
+                - !GetAtt UploadsBucket.Arn
+                - !GetAtt DerivedBucket.Arn
+
+  GateFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-gate
+      Description: Was the document read well enough?
+      CodeUri: functions/gate/
+      MemorySize: 3008
+      Timeout: 900
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource:
+                - !GetAtt DocumentsTable.Arn
+                - !GetAtt ReviewsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:DeleteItem
+              Resource: !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: states:SendTaskSuccess
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${DerivedBucket.Arn}/readings/*
+            - Effect: Allow
+              Action: s3:PutObject
+              Resource: !Sub ${DerivedBucket.Arn}/reports/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt DerivedBucket.Arn
+
+  ReviewFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-review
+      Description: Hands a job to a person
+      CodeUri: functions/review/
+      MemorySize: 2048
+      Timeout: 120
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource:
+                - !GetAtt DocumentsTable.Arn
+                - !GetAtt ReviewsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:DeleteItem
+              Resource: !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: states:SendTaskSuccess
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${DerivedBucket.Arn}/readings/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt DerivedBucket.Arn
+            - Effect: Allow
+              Action: sns:Publish
+              Resource: !Ref ReviewTopic
+
+  IndexingFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-indexing
+      Description: Embeds a reading, and makes it searchable
+      CodeUri: functions/indexing/
+      MemorySize: 3008
+      Timeout: 900
+      Layers: [!Ref ModelsLayer]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource:
+                - !GetAtt DocumentsTable.Arn
+                - !GetAtt ReviewsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:DeleteItem
+              Resource: !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: states:SendTaskSuccess
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: dynamodb:GetItem
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !GetAtt DocumentsTable.Arn
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource:
+                - !Sub ${DerivedBucket.Arn}/readings/*
+                - !Sub ${DerivedBucket.Arn}/models/*
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+              Resource:
+                - !Sub ${DerivedBucket.Arn}/segments/*
+                - !Sub ${DerivedBucket.Arn}/parts/*
+                - !Sub ${DerivedBucket.Arn}/packs/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt DerivedBucket.Arn
+
+  ControllerFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-controller
+      Description: Answers one clause
+      CodeUri: functions/controller/
+      MemorySize: 3008
+      Timeout: 300
+      Layers: [!Ref ModelsLayer]
+      EphemeralStorage: {Size: 1024}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource: !GetAtt ResponsesTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource:
+                - !GetAtt ClausesTable.Arn
+                - !GetAtt SourcesTable.Arn
+                - !GetAtt VerificationsTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !GetAtt DocumentsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:DeleteItem
+              Resource: !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${UploadsBucket.Arn}/documents/*
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource:
+                - !Sub ${DerivedBucket.Arn}/segments/*
+                - !Sub ${DerivedBucket.Arn}/packs/*
+                - !Sub ${DerivedBucket.Arn}/models/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource:
+                - !GetAtt UploadsBucket.Arn
+                - !GetAtt DerivedBucket.Arn
+            - !If
+              - HasLlmSecret
+              - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref LlmSecretArn}
+              - !Ref AWS::NoValue
+
+  RecoveryFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-recovery
+      Description: Marks failed jobs, and restarts those that stalled
+      CodeUri: functions/recovery/
+      MemorySize: 512
+      Timeout: 300
+      DeadLetterQueue: {Type: SQS, TargetArn: !GetAtt DeadLetters.Arn}
+      Events:
+        Sweep: {Type: Schedule, Properties: {Schedule: rate(15 minutes)}}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource:
+                - !GetAtt DocumentsTable.Arn
+                - !GetAtt ResponsesTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:Scan]
+              Resource: !GetAtt ReviewsTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:Scan]
+              Resource: !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: [states:StartExecution, states:SendTaskSuccess]
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: states:DescribeExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${AWS::StackName}:*
+
+  # The workflow and the API.
+
+  Workflow:
+    Type: AWS::Serverless::StateMachine
+    Properties:
+      Name: !Ref AWS::StackName
+      DefinitionUri: functions/workflow.asl.yaml
+      DefinitionSubstitutions:
+        Partition: !Ref AWS::Partition
+        ReadingFunction: !GetAtt ReadingFunction.Arn
+        GateFunction: !GetAtt GateFunction.Arn
+        ReviewFunction: !GetAtt ReviewFunction.Arn
+        IndexingFunction: !GetAtt IndexingFunction.Arn
+        ControllerFunction: !GetAtt ControllerFunction.Arn
+        RecoveryFunction: !GetAtt RecoveryFunction.Arn
+      Tracing: {Enabled: true}
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: lambda:InvokeFunction
+              Resource:
+                - !GetAtt ReadingFunction.Arn
+                - !GetAtt GateFunction.Arn
+                - !GetAtt ReviewFunction.Arn
+                - !GetAtt IndexingFunction.Arn
+                - !GetAtt ControllerFunction.Arn
+                - !GetAtt RecoveryFunction.Arn
+
+  Api:
+    Type: AWS::Serverless::Api
+    Properties:
+      StageName: live
+      OpenApiVersion: 3.0.1  # Without it SAM makes a second stage.
+      EndpointConfiguration: {Type: REGIONAL}
+      Auth: {DefaultAuthorizer: AWS_IAM, InvokeRole: NONE}
+      TracingEnabled: true
+      MethodSettings:
+        - {ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: 100, ThrottlingBurstLimit: 200}
+
+  # Storage. All of it outlives the stack.
+
+  UploadsBucket:  # What users put in.
+    Type: AWS::S3::Bucket
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]
+      PublicAccessBlockConfiguration:
+        {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      NotificationConfiguration: {EventBridgeConfiguration: {EventBridgeEnabled: true}}
+      LifecycleConfiguration:
+        Rules: [{Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}}]
+
+  UploadsBucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref UploadsBucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Sid: TlsOnly
+            Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt UploadsBucket.Arn, !Sub "${UploadsBucket.Arn}/*"]
+            Condition: {Bool: {aws:SecureTransport: "false"}}
+
+  DerivedBucket:  # Every version of every file, its readings and index, and the models.
+    Type: AWS::S3::Bucket
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      BucketEncryption:
+        ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]
+      PublicAccessBlockConfiguration:
+        {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      LifecycleConfiguration:
+        Rules:
+          - {Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}}
+          - {Status: Enabled, Prefix: parts/, ExpirationInDays: 7}
+
+  DerivedBucketPolicy:
+    Type: AWS::S3::BucketPolicy
+    Properties:
+      Bucket: !Ref DerivedBucket
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Sid: TlsOnly
+            Effect: Deny
+            Principal: "*"
+            Action: s3:*
+            Resource: [!GetAtt DerivedBucket.Arn, !Sub "${DerivedBucket.Arn}/*"]
+            Condition: {Bool: {aws:SecureTransport: "false"}}
+
+  CollectionsTable:  # Counters.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-collections
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  DocumentsTable:  # Names, their uploads, and which one is live.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-documents
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  JobsTable:  # Jobs that are running or have failed.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-jobs
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  ReviewsTable:  # What was put to a person, and their decision.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-reviews
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  ResponsesTable:  # Questions, and how each stands.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-responses
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: created_at, AttributeType: S}
+      GlobalSecondaryIndexes:
+        - IndexName: by_time
+          KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: created_at, KeyType: RANGE}]
+          Projection: {ProjectionType: ALL}
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  ClausesTable:  # Released clauses.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-response_clauses
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  SourcesTable:  # Their quotes.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-clause_sources
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  VerificationsTable:  # Their scores, and rejected drafts.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-clause_verification_metrics
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  BreakerParameter:
+    Type: AWS::SSM::Parameter
+    Properties:
+      Name: !Sub /clausegate/${AWS::StackName}/llm-breaker
+      Description: The state of the LLM's circuit breaker.
+      Type: String
+      Value: "{}"
+
+  # Notices, logs and alarms.
+
+  EventBus:
+    Type: AWS::Events::EventBus
+    Properties:
+      Name: !Ref AWS::StackName
+
+  ReviewTopic:
+    Type: AWS::SNS::Topic
+    Properties:
+      KmsMasterKeyId: alias/aws/sns
+
+  AlarmTopic:  # Not encrypted, as CloudWatch cannot publish under the AWS-managed key. An alarm holds no user data.
+    Type: AWS::SNS::Topic
+
+  DeadLetters:
+    Type: AWS::SQS::Queue
+    DeletionPolicy: Delete
+    UpdateReplacePolicy: Delete
+    Properties:
+      MessageRetentionPeriod: 1209600
+      SqsManagedSseEnabled: true
+
+  DeadLettersPolicy:
+    Type: AWS::SQS::QueuePolicy
+    Properties:
+      Queues: [!Ref DeadLetters]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Principal: {Service: events.amazonaws.com}
+            Action: sqs:SendMessage
+            Resource: !GetAtt DeadLetters.Arn
+            Condition:
+              ArnLike: {aws:SourceArn: !Sub "arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:rule/*"}
+
+  FunctionLogs:
+    Type: AWS::Logs::LogGroup
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      RetentionInDays: !Ref LogRetentionDays
+
+  FailedExecutionsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A job failed. `clausegate jobs list` says why.
+      Namespace: AWS/States
+      MetricName: ExecutionsFailed
+      Dimensions: [{Name: StateMachineArn, Value: !Ref Workflow}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  DeadLettersAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: An event could not be handled.
+      Namespace: AWS/SQS
+      MetricName: ApproximateNumberOfMessagesVisible
+      Dimensions: [{Name: QueueName, Value: !GetAtt DeadLetters.QueueName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+  OldReviewsAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A review has waited for over three days.
+      Namespace: Clausegate
+      MetricName: OldReviews
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Maximum
+      Period: 3600
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
+Outputs:
+  ApiUrl:
+    Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+  UploadsBucket:
+    Description: Put files at documents/<collection>/<name>.
+    Value: !Ref UploadsBucket
+  DerivedBucket:
+    Value: !Ref DerivedBucket
+  ReviewTopic:
+    Description: Subscribe to hear of each review.
+    Value: !Ref ReviewTopic
+  AlarmTopic:
+    Description: Subscribe to hear of each alarm.
+    Value: !Ref AlarmTopic
+  EventBus:
+    Value: !Ref EventBus

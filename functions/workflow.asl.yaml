@@ -1,3 +1,5 @@
+# Each task has the same retries, written out because CloudFormation takes no YAML aliases: none for errors that
+# trying again cannot mend, many for contention and throttling, and two for anything else, such as a killed worker.
 Comment: Gate, sentinel and controller. Every state takes a job and gives a job, which holds ids and decisions only.
 QueryLanguage: JSONata
 StartAt: Which job?
@@ -15,31 +17,23 @@ States:
   Read:
     Type: Task
     Resource: ${ReadingFunction}
-    Retry: &retry
-      - Comment: Trying again cannot mend these.
-        ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError]
-        MaxAttempts: 0
-      - ErrorEquals: [BusyError, Lambda.TooManyRequestsException]
-        IntervalSeconds: 1
-        BackoffRate: 2
-        MaxDelaySeconds: 60
-        MaxAttempts: 12
-        JitterStrategy: FULL
-      - ErrorEquals: [States.ALL]
-        IntervalSeconds: 1
-        BackoffRate: 2
-        MaxAttempts: 2
-    Catch: &catch
-      - ErrorEquals: [States.ALL]
-        Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}"
-        Next: Mark failed
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
     Next: Gate
 
   Gate:
     Type: Task
     Resource: ${GateFunction}
-    Retry: *retry
-    Catch: *catch
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
     Next: Gate decision
 
   Gate decision:
@@ -56,30 +50,27 @@ States:
   Review document:
     Type: Task
     Resource: arn:${Partition}:states:::lambda:invoke.waitForTaskToken
-    Arguments: &review
+    Arguments:
       FunctionName: ${ReviewFunction}
       Payload: "{% {'job': $states.input, 'token': $states.context.Task.Token, 'execution': $states.context.Execution.Name} %}"
     TimeoutSeconds: 1209600
-    Retry: &review_retry
-      - ErrorEquals: [States.Timeout]
-        MaxAttempts: 0
-      - ErrorEquals: [States.ALL]
-        IntervalSeconds: 1
-        BackoffRate: 2
-        MaxAttempts: 5
-    Catch: &review_catch
-      - ErrorEquals: [States.Timeout]
-        Next: Still waiting
-      - ErrorEquals: [States.ALL]
-        Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}"
-        Next: Mark failed
+    Retry:
+      - {ErrorEquals: [States.Timeout], MaxAttempts: 0}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 5}
+    Catch:
+      - {ErrorEquals: [States.Timeout], Next: Still waiting}
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
     Next: Gate decision
 
   Index:
     Type: Task
     Resource: ${IndexingFunction}
-    Retry: *retry
-    Catch: *catch
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
     Next: Indexed?
 
   Indexed?:
@@ -94,8 +85,12 @@ States:
   Controller step:
     Type: Task
     Resource: ${ControllerFunction}
-    Retry: *retry
-    Catch: *catch
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
     Next: Answered?
 
   Answered?:
@@ -109,7 +104,10 @@ States:
     Comment: If this fails too, the scheduled sweep finds the job.
     Type: Task
     Resource: ${RecoveryFunction}
-    Retry: *retry
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Next: Failed
 
   Searchable:

@@ -6,9 +6,9 @@ from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from clausegate.app.controller_step import control
 from clausegate.app.telemetry import observed
-from clausegate.app.wiring import services
+from clausegate.app.wiring import timed_services
 
 
 @observed
 def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
-    return control(services(), event)
+    return control(timed_services(context), event)

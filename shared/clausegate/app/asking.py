@@ -9,7 +9,7 @@ from clausegate.app.ledger import commit
 from clausegate.app.retrying import retried
 from clausegate.app.wiring import Services
 from clausegate.core.answers import AnswerStatus, Question
-from clausegate.core.errors import ConflictError, NotFoundError
+from clausegate.core.errors import ClausegateError, ConflictError, NotFoundError
 from clausegate.core.jobs import Job, OpenJob
 from clausegate.core.names import stable_id
 from clausegate.core.records import Page
@@ -22,19 +22,24 @@ def ask(services: Services, collection: str, request: AskRequest, *, key: str | 
     """Store a question and start its job. The same idempotency key gives the same job."""
     identifier = stable_id("answer", collection, key) if key else str(uuid.uuid4())
     question = Question(id=identifier, text=request.question, **request.model_dump(exclude={"question"}))
-    return _start(services, collection, question, tries=[])
+    try:
+        return _start(services, collection, question)  # Its write is conditional, so it needs no read before it.
+    except ClausegateError:
+        return _start_unless_asked(services, collection, question)
 
 
 @retried
-def _start(services: Services, collection: str, question: Question, *, tries: list[None]) -> Response:
-    # The write is conditional, so the usual, first asking needs no read before it.
-    if tries and (response := services.records.get(Response, collection, question.id)):
+def _start_unless_asked(services: Services, collection: str, question: Question) -> Response:
+    if response := services.records.get(Response, collection, question.id):
         if response.question != question:
             raise ConflictError("This Idempotency-Key was already used for another request.")
         if (row := services.records.get(OpenJob, collection, question.id)) and row.execution:
             services.workflow.start(row.job, name=row.execution)
         return response
-    tries.append(None)
+    return _start(services, collection, question)
+
+
+def _start(services: Services, collection: str, question: Question) -> Response:
     services.catalogs.current(collection).require(document=question.document, role=question.role)
     mode = services.settings.controller_mode(collection)
     response = Response(collection=collection, id=question.id, question=question, mode=mode)

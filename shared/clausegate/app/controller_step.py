@@ -15,8 +15,7 @@ from clausegate.controller.loop import AgenticQueryController
 from clausegate.controller.search import search
 from clausegate.controller.unverified import answer_once
 from clausegate.core.answers import Progress, Source
-from clausegate.core.errors import ConflictError
-from clausegate.core.fingerprints import fingerprint
+from clausegate.core.errors import BusyError, ConflictError
 from clausegate.core.jobs import Job, OpenJob
 from clausegate.core.records import now
 from clausegate.core.requests import SearchRequest
@@ -77,34 +76,33 @@ def _take_step(services: Services, job: Job, response: Response) -> Response:
         unverified = Unverified(response=text, sources=sources)
         progress = Progress(status="answered" if response.mode == "false" else "running")
     else:
-        controller = AgenticQueryController(index=index, models=models, config=config)
+        controller = AgenticQueryController(index=index, models=models, config=config, llm_planner=services.llm_planner)
         progress = controller.step(response.question, before if before.iteration else None)
-    stored = _store(services, job, response, catalog, progress, unverified, stale=[])
+    try:
+        stored = _store(services, job, response, catalog, progress, unverified)
+    except BusyError:
+        stored = _store_again(services, job, response, progress, unverified)
     if stored.restarts == response.restarts and (response.mode == "true" or response.unverified):
         report_step(before, progress, with_text=services.settings.log_text)
     return stored
 
 
 @retried
+def _store_again(
+    services: Services, job: Job, read: Response, progress: Progress, unverified: Unverified | None
+) -> Response:
+    stored = services.records.get(Response, job.collection, job.id)
+    if stored is None or stored.revision != read.revision:
+        if stored is None or stored.steps == read.steps:
+            raise ConflictError("The answer was changed while it was being written.")
+        return stored  # Another run of this step got there first.
+    return _store(services, job, read, services.catalogs.current(job.collection), progress, unverified)
+
+
 def _store(
-    services: Services,
-    job: Job,
-    read: Response,
-    catalog: Catalog,
-    progress: Progress,
-    unverified: Unverified | None,
-    *,
-    stale: list[None],
+    services: Services, job: Job, read: Response, catalog: Catalog, progress: Progress, unverified: Unverified | None
 ) -> Response:
     """Write a step on condition that its documents are still live. If one is not, the answer starts again."""
-    if stale:
-        stored = services.records.get(Response, job.collection, job.id)
-        if stored is None or stored.revision != read.revision:
-            if stored is None or stored.steps == read.steps:
-                raise ConflictError("The answer was changed while it was being written.")
-            return stored  # Another run of this step got there first.
-        catalog = services.catalogs.current(job.collection)
-    stale.append(None)
     response = read.model_copy(deep=True)
     response.steps += 1
     sources = [*progress.sources, *(unverified.sources if unverified and not read.unverified else [])]
@@ -120,7 +118,7 @@ def _store(
     response.unverified = unverified
     response.unsearched = dict(list(catalog.unsearched.items())[:MAX_UNSEARCHED])
     response.thresholds = services.controller_config.model_dump(mode="json")
-    response.fingerprints = services.model_fingerprints | {"controller_config": fingerprint(response.thresholds)}
+    response.fingerprints = services.controller_fingerprints
     if progress.done:
         response.finished_at = now()
         if unverified and response.mode == "shadow":

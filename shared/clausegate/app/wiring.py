@@ -1,9 +1,12 @@
 """The one place where use cases meet AWS, the models and the config. Each part is made on first use."""
 
+import math
 import os
+import time
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
+from clausegate import __version__
 from clausegate.adapters.aws import Aws
 from clausegate.adapters.bundle import load_config
 from clausegate.adapters.dynamodb import Records
@@ -11,13 +14,20 @@ from clausegate.adapters.s3 import Bucket
 from clausegate.adapters.workflow import Workflow
 from clausegate.app.catalog import Catalogs
 from clausegate.app.keys import MODELS_PREFIX
-from clausegate.core.ports import Models
+from clausegate.core.fingerprints import fingerprint
+from clausegate.core.ports import Chat, Models
 from clausegate.core.settings import Settings
 
 if TYPE_CHECKING:
+    from aws_lambda_powertools.utilities.typing import LambdaContext
+
     from clausegate.app.library import Library
     from clausegate.controller.config import ControllerConfig
+    from clausegate.controller.llm import PromptedPlanner
     from clausegate.gate import GateConfig
+
+LLM_SECONDS = 60  # For one completion, with its HTTP retries.
+FALLBACK_SECONDS = 45  # Of an invocation, kept back from the LLM so that the embedded tier can still finish.
 
 
 class Services:
@@ -30,6 +40,7 @@ class Services:
         self.uploads = Bucket(self.aws, settings.uploads_bucket)
         self.derived = Bucket(self.aws, settings.derived_bucket)
         self.workflow = Workflow(self.aws, settings.workflow_arn)
+        self.deadline = math.inf  # Of the running invocation, on the monotonic clock.
 
     @cached_property
     def models(self) -> Models:
@@ -42,6 +53,32 @@ class Services:
         from clausegate.adapters.onnx.catalog import fingerprints
 
         return fingerprints()
+
+    @cached_property
+    def chat(self) -> Chat | None:
+        from clausegate.adapters.llm import open_chat
+
+        def time_left() -> float:
+            return self.deadline - time.monotonic() - FALLBACK_SECONDS
+
+        return open_chat(self.settings, self.aws, seconds=LLM_SECONDS, time_left=time_left)
+
+    @cached_property
+    def llm_planner(self) -> "PromptedPlanner | None":
+        if self.chat is None:
+            return None
+        from clausegate.adapters.prompts import load_prompts
+        from clausegate.controller.llm import PROMPT_VARIABLES, PromptedPlanner
+
+        return PromptedPlanner(self.chat, load_prompts("controller", PROMPT_VARIABLES))
+
+    @cached_property
+    def controller_fingerprints(self) -> dict[str, str]:
+        """Everything that decides an answer, besides the documents."""
+        made_by = self.model_fingerprints | {"controller_config": fingerprint(self.controller_config)}
+        if self.llm_planner:
+            made_by |= self.llm_planner.fingerprints | {"llm": str(self.settings.llm_model)}
+        return made_by | {"release": __version__}
 
     @cached_property
     def catalogs(self) -> Catalogs:
@@ -70,3 +107,9 @@ class Services:
 def services() -> Services:
     """Give the function's services, which live as long as it stays warm."""
     return Services(Settings.from_environment(os.environ))
+
+
+def timed_services(context: "LambdaContext") -> Services:
+    """Give the services for an invocation that may call the LLM, which must leave it time to finish."""
+    services().deadline = time.monotonic() + context.get_remaining_time_in_millis() / 1000
+    return services()

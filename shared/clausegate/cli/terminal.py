@@ -3,6 +3,8 @@
 import json
 import re
 import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -23,12 +25,40 @@ def safe(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text)
 
 
-def emit(value: object) -> None:
-    """Print a dict or a pydantic model as one line of JSON."""
-    sys.stdout.write(json.dumps(value, default=to_jsonable_python) + "\n")
+def emit(*values: object) -> None:
+    """Print each dict or pydantic model as one line of JSON."""
+    sys.stdout.writelines(json.dumps(value, default=to_jsonable_python) + "\n" for value in values)
     sys.stdout.flush()
 
 
 def warn(message: str) -> None:
     """Print one line on standard error."""
     err.print(safe(message), soft_wrap=True)
+
+
+@contextmanager
+def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
+    """Show a bar on standard error, if that is a terminal, and give the function that moves it one on."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    hidden = not err.is_terminal
+    with Progress(*columns, console=err, transient=True, disable=hidden, redirect_stdout=out.is_terminal) as bar:
+        task = bar.add_task(label, total=total)
+        yield lambda: bar.advance(task)
+
+
+def show_table(header: Sequence[str], rows: Sequence[Sequence[object]], *, empty: str) -> None:
+    """Print rows under a header. The first column is never cut or folded, so that it can be copied."""
+    from rich.table import Table
+    from rich.text import Text
+
+    if not rows:
+        out.print(empty)
+        return
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for position, name in enumerate(header):
+        table.add_column(name, overflow="fold", no_wrap=not position and all(len(str(row[0])) < 50 for row in rows))
+    for row in rows:
+        table.add_row(*(Text(safe("" if cell is None else str(cell))) for cell in row))
+    out.print(table)

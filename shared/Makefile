@@ -1,0 +1,43 @@
+# `sam build` runs these from a copy of this folder, so the project's root is found through this file's own path.
+ROOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))..)
+UV := $(if $(wildcard $(ROOT)/.venv/bin/uv),$(ROOT)/.venv/bin/uv,uv)
+LAMBDA := --quiet --python python3.13 --python-platform x86_64-manylinux_2_34
+PINS := $(UV) pip compile $(LAMBDA) --no-header --no-annotate --constraint $(ROOT)/requirements.lock $(ROOT)/pyproject.toml
+TARGET = $(ARTIFACTS_DIR)/python
+INSTALL = $(UV) pip install $(LAMBDA) --no-deps --link-mode copy --target "$(TARGET)"
+
+.PHONY: build-CoreLayer build-ReadingLayer build-ModelsLayer
+
+# A layer holds what its extra adds to the core layer.
+define install_extra
+	$(PINS) > core.txt
+	$(PINS) --extra $(1) > all.txt
+	grep -vxFf core.txt all.txt > extra.txt
+	$(INSTALL) --requirement extra.txt
+endef
+
+# Lambda's disk is read-only, so bytecode is made here. Zipping moves file times, so it is not checked against them.
+define finish
+	rm -rf "$(TARGET)/bin"
+	python3.13 -m compileall -q -f --invalidation-mode unchecked-hash -s "$(ARTIFACTS_DIR)" -p /opt "$(TARGET)"
+endef
+
+build-CoreLayer:
+	$(PINS) > core.txt
+	$(UV) build --quiet --wheel --out-dir wheel $(ROOT)
+	$(INSTALL) --requirement core.txt wheel/*.whl
+	$(finish)
+
+build-ReadingLayer:
+	$(call install_extra,reading)
+	$(finish)
+
+# tokenizers asks for the model hub's client, and onnxruntime ships tools and a second copy of itself. No function
+# uses them, and with them the layers would not fit in Lambda's 250 MiB.
+build-ModelsLayer: export UV_EXCLUDE = excluded.txt
+build-ModelsLayer:
+	printf 'huggingface-hub\nflatbuffers\nprotobuf\nsympy\n' > excluded.txt
+	$(call install_extra,models)
+	cd "$(TARGET)/onnxruntime" && rm -rf capi/libonnxruntime.so* datasets quantization tools transformers
+	find "$(TARGET)/numpy" -type d -name tests -prune -exec rm -rf {} +
+	$(finish)

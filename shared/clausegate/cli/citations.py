@@ -1,0 +1,83 @@
+"""Answers and sources as a person reads them."""
+
+from collections.abc import Sequence
+
+from rich.padding import Padding
+from rich.text import Text
+
+from clausegate.cli.client import Json
+from clausegate.cli.terminal import out, safe
+
+RELATED_SHOWN = 3
+RELATED_CHARACTERS = 240
+
+
+class ClausePrinter:
+    """Prints each clause once, as it lands, numbering the sources as the answer's `response` does."""
+
+    def __init__(self) -> None:
+        self._printed: list[Json] = []
+        self._numbers: dict[tuple[str, int, int], int] = {}
+
+    def update(self, clauses: Sequence[Json]) -> None:
+        if [each["sources"] for each in clauses[: len(self._printed)]] != [each["sources"] for each in self._printed]:
+            out.print("Disregard the above: a document changed, or the job failed.\n", style="bold yellow")
+            self._printed, self._numbers = [], {}
+        for clause in clauses[len(self._printed) :]:
+            self._print(clause)
+            self._printed.append(clause)
+
+    def _print(self, clause: Json) -> None:
+        if clause["status"] != "supported":
+            out.print(safe(clause["text"]) + "\n", style="yellow")
+            return
+        numbers = [self._number(source) for source in clause["sources"]]
+        if rivals := [each for each in self._printed if each["id"] in clause["disagrees_with"]]:
+            cited = "".join(f"[{self._number(source)}]" for each in rivals for source in each["sources"])
+            out.print(f"This source disagrees with {cited}:", style="bold yellow")
+        # A clause that is its one quote is shown once.
+        verbatim = [source["quote"] for source in clause["sources"]] == [clause["text"]]
+        text = f"“{clause['text']}”" if verbatim else clause["text"]
+        label = (f"{clause['relation']}: ", "bold red" if clause["relation"] == "conflicts" else "bold green")
+        marks = " " + "".join(f"[{number}]" for number in numbers)
+        out.print(Text.assemble(label if clause["relation"] else "", (safe(text), "bold"), (marks, "cyan")))
+        for number, source in zip(numbers, clause["sources"], strict=True):
+            show_source(source, label=f"[{number}]", quoted=not verbatim)
+        out.print(f"  {clause['kind']}, confidence {clause['confidence']:.2f}\n", style="dim")
+
+    def _number(self, source: Json) -> int:
+        return self._numbers.setdefault((source["document"], source["start"], source["end"]), len(self._numbers) + 1)
+
+
+def show_source(source: Json, *, label: str, quoted: bool = True, most: int | None = None) -> None:
+    role = f" ({source['role']})" if source["role"] else ""
+    place = Text.assemble(f"  {label} ", safe(f"{source['document']}{role}, {source['locator']}"), style="cyan")
+    out.print(place, soft_wrap=True)
+    if quoted:
+        quote = source["quote"] if most is None or len(source["quote"]) <= most else source["quote"][:most] + "…"
+        out.print(Padding(Text(f"“{safe(quote)}”"), (0, 0, 0, len(label) + 3), expand=False))
+
+
+def show_ending(answer: Json) -> None:
+    """Print what follows the clauses."""
+    if not answer["verified"]:
+        if answer["response"]:
+            out.print("UNVERIFIED: the controller is off, and nothing has checked this.", style="bold yellow")
+            out.print(safe(answer["response"]))
+        return
+    if answer["status"] in ("no_evidence", "partial") and answer["related"]:
+        out.print("Closest passages (not an answer):", style="dim")
+        for source in answer["related"][:RELATED_SHOWN]:
+            show_source(source, label="·", most=RELATED_CHARACTERS)
+        out.print()
+    show_unsearched(answer["unsearched_reasons"])
+    if answer["fallback_reason"]:
+        out.print(safe(f"Answered without the LLM: {answer['fallback_reason']}"), style="yellow")
+    out.print(f"{answer['status'].replace('_', ' ')} · {answer['path']} path · {answer['id']}", style="dim")
+
+
+def show_unsearched(reasons: dict[str, str]) -> None:
+    if reasons:
+        named = "; ".join(f"{name} {reason}" for name, reason in list(reasons.items())[:8])
+        more = f"; and {len(reasons) - 8} more" if len(reasons) > 8 else ""
+        out.print(safe(f"Not searched: {named}{more}."), style="yellow")

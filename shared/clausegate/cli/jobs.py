@@ -1,0 +1,52 @@
+"""`clausegate jobs`: see what is running or has failed, and try it again."""
+
+from typing import Annotated
+
+import typer
+
+from clausegate.adapters.onnx.catalog import ROLES
+from clausegate.cli.client import ticks
+from clausegate.cli.connection import CollectionOption, StackOption, connect
+from clausegate.cli.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.core.errors import InvalidInputError
+
+app = typer.Typer(help="List and retry jobs that have not ended well.")
+
+
+@app.command("list")
+def list_jobs(collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False) -> None:
+    """List the jobs that are running or have failed."""
+    with connect(stack, collection) as client:
+        jobs = sorted(client.pages("jobs"), key=lambda job: job["created_at"])
+    if as_json:
+        return emit(*jobs)
+    rows = [(job["id"], job["status"], job["subject"] or job["kind"], job["error"]) for job in jobs]
+    show_table(("Job", "Status", "For", ""), rows, empty="No job is running, and none has failed.")
+
+
+@app.command()
+def retry(
+    job: Annotated[str | None, typer.Argument(help="A job's id.", show_default=False)] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Retry every failed job.")] = False,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run failed jobs again, and wait for them. Exits 1 if one fails again."""
+    if (job is None) != everything:
+        raise InvalidInputError("Give either a job's id or --all.")
+    with connect(stack, collection, models=ROLES) as client:
+        chosen = [job] if job else [each["id"] for each in client.pages("jobs", status="failed")]
+        started = {each: client.post(f"jobs/{each}/retry") for each in chosen}
+        for _ in ticks():
+            left = {each["id"]: each for each in client.pages("jobs") if each["id"] in started}
+            if all(each["status"] == "failed" for each in left.values()):
+                break
+    results = [left.get(identifier, each | {"status": "done"}) for identifier, each in started.items()]
+    if as_json:
+        emit(*results)
+    else:
+        lines = [f"{each['status']:7} {each['subject'] or each['id']}  {each['error'] or ''}" for each in results]
+        out.print(safe("\n".join(lines) or "No job has failed."))
+    if left:
+        raise typer.Exit(1)

@@ -1,0 +1,65 @@
+"""What a running engine tells the commands that use it, and the environment that it is given."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from clausegate import __version__
+from clausegate.adapters.onnx.catalog import models_dir
+from clausegate.cli.local.home import Home
+from clausegate.core.errors import ConfigError
+from clausegate.core.fingerprints import fingerprint
+
+_OURS = ("CLAUSEGATE_", "OPENAI_", "ENABLE_SAFE_CONTROLLER", "SAFE_CONTROLLER_COLLECTIONS")
+# Nothing else reaches the engine, so no AWS credential can, by whatever variable or file it is given.
+_PASSED = (*_OURS, "PATH", "LANG", "LC_", "TZ", "PYTHON", "LD_LIBRARY_PATH", "SSL_CERT_", "HTTP_PROXY", "HTTPS_PROXY")
+_CHOICES = {"ENABLE_SAFE_CONTROLLER": ("true", "false", "shadow"), "CLAUSEGATE_LOG_TEXT": ("true", "false")}
+
+
+class Address(BaseModel):
+    pid: int
+    endpoint: str
+    api_url: str
+    resources: dict[str, str]  # Physical ids by logical id.
+    variables: dict[str, str]  # What the template gives each function.
+    settings: str
+
+
+def engine_environment(home: Home) -> dict[str, str]:
+    """Give the whole environment of the engine and its workers."""
+    passed = {name: value for name, value in os.environ.items() if value and name.upper().startswith(_PASSED)}
+    for name, choices in _CHOICES.items():
+        if name in passed:
+            passed[name] = passed[name].strip().lower()
+            if passed[name] not in choices:
+                raise ConfigError(f"{name} must be {' or '.join(choices)}, not {os.environ[name]!r}.")
+    if "CLAUSEGATE_CONFIG_DIR" in passed:  # Workers run in folders of their own.
+        passed["CLAUSEGATE_CONFIG_DIR"] = str(Path(passed["CLAUSEGATE_CONFIG_DIR"]).absolute())
+    unproxied = ",".join(filter(None, ("127.0.0.1,localhost", os.environ.get("no_proxy"), os.environ.get("NO_PROXY"))))
+    return passed | {
+        "CLAUSEGATE_HOME": str(home.path),
+        "CLAUSEGATE_MODELS_DIR": str(models_dir()),
+        "HOME": str(home.run / "tmp"),
+        "TMPDIR": str(home.run / "tmp"),
+        "no_proxy": unproxied,
+        "AWS_ACCESS_KEY_ID": "local",
+        "AWS_SECRET_ACCESS_KEY": "local",
+        "AWS_DEFAULT_REGION": "us-east-1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_CONFIG_FILE": os.devnull,
+        "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
+        "BOTO_CONFIG": os.devnull,
+        "POWERTOOLS_TRACE_DISABLED": "true",
+        "ORT_DISABLE_TELEMETRY": "1",
+        "OPENBLAS_NUM_THREADS": "1",  # Its idle threads spin, and take the cores from the models.
+        "LAMBDA_EXECUTOR": "local",
+        "LOG_LEVEL": "WARNING",
+    }
+
+
+def settings_fingerprint(environment: Mapping[str, str]) -> str:
+    """Sum up what decides how an engine behaves, so that a command can tell that it would have chosen otherwise."""
+    settings = {name: value for name, value in environment.items() if name.startswith(_OURS)}
+    return fingerprint(__version__, settings | {"CLAUSEGATE_HOME": ""})

@@ -1,0 +1,177 @@
+"""The engine's process. It reports on standard output, in one line, that it is ready or why it is not."""
+
+import asyncio
+import json
+import logging
+import os
+import signal
+import socket
+import sqlite3
+import sys
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from clausegate.adapters.aws import Aws
+from clausegate.adapters.onnx.catalog import ROLES, load_models_config, models_dir
+from clausegate.app.keys import MODELS_PREFIX
+from clausegate.cli.local.address import Address, settings_fingerprint
+from clausegate.cli.local.deploy import PARAMETERS, STACK, deploy
+from clausegate.cli.local.home import Home
+from clausegate.cli.local.origins import refusal
+from clausegate.cli.local.store import Store
+from clausegate.core.errors import ClausegateError
+
+if TYPE_CHECKING:
+    from clausegate.cli.local.patches import Functions
+
+DRAIN_SECONDS = 5  # For work that nobody waits on. What is cut short goes on at the next start.
+Send = Callable[[dict[str, Any]], Awaitable[None]]
+
+
+class Engine:
+    def __init__(self, home: Home, listener: socket.socket) -> None:
+        from clausegate.cli.local import patches
+
+        self.home = home
+        self.listener = listener
+        self.store = Store(home.state)
+        self.application = patches.application
+        self.functions: Functions = patches.Functions(_workers())
+        self.deadline: float | None = None
+        patches.patch_step_functions()
+
+    async def handle(self, scope: dict[str, Any], receive: Any, send: Send) -> None:
+        """Refuse web pages, and make each write durable before its reply leaves."""
+        if scope["type"] != "http":
+            return None
+        if reason := refusal({name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}):
+            await send({"type": "http.response.start", "status": 403, "headers": []})
+            body = json.dumps({"error": "forbidden", "message": reason}).encode()
+            return await send({"type": "http.response.body", "body": body})
+
+        async def durably(message: dict[str, Any]) -> None:
+            try:
+                self.store.commit()
+            except sqlite3.Error as error:  # Memory and disk now differ, and only a restart mends that.
+                _quit(f"{self.home.state} cannot be written to: {error}.")
+            await send(message)
+
+        await self.application(scope, receive, durably)
+
+    def start(self, warm: list[str]) -> Address:
+        from clausegate.cli.local import patches
+
+        endpoint = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
+        parameters = {name: os.environ[variable] for variable, name in PARAMETERS.items() if variable in os.environ}
+        deployed = deploy(
+            Aws(endpoint=endpoint), parameters=parameters | {"LocalEndpoint": endpoint}, cache=self.home.run
+        )
+        for name in warm:
+            threading.Thread(target=self.functions.warm, args=(f"{STACK}-{name}",), daemon=True).start()
+        patches.keep_tables(self.store, deployed)
+        patches.keep_buckets(self.store, deployed, linked=_model_files(deployed.resources["DerivedBucket"]))
+        patches.keep_events(self.store, deployed, self.functions)
+        if any('"status":"running"' in item["body"]["S"] for _, _, item in self.store.items("JobsTable")):
+            sweep = (f"{STACK}-recovery", {"grace_seconds": 0})  # Their executions died with the last engine.
+            self.functions.invoke(*sweep)
+        return Address(
+            pid=os.getpid(),
+            endpoint=endpoint,
+            api_url=f"{endpoint}/_aws/execute-api/{deployed.resources['Api']}/live",
+            resources=deployed.resources,
+            variables=self.functions.environment(f"{STACK}-api"),
+            settings=settings_fingerprint(os.environ),
+        )
+
+    async def run(self, warm: list[str]) -> None:
+        from hypercorn.asyncio import serve
+        from hypercorn.config import Config
+
+        loop, config = asyncio.get_running_loop(), Config()
+        config.bind, config.keep_alive_timeout, config.errorlog = [f"fd://{self.listener.fileno()}"], 3600, None
+        config.keep_alive_max_requests = sys.maxsize
+        handler: Any = self.handle
+        server = loop.create_task(serve(handler, config, shutdown_trigger=asyncio.Event().wait, mode="asgi"))
+        for number, seconds in ((signal.SIGTERM, DRAIN_SECONDS), (signal.SIGINT, 0)):
+            loop.add_signal_handler(number, self._stop_within, seconds)
+        address = await asyncio.to_thread(self.start, warm)
+        self.home.address.write_text(address.model_dump_json())
+        _report({"ready": True})
+        idle = 0
+        while not server.done() and (self.deadline is None or (time.monotonic() < self.deadline and idle < 2)):
+            await asyncio.sleep(0.25 if self.deadline is None else 0.02)
+            self.store.tidy()
+            self._stop_if_abandoned()
+            idle = 0 if self.functions.running or self.deadline is None else idle + 1
+        self.home.address.unlink()
+        self.store.close()
+        self.functions.stop()
+        _quit()
+
+    def _stop_within(self, seconds: float) -> None:
+        self.deadline = min(self.deadline or float("inf"), time.monotonic() + seconds)
+
+    def _stop_if_abandoned(self) -> None:
+        """The last command stops the engine, unless it was killed."""
+        if self.deadline is None and (starting := self.home.try_lock("start")):
+            if self.home.is_held("clients"):
+                starting.close()
+            else:
+                self._starting = starting  # Held to the end, so that no command joins an engine that is stopping.
+                self._stop_within(0)
+
+
+def _workers() -> dict[str, int]:
+    """Functions that are not named get one worker. A second controller costs a gigabyte, and only pays with an LLM."""
+    counts = {"api": 4, "reading": 2 if (os.cpu_count() or 1) > 2 else 1}
+    counts["controller"] = 2 if os.environ.get("CLAUSEGATE_LLM_MODEL") else 1
+    return {f"{STACK}-{name}": count for name, count in counts.items()}
+
+
+def _model_files(bucket: str) -> dict[tuple[str, str], Path]:
+    """Offer the cached models as if they had been uploaded, for a function in a `sam local` container to fetch."""
+    folders = map(load_models_config().folder_name, ROLES)
+    paths = [path for folder in folders for path in (models_dir() / folder).glob("*")]
+    return {(bucket, f"{MODELS_PREFIX}{path.parent.name}/{path.name}"): path for path in paths}
+
+
+def _report(message: dict[str, Any]) -> None:
+    """Tell the command that started the engine, which may be gone."""
+    try:
+        os.write(sys.stdout.fileno(), json.dumps(message).encode() + b"\n")
+    except OSError:
+        return
+
+
+def _quit(reason: str | None = None) -> NoReturn:
+    """End this process and every worker, which are all in its group."""
+    if reason:
+        logging.error(reason)
+        _report({"error": reason})
+    os.killpg(os.getpid(), signal.SIGKILL)
+    raise SystemExit
+
+
+def main() -> None:
+    home = Home(Path(sys.argv[1]))
+    log = logging.getLogger("clausegate.functions")
+    log.addHandler(RotatingFileHandler(home.logs / "functions.log", maxBytes=2**24, backupCount=1, encoding="utf-8"))
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    with socket.create_server(("127.0.0.1", 0), backlog=512) as listener:
+        os.environ["GATEWAY_PORT"] = str(listener.getsockname()[1])
+        try:
+            asyncio.new_event_loop().run_until_complete(Engine(home, listener).run(sys.argv[2:]))
+        except ClausegateError as error:
+            _quit(str(error))
+        except Exception as error:
+            logging.exception("The engine failed")
+            _quit(f"The local stack failed with {type(error).__name__}: {error}. See {home.logs / 'engine.log'}.")
+
+
+if __name__ == "__main__":
+    main()

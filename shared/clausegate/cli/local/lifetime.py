@@ -1,0 +1,106 @@
+"""Starting, sharing and stopping the engine. It runs for as long as any command uses it."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+
+from clausegate.cli.local.address import Address, engine_environment, settings_fingerprint
+from clausegate.cli.local.home import Home
+from clausegate.cli.terminal import warn
+from clausegate.core.errors import ClausegateError, ConfigError
+
+STOP_SECONDS = 15
+
+
+@contextmanager
+def local_stack(home: Home, *, warm: Sequence[str] = ()) -> Iterator[Address]:
+    """Join the home's engine, or start it with the `warm` functions ready. The last to leave stops it."""
+    if find_spec("ministack") is None:
+        raise ConfigError("The local stack is not installed. Install `clausegate[local]`, or give --stack NAME.")
+    environment = engine_environment(home)
+    with home.lock("start"):
+        using = home.lock("clients", shared=True)
+        try:
+            process = None if _is_ready(home) else _start(home, environment, warm)
+            address = Address.model_validate_json(home.address.read_bytes())
+        except BaseException:
+            using.close()
+            raise
+    gently = False
+    try:
+        if address.settings != settings_fingerprint(environment):
+            warn("The local stack is already running with other settings, and those apply until it stops.")
+        yield address
+        gently = True
+    finally:
+        with home.lock("start"):
+            using.close()
+            if not home.is_held("clients"):
+                _stop(home, signal.SIGTERM if gently else signal.SIGINT)
+                if process:
+                    process.wait()
+
+
+def _is_ready(home: Home) -> bool:
+    """An engine without an address is one whose starter was killed, or that is about to stop."""
+    while home.is_held("engine"):
+        if home.address.exists():
+            return True
+        time.sleep(0.05)
+    return False
+
+
+def _start(home: Home, environment: dict[str, str], warm: Sequence[str]) -> "subprocess.Popen[bytes]":
+    home.address.unlink(missing_ok=True)
+    shutil.rmtree(environment["TMPDIR"], ignore_errors=True)
+    (home.run / "tmp").mkdir(exist_ok=True)
+    # The engine inherits its lock, so there is no moment at which it runs without it.
+    with home.lock("engine") as lock, (home.logs / "engine.log").open("wb") as log:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "clausegate.cli.local.engine", str(home.path), *warm],
+            env=environment,
+            cwd=home.run,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=log,
+            pass_fds=[lock.fileno()],
+            start_new_session=True,  # Ctrl-C is for the command, as other commands may be using the engine.
+        )
+    assert process.stdout is not None
+    try:
+        with process.stdout:
+            report = json.loads(process.stdout.readline() or "{}")
+        if "ready" not in report:
+            raise ClausegateError(report.get("error", f"The local stack did not start. See {log.name}."))
+    except BaseException:
+        _kill_group(process.pid)
+        process.wait()
+        raise
+    return process
+
+
+def _stop(home: Home, how: signal.Signals) -> None:
+    if not (home.is_held("engine") and home.address.exists()):
+        return
+    pid = Address.model_validate_json(home.address.read_bytes()).pid  # Its lock is held, so the id is still its own.
+    deadline = time.monotonic() + STOP_SECONDS
+    try:
+        with suppress(ProcessLookupError):
+            os.kill(pid, how)
+        while home.is_held("engine") and time.monotonic() < deadline:
+            time.sleep(0.01)
+    finally:
+        if home.is_held("engine"):
+            _kill_group(pid)
+
+
+def _kill_group(pid: int) -> None:
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(pid, signal.SIGKILL)

@@ -1,0 +1,206 @@
+"""Every use of ministack's internals. Each patch closes a gap between it and AWS, or makes it fit a laptop.
+
+Import this only in the engine's process, once its environment is set.
+"""
+
+import json
+import logging
+import threading
+import time
+from collections import defaultdict, deque
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from ministack import app as gateway
+from ministack.core import lambda_runtime
+from ministack.services import dynamodb, eventbridge, lambda_svc, s3, ssm, stepfunctions
+
+from clausegate.cli.local.deploy import Deployed
+from clausegate.cli.local.store import Store
+from clausegate.core.errors import ConfigError
+
+VERSION = "1.5.33"
+KEPT_EXECUTIONS = 500
+_RAISED = "clausegate-raised"
+
+if (found := version("ministack")) != VERSION:
+    raise ConfigError(f"The local stack needs ministack {VERSION}, and {found} is installed. Run `make setup`.")
+
+application = gateway.app  # Served without its lifespan, which would look for Docker and run start-up scripts.
+function_log = logging.getLogger("clausegate.functions")
+
+
+def replace(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
+    """Put a function in place of an attribute, which it is given as its first argument."""
+    original = getattr(owner, name)
+    return lambda patch: setattr(owner, name, lambda *args, **kwargs: patch(original, *args, **kwargs))
+
+
+class Functions:
+    """Lambda: a bounded number of workers, errors under their own names, and logs in a file."""
+
+    def __init__(self, workers: Mapping[str, int]) -> None:
+        self.running: set[str] = set()
+        slots = defaultdict(threading.Semaphore, {name: threading.Semaphore(n) for name, n in workers.items()})
+        # Left alone, an exception loses its name, by which Retry and Catch match, and its worker is killed.
+        failure = '{"status": "error", "error": str(e), "trace": traceback.format_exc()}'
+        raised = f'{{"status": "ok", "result": {{"{_RAISED}": [type(e).__name__, str(e), traceback.format_exc()]}}}}'
+        lambda_runtime._PYTHON_WORKER_SCRIPT = lambda_runtime._PYTHON_WORKER_SCRIPT.replace(failure, raised)
+
+        @replace(lambda_svc, "_execute_function_warm")
+        def _(execute: Any, function: dict[str, Any], event: Any, request_id: str) -> Any:
+            self.running.add(request_id)
+            try:
+                with slots[function["config"]["FunctionName"]]:
+                    result = execute(function, event, request_id)
+            finally:
+                self.running.discard(request_id)
+            if isinstance(body := result.get("body"), dict) and _RAISED in body:
+                name, message, trace = body[_RAISED]
+                function_log.info(trace)
+                return {"body": {"errorType": name, "errorMessage": message}, "error": True}
+            return result
+
+        def copy_log(worker: Any) -> None:
+            with suppress(AttributeError, ValueError, OSError):  # The worker has been stopped.
+                for line in worker._proc.stderr:
+                    function_log.info(line.rstrip("\n"))
+
+        lambda_runtime.Worker._read_stderr = copy_log
+        lambda_runtime.Worker._drain_stderr_bounded = lambda _: ""  # It waits 50 ms for output.
+        lambda_svc._emit_lambda_logs = lambda_svc._emit_lambda_metrics = lambda *_, **__: None  # They fill memory.
+
+    def warm(self, name: str) -> None:
+        """Start a function's worker before it is needed."""
+        function = lambda_svc._functions[name]
+        worker, _ = lambda_runtime.acquire_worker(name, function["config"], function["code_zip"])
+        with worker._lock:  # An invocation that comes meanwhile waits on this, and starts no second worker.
+            lambda_runtime.release_worker(worker)
+            if worker._proc is None:
+                worker._spawn()
+
+    def environment(self, name: str) -> dict[str, str]:
+        return dict(lambda_svc._functions[name]["config"]["Environment"]["Variables"])
+
+    def invoke(self, name: str, event: Any) -> bool:
+        function, config, _ = lambda_svc._get_func_record_for_ref(name)
+        record = lambda_svc._execution_record_for_config(function, config)
+        return not lambda_svc._execute_function_with_config_scope(record, event).get("error")
+
+    def stop(self) -> None:
+        lambda_runtime.reset()
+
+
+def patch_step_functions() -> None:
+    """Start executions without delay, fail a token task whose function fails, and forget old executions."""
+    stepfunctions.time = SimpleNamespace(**vars(time) | {"sleep": lambda s: None if s == 0.15 else time.sleep(s)})
+    waiting, ended = threading.local(), deque[str]()
+
+    @replace(stepfunctions, "_invoke_with_callback")
+    def _(invoke: Any, resource: str, arguments: Any, token: str, state: Any) -> Any:
+        waiting.token = token
+        try:
+            return invoke(resource, arguments, token, state)
+        finally:
+            waiting.token = None
+
+    @replace(stepfunctions, "_call_lambda")
+    def _(call: Any, function: str, event: Any) -> Any:
+        try:
+            return call(function, event)
+        except stepfunctions._ExecutionError as error:
+            if task := stepfunctions._task_tokens.get(getattr(waiting, "token", None)):
+                task["error"] = {"Error": error.error, "Cause": error.cause}
+                task["event"].set()
+            raise
+
+    @replace(stepfunctions, "_run_execution")
+    def _(run: Any, arn: str) -> None:
+        run(arn)
+        ended.append(arn)
+        if len(ended) > KEPT_EXECUTIONS:
+            stepfunctions._executions.pop(ended.popleft(), None)
+
+
+def keep_tables(store: Store, deployed: Deployed) -> None:
+    """Fill the tables and parameters from the store, and copy every later write to it."""
+    tables, parameters = deployed.of_type("AWS::DynamoDB::Table"), deployed.of_type("AWS::SSM::Parameter")
+    for name, resource in tables.items():
+        for pk, sk, item in store.items(resource):
+            dynamodb._set_item(dynamodb._tables[name], pk, sk, item)
+    for resource, value in store.parameters().items():
+        if resource in deployed.resources:
+            ssm._put_parameter({"Name": deployed.resources[resource], "Value": value, "Overwrite": True})
+
+    def copied(write: Any, table: dict[str, Any], pk: str, sk: str, *item: dict[str, Any]) -> Any:
+        if resource := tables.get(table["TableName"]):
+            store.put_item(resource, pk, sk, item[0] if item else None)
+        return write(table, pk, sk, *item)
+
+    replace(dynamodb, "_set_item")(copied)
+    replace(dynamodb, "_remove_item")(copied)
+
+    @replace(ssm, "_put_parameter")
+    def _(put: Any, request: dict[str, Any]) -> Any:
+        reply = put(request)
+        if reply[0] == 200 and request["Name"] in parameters:
+            store.put_parameter(parameters[request["Name"]], request["Value"])
+        return reply
+
+
+def keep_buckets(store: Store, deployed: Deployed, *, linked: Mapping[tuple[str, str], Path]) -> None:
+    """Serve the buckets from the store, and each `linked` bucket and key from a file."""
+    buckets = deployed.of_type("AWS::S3::Bucket")
+    blank = s3._build_object_record(b"", {}) | {"body": None}
+    for name, resource in buckets.items():
+        s3._buckets[name]["objects"].update((key, blank | head) for key, head in store.heads(resource))
+    for (name, key), path in linked.items():
+        s3._buckets[name]["objects"][key] = blank | {"size": path.stat().st_size, "path": path}
+    read_file = lru_cache(1)(Path.read_bytes)  # A large object is fetched in many ranges.
+
+    def persist(bucket: str, key: str, record: dict[str, Any]) -> None:
+        if bucket in buckets and record["body"] is not None:
+            store.put_object(buckets[bucket], key, record)
+            record["body"] = None
+
+    def read(bucket: str, key: str, record: dict[str, Any]) -> bytes:
+        if record["body"] is not None:
+            return bytes(record["body"])
+        return read_file(record["path"]) if "path" in record else store.body(buckets[bucket], key)
+
+    s3.S3_PERSIST, s3._persist_object, s3._read_body = True, persist, read
+    s3._delete_persisted_object = lambda bucket, key: store.delete_object(buckets.get(bucket, ""), key)
+
+
+def keep_events(store: Store, deployed: Deployed, functions: Functions) -> None:
+    """Deliver events at least once, as AWS does: each is stored with the write that caused it, and tried thrice."""
+    resources = deployed.of_type("AWS::Lambda::Function")
+
+    def deliver(number: int, name: str, event: str) -> None:
+        for pause in (0, 1, 2):
+            time.sleep(pause)
+            if functions.invoke(name, json.loads(event)):
+                return store.remove_event(number)
+
+    def dispatch(arn: str, event: str) -> None:
+        name = arn.rpartition(":")[2]
+        number = store.add_event(resources.get(name, ""), event)
+        threading.Thread(target=deliver, args=(number, name, event), daemon=True).start()
+
+    def notify(bucket: str, key: str, event: str, **details: Any) -> None:
+        if bucket in s3._bucket_notifications:
+            s3._fire_s3_event(bucket, key, event, sequencer=s3._next_event_sequencer(event), **details)
+
+    def replay(left: list[tuple[int, str, str]]) -> None:
+        for number, resource, event in left:
+            if resource in deployed.resources:
+                deliver(number, deployed.resources[resource], event)
+
+    eventbridge._dispatch_to_lambda, s3._fire_s3_event_async = dispatch, notify
+    eventbridge.start_scheduler()
+    threading.Thread(target=replay, args=(store.events(),), daemon=True).start()

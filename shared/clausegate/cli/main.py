@@ -1,0 +1,58 @@
+"""The `clausegate` command. Exit codes: 0 done (no evidence included), 1 rejected or failed, 2 wrong usage."""
+
+import os
+import signal
+import sys
+from typing import Annotated, NoReturn
+
+import typer
+
+from clausegate import __version__
+from clausegate.cli import ask, atomize, documents, ingest, jobs, models, review, serve
+from clausegate.cli.terminal import emit, out, warn
+from clausegate.core.errors import ClausegateError, InvalidInputError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for command in (ask.ask, ingest.ingest, ask.search, atomize.atomize, ingest.reindex, serve.serve):
+    app.command()(command)
+# Alone, or with options only, each of these lists.
+LISTS = {"documents": documents.app, "review": review.app, "jobs": jobs.app}
+for name, group in (LISTS | {"models": models.app}).items():
+    app.add_typer(group, name=name, no_args_is_help=True)
+
+
+@app.callback(invoke_without_command=True)
+def _root(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
+    """Verified, cited answers from policies, contracts and regulations."""
+    if version:
+        out.print(f"clausegate {__version__}")
+        raise typer.Exit
+
+
+def main() -> None:
+    for number in (signal.SIGTERM, signal.SIGHUP):  # Leave by the same way as after Ctrl-C, stopping the local stack.
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+    words = sys.argv[1:]
+    if words and words[0] in LISTS and all(word[:2] == "--" and word != "--help" for word in words[1:2]):
+        words.insert(1, "list")
+    try:
+        app(words, prog_name="clausegate")
+    except ClausegateError as error:
+        _fail(error, as_json="--json" in words)
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+
+
+def _fail(error: ClausegateError, *, as_json: bool) -> NoReturn:
+    warn(f"Error: {error}")
+    if as_json:
+        emit({"status": "failed", "error": str(error)})
+    sys.exit(2 if isinstance(error, InvalidInputError) else 1)
