@@ -37,12 +37,6 @@ def unmarked(text: str) -> str:
     return text if text.isascii() else MARK.sub("", text).strip()
 
 
-def join_wrapped(first: str, second: str) -> str:
-    """Give what stands between two wrapped lines: nothing after a word's own hyphen, else a space."""
-    hyphenated = first[-1:] == "-" and first[-2:-1].isalnum() and not second.startswith(("and ", "or ", "to "))
-    return "" if hyphenated else " "
-
-
 def raised(text: str) -> str:
     """Keep a superscript apart from the number before it: 10 with a raised 6 is not 106."""
     return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")) if text.strip().isdigit() else text

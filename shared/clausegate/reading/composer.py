@@ -125,7 +125,7 @@ class Composer:
         node = self._outline.open_clause(marker, unmarked(title).rstrip(".:-–— "), depth, self._previous)
         listed = node.is_item or not node.path
         lead_in = node.lead_in
-        if lead_in is not None and not node.is_item and self._lines[lead_in].endswith("."):
+        if lead_in is not None and not node.is_item and not self._lines[lead_in].endswith((":", "—", "-")):
             lead_in = None
         if title:
             index = self._write("heading", title)

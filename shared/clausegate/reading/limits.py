@@ -5,6 +5,7 @@ from clausegate.core.errors import UnreadableError
 MAX_FILE_BYTES = 50 * 1024 * 1024
 MAX_UNZIPPED_BYTES = 300 * 1024 * 1024  # All parts of a docx or xlsx together.
 MAX_PAGES = 2_000
+MAX_PAGE_CHARS = 200_000
 MAX_ROWS = 100_000  # Rows that hold something, in all tables together.
 HEADER_SEARCH = 40  # Rows of titles and form fields that may stand above a header.
 MAX_COLUMNS = 1_000

@@ -10,7 +10,7 @@ _BULLET = re.compile(rf"(?:[{BULLETS[:-1]}] ?|[-–*+] )(?=\S)")
 _DIVISION = re.compile(
     r"(?P<word>(?i:article|section|clause|part|chapter|schedule|exhibit|appendix|annex|attachment|addendum)|§) ?"
     r"[\"“]?(?P<name>\d{1,4}(?:\.\d{1,4}){0,4}|(?<= )[IVXL]{1,7}|(?<=[ \"“])[A-Z](?:-\d{1,2})?)[\"”]?"
-    r"(?:[.:]| ?[-–—]{1,2}(?!\d)|(?= |$)) ?(?![a-z,;(\d])"
+    r"(?:[.:]| ?[-–—]{1,2}(?!\d)|(?= |$)) ?+(?![a-z,;(\d])"
 )
 _DECIMAL = re.compile(r"(?P<name>\d{1,3}(?:\.\d{1,3}){1,6})(?:\.? |\.?$|\.(?=[A-Z]))")
 _ORDINAL = re.compile(
@@ -31,6 +31,7 @@ _OPENERS = frozenset(
 )
 _ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|No|Dr|Mr|Mrs|Ms|St|Jr|vs|Sec|Art)|\b[A-Z])$")
 _RUN_IN = re.compile(r"([^.:]{2,110}?)(?: ?[.:]| [-–—]|—) ?(?<![.:](?=[\w/]))(?=[A-Z(\[\"“‘\d])")
+_CAPTION = re.compile(r"(?:Table|Figure) [\dA-Z]")
 _LEADERS = re.compile(r"(?:\. ?|…|_){4}[ .…_]{0,3}(?:\d{1,4}|[ivx]{1,6}|[A-Z]-\d{1,3})$")
 
 
@@ -141,3 +142,18 @@ def split_at_breaks(text: str) -> list[str]:
             found.append([])
         found[-1] += [line] if line else []
     return [" ".join(lines) for lines in found if lines]
+
+
+def is_marker(text: str) -> bool:
+    """Whether text is only a bullet or a clause number."""
+    if len(text) == 1:
+        return text in BULLETS or text in "-–*"
+    return len(text) < 16 and (marker := parse_marker(text)) is not None and marker.end >= len(text)
+
+
+def is_caption(text: str) -> bool:
+    return bool(_CAPTION.match(text))
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip("\"'”’)]⁰¹²³⁴⁵⁶⁷⁸⁹").endswith((".", ":", ";", "?", "!", "。"))

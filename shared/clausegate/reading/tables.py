@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from clausegate.reading import limits
 from clausegate.reading.cleaning import clean, unmarked
 from clausegate.reading.composer import Composer
-from clausegate.reading.markers import BULLETS, parse_marker
+from clausegate.reading.markers import is_marker
 
 _VALUE = re.compile(r"[-+($€£]*\d[\d.,/:% -]*[)%]?$|[A-Z]{1,6}[-_]?\d[\w.()-]*$|\[.*\]$|\S+@\S+$|\d.* [a-z]+s$")
 _GENERIC_KEYS = frozenset({"field", "attribute", "key", "property", "item", "parameter", "label", "element", ""})
@@ -28,6 +28,7 @@ class Row:
     cells: list[str | None]
     header: bool = False  # The file marks it as one.
     bold: frozenset[int] = field(default=frozenset())  # The columns that are bold or shaded.
+    turns: int = 0  # Pages that begin with it.
 
     @property
     def filled(self) -> list[str]:
@@ -118,7 +119,13 @@ class _Table:
             return f"table {self.number}, row {row.number}"
         return f"sheet {self.sheet}, row {row.number}" if self.sheet else f"row {row.number}"
 
+    def _turn(self, row: Row) -> None:
+        if row.turns and self.composer.coming_pages:
+            self.composer.page(self.composer.coming_pages.popleft())
+        row.turns = 0
+
     def _prose(self, row: Row) -> None:
+        self._turn(row)
         if self.sheet is None:
             self.composer.prose(" ".join(row.filled))
         else:
@@ -129,7 +136,7 @@ class _Table:
         if self.sheet is not None or any(row.header or len(row.filled) > 2 for row in self.rows):
             return False
         firsts = [row.filled[0] for row in self.rows if len(row.filled) == 2]
-        return all(cell in BULLETS or ((m := parse_marker(cell)) and m.end >= len(cell)) for cell in firsts) and (
+        return all(map(is_marker, firsts)) and (
             bool(firsts) or not any(row.filled[0].endswith(":") or row.cells[-1] for row in self.rows[1:])
         )
 
@@ -175,6 +182,7 @@ class _Table:
             banners = [unmarked(value) for _, key, value in record if not key and len(value) <= 120]
             name = " ".join(names[:2] or banners[-1:]) if not preamble else ""
             for row, key, value in record:
+                self._turn(row)
                 if key:
                     self.composer.row(
                         self.number, [(key, value)], place=self._place(row), under=(name,) if name else ()
@@ -223,6 +231,7 @@ class _Table:
         above: list[str | None] = []
         keys = _key_columns(rows) if any(labels) else 0
         for n, row in enumerate(rows):
+            self._turn(row)
             filled = row.filled
             if filled == [label for label in labels if label]:
                 continue  # The header again, at the top of a printed page.

@@ -1,8 +1,21 @@
-"""Plain text."""
+"""Plain text, whether it is wrapped by hand or has one paragraph on each line."""
+
+import re
+from collections.abc import Iterator
 
 from clausegate.core.reading import Reading
+from clausegate.reading import limits
 from clausegate.reading.composer import Composer
 from clausegate.reading.formats import split_front_matter
+from clausegate.reading.markers import ends_sentence, is_contents_line, is_title, parse_marker, strip_bullet
+from clausegate.reading.tables import Row, collect, write_table
+from clausegate.reading.wrapping import Wrapping
+
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_RULE = re.compile(r"[-=_*~+|: ]{3,}")
+_CELL_EDGE = re.compile(r" *[\t|] *| {3,}")
+_LABELLED = re.compile(r"[A-Z][\w /&-]{1,40}: ")
+_WIDEST_WRAP = 135  # Characters. Text with many longer lines is not wrapped.
 
 
 def read(text: str) -> Reading:
@@ -14,5 +27,90 @@ def read(text: str) -> Reading:
 
 
 def write_text(composer: Composer, text: str) -> None:
-    for part in text.split("\n\n"):
-        composer.prose(part)
+    limits.enforce(text.count("\n"), 4 * limits.MAX_BLOCKS, "lines")
+    every = [line.strip() for line in text.split("\n")]
+    lengths = sorted(filter(None, map(len, every)))
+    width = lengths[len(lengths) * 9 // 10] if lengths else 0
+    wrapping = Wrapping(every)
+    parts = [[line.rstrip() for line in part.split("\n") if line.strip()] for part in _BLANK_LINE.split(text)]
+    for lines in _rejoin(filter(None, parts)):
+        if rows := _table(lines):
+            write_table(composer, rows)
+            continue
+        indents: list[int] = []
+        for indent, group, underline in _paragraphs(lines, width):
+            words = wrapping.join(group)
+            marker = parse_marker(words, heading=True)
+            if underline and len(group) == 1 and is_title(words[marker.end if marker else 0 :], sentence_case=True):
+                composer.heading(words, 1 if underline == "=" else 2)
+            elif strip_bullet(words):
+                indents = [*(outer for outer in indents if outer < indent), indent]
+                composer.prose(words, depth=len(indents) - 1)
+            elif _is_heading(words[marker.end if marker else 0 :]) and len(group) == 1 and not parse_marker(words):
+                composer.guessed_heading(words)
+            else:
+                composer.prose(words)
+
+
+def _is_heading(words: str) -> bool:
+    plain = is_title(words) and words.count(" ") < 8 and not ends_sentence(words) and not re.search(r"[\d:,@_]", words)
+    return plain and len(words) > 3
+
+
+def _rejoin(parts: Iterator[list[str]]) -> Iterator[list[str]]:
+    """Mend a sentence that a page break or double spacing cut with a blank line."""
+    held: list[str] = []
+    for lines in parts:
+        first = lines[0].lstrip()
+        if held and not (
+            first[0].islower() and not parse_marker(first) and len(held[-1]) > 40 and held[-1][-1].isalpha()
+        ):
+            yield held
+            held = []
+        held += lines
+    if held:
+        yield held
+
+
+def _paragraphs(lines: list[str], width: int) -> Iterator[tuple[int, list[str], str]]:
+    """Give each paragraph's indent and lines, and the character that underlines it."""
+    group: list[str] = []
+    indent = 0
+    for line in lines:
+        words = line.strip()
+        rule = bool(_RULE.fullmatch(words)) and "_" not in words
+        if group and (rule or _begins_paragraph(group[-1], words, width)):
+            yield indent, group, words[0] if rule else ""
+            group = []
+        if not rule:
+            indent = indent if group else len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip())
+            group.append(words)
+    if group:
+        yield indent, group, ""
+
+
+def _begins_paragraph(above: str, line: str, width: int) -> bool:
+    ended = ends_sentence(above)
+    full = len(above) + len(line.partition(" ")[0]) >= 0.8 * width and width > 40 and len(above) <= _WIDEST_WRAP
+    if strip_bullet(line) or is_contents_line(above):
+        return True
+    if parse_marker(line):
+        return ended or not full or above.endswith(("; and", "; or", ", and", ", or"))
+    if line[0].islower():
+        return False
+    if _LABELLED.match(line) and (ended or _LABELLED.match(above)):
+        return True
+    if above.rpartition(" ")[2] in ("the", "of", "a", "to", "by", "in", "and", "or", "for") or above.endswith(","):
+        return False
+    marker = parse_marker(above)
+    return not full or (ended and _is_heading(line)) or (marker is not None and is_title(above[marker.end :]))
+
+
+def _table(lines: list[str]) -> list[Row]:
+    """Give the rows of lines that all have the same cells, parted by tabs, bars or runs of spaces."""
+    if len(lines) < 3 or not _CELL_EDGE.search(lines[-1].strip()) and not _RULE.fullmatch(lines[-1].strip()):
+        return []
+    grid = [_CELL_EDGE.split(line.strip(" |")) for line in lines if not _RULE.fullmatch(line.strip())]
+    if len(grid) < 2 or len({len(cells) for cells in grid}) > 1 or len(grid[0]) < 2 or not all(grid[0]):
+        return []
+    return collect(Row(number, list(cells)) for number, cells in enumerate(grid, 1))

@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator
 from clausegate.reading.cleaning import clean, unmarked
 from clausegate.reading.composer import Composer
 from clausegate.reading.docx.paragraphs import Grid, Paragraph
-from clausegate.reading.markers import is_title, parse_marker, split_at_breaks
+from clausegate.reading.markers import is_caption, is_title, parse_marker, split_at_breaks
 from clausegate.reading.tables import Row, collect, write_table
 
 _CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)|table of figures|contents \d|index \d")
-_CAPTION = re.compile(r"(?:Table|Figure) [\dA-Z]")
 
 
 class Body:
@@ -61,7 +60,7 @@ class Body:
 
     def _looks_like_heading(self, paragraph: Paragraph, text: str) -> bool:
         stands_out = paragraph.emphasis >= len(text) or paragraph.size >= self._size + 3 or text.isupper()
-        if not stands_out or text.endswith((".", ":")) or ": " in text or _CAPTION.match(text):
+        if not stands_out or text.endswith((".", ":")) or ": " in text or is_caption(text):
             return False
         marker = parse_marker(text, heading=True)
         return is_title(text[marker.end if marker else 0 :], sentence_case=True)

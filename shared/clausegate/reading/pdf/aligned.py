@@ -1,0 +1,102 @@
+"""Tables that have no upright lines, found by how their cells line up."""
+
+from bisect import bisect_right
+from itertools import pairwise
+
+from clausegate.reading.markers import is_marker, strip_bullet
+from clausegate.reading.pdf.shapes import Grid, Rule, Sheet, Span, lines
+from clausegate.reading.tables import Row
+
+Stretch = tuple[float, float]
+_GUTTER = 0.7  # Of the type size: the narrowest white space between two columns.
+
+
+def occupied(taken: list[Stretch], spans: list[Span], size: float) -> list[Stretch]:
+    """Add spans to the stretches across a page that hold text. A gutter lies between each two."""
+    merged: list[Stretch] = []
+    for left, right in sorted([*taken, *((span.left, span.right) for span in spans)]):
+        if merged and left - merged[-1][1] < _GUTTER * size:
+            merged[-1] = merged[-1][0], max(merged[-1][1], right)
+        else:
+            merged.append((left, right))
+    return merged
+
+
+def gutters(spans: list[Span]) -> list[float]:
+    taken = occupied([], spans, min(span.size for span in spans))
+    return [(left[1] + right[0]) / 2 for left, right in pairwise(taken)]
+
+
+def aligned_table(region: list[list[Span]], sheet: Sheet) -> Span | None:
+    """Give bands as one span that holds their table, or None if they are only lines with wide spaces."""
+    spans = [span for band in region for span in band]
+    if any(span.table for span in spans) or not (cuts := _cuts(region)):
+        return None
+    columns: list[list[Span]] = [[] for _ in range(len(cuts) + 1)]
+    for span in spans:
+        columns[bisect_right(cuts, span.left)].append(span)
+    left, right = min(span.left for span in spans), max(span.right for span in spans)
+    top, bottom = min(span.top for span in spans), max(span.base for span in spans)
+    across = [r for r in sheet.level + sheet.shades if r.start < left + 8 and r.end > right - 8 and top - 30 < r.at]
+    framed = any(top - 20 < rule.at < top for rule in across) and any(top < rule.at < bottom + 20 for rule in across)
+    if not all(columns) or (len(columns) == 2 and all(is_marker(span.text) for span in columns[0])):
+        return None
+    if sum(band[0].left < cuts[-1] and band[-1].left > cuts[0] for band in region) < 2 and not (
+        framed and len(region) > 1
+    ):
+        return None
+    if not framed and sum(span.text.count(" ") > 8 for span in columns[0]) * 2 > len(columns[0]) and len(region) < 3:
+        return None  # Justified lines whose wide spaces fall together.
+    rows = []
+    for group in _rows(region, cuts, [rule for rule in across if top < rule.at < bottom]):
+        cells = [lines(s for s in group if bisect_right(cuts, s.left) == n) for n in range(len(columns))]
+        bold = frozenset(n for n, cell in enumerate(cells) if cell and all(line.is_bold for line in cell))
+        texts: list[str | None] = ["\n".join(line.text for line in cell) for cell in cells]
+        for n, cut in enumerate(cuts, 1):
+            if not texts[n] and any(span.left < cut < span.right for span in group):
+                texts[n] = None
+        rows.append(Row(0, texts, bold=bold))
+    grid = Grid(rows, [min(span.left for span in column) for column in columns], top)
+    return Span(" ".join(span.text for span in spans), left, right, bottom, spans[0].size, spans[0].order, table=grid)
+
+
+def _cuts(region: list[list[Span]]) -> list[float]:
+    """Find the gutters, leaving aside the few spans that are merged across them."""
+    widest = max(map(len, region))
+    full = [span for band in region if len(band) == widest for span in band]
+    every, finest = gutters([span for band in region for span in band]), gutters(full)
+    crossing = sum(any(s.left < cut < s.right for s in band for cut in finest) for band in region)
+    common = sum(len(band) == widest for band in region)
+    return finest if len(finest) > len(every) and common > 1 and crossing * 2 <= common else every
+
+
+def _rows(region: list[list[Span]], cuts: list[float], rules: list[Rule]) -> list[list[Span]]:
+    """Part rows at the lines between them, or else where the first cell begins anew."""
+    heights = sorted(rule.at for rule in rules)
+    zones: dict[int, list[list[Span]]] = {}
+    for band in region:
+        zones.setdefault(bisect_right(heights, band[0].base - 0.3 * band[0].size), []).append(band)
+    rows: list[list[Span]] = []
+    for zone in zones.values():
+        starts = [n for n, band in enumerate(zone) if n and _begins_row(zone, n, cuts)]
+        if len(zones) > 2 and len(starts) < 2:
+            starts = []
+        rows += [[s for band in zone[a:b] for s in band] for a, b in pairwise([0, *starts, len(zone)])]
+    return rows
+
+
+def _begins_row(zone: list[list[Span]], n: int, cuts: list[float]) -> bool:
+    above, band = zone[n - 1], zone[n]
+    first = band[0]
+    gap = min(span.top for span in band) - max(span.base for span in above)
+    if first.left > cuts[0]:
+        return len(band) > 1 and gap > 0.9 * first.size and not any(span.text[0].islower() for span in band)
+    if gap > 0.9 * first.size:
+        return True
+    # A wrapped cell goes on in lower case, or with fewer cells beside it than its row began with.
+    if first.text[0].islower() and above[0].left < cuts[0] and not above[0].text[0].islower():
+        return False
+    wrapped = any(span.text[0].islower() for span in band[1:]) and not any(s.text[0].islower() for s in above[1:])
+    if len(band) == 1 or any(strip_bullet(span.text) for span in band[1:]):
+        return False
+    return not wrapped and (len(band) >= len(above) or len(band) * 2 > len(cuts) + 1)

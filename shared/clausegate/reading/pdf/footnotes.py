@@ -1,0 +1,51 @@
+"""Footnotes: small lines at the foot of a column, whose number stands raised in the text above."""
+
+import re
+
+from clausegate.reading.cleaning import footnote_mark
+from clausegate.reading.pdf.shapes import Span
+
+_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_RAISED = re.compile(f"[{_DIGITS}]{{1,3}}")
+_OPENING = re.compile(rf"([{_DIGITS}]{{1,3}}|\d{{1,3}}(?=[.)]? |[A-Z]))[.)]? ?")
+_LOWERED = str.maketrans(_DIGITS, "0123456789")
+
+
+def take_footnotes(columns: list[list[Span]], page: int, size: float) -> dict[str, tuple[str, list[str]]]:
+    """Remove a page's footnotes and mark their places. Give the number and lines of each, by its key."""
+    marks = {
+        mark.translate(_LOWERED) for column in columns for line in column for mark in _RAISED.findall(line.text, 1)
+    }
+    notes: dict[str, tuple[str, list[str]]] = {}
+    for column in columns if marks else ():
+        foot = len(column)
+        while foot and not column[foot - 1].table and column[foot - 1].size < 1.02 * size:
+            foot -= 1
+        opening = (n for n in range(foot, len(column)) if _number(column[n], size) in marks)
+        first = next((n for n in opening if all(line.size < 1.1 * column[n].size for line in column[n:])), len(column))
+        current: list[str] = []
+        for line in column[first:]:
+            number = _number(line, size)
+            if number in marks and f"{page} {number}" not in notes:
+                current = [_OPENING.sub("", line.text, count=1)]
+                notes[f"{page} {number}"] = (number, current)
+            else:
+                current.append(line.text)
+        if current or not notes:
+            del column[first:]
+
+    def mark(found: re.Match[str]) -> str:
+        key = f"{page} {found[0].translate(_LOWERED)}"
+        return footnote_mark(key) if key in notes else found[0]
+
+    for line in (line for column in columns for line in column) if notes else ():
+        bold, line.text = line.is_bold, _RAISED.sub(mark, line.text)
+        line.bold = len(line.text) if bold else line.bold
+        for row in line.table.rows if line.table else ():
+            row.cells = [cell and _RAISED.sub(mark, cell) for cell in row.cells]
+    return notes
+
+
+def _number(line: Span, size: float) -> str:
+    found = _OPENING.match(line.text)
+    return found[1].translate(_LOWERED) if found and (line.size < 0.93 * size or found[1][0] in _DIGITS) else ""

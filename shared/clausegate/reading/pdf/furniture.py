@@ -1,0 +1,95 @@
+"""Running headers, footers and page numbers, which would otherwise land inside sentences."""
+
+import re
+from collections import defaultdict
+
+from clausegate.reading.markers import parse_marker
+from clausegate.reading.pdf.shapes import Sheet, Span, bands
+
+_MARGIN = 0.16  # The share of a page's height, at its top and bottom, in which furniture is looked for.
+_NUMBER = re.compile(r"\d{1,7}")
+_PAGE_NUMBER = re.compile(
+    r"(?:page|p\.|seite)?[ |–—-]*(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d{1,4})?[ |–—-]*(?:p ?a ?g ?e)?", re.I
+)
+
+_Key = tuple[str, int, bool]
+
+
+def take_furniture(sheets: list[Sheet], size: float) -> tuple[list[str], set[int]]:
+    """Remove what recurs at the edges of pages. Give each such text once, and the pages that had worded furniture."""
+    edges = [(_edge(sheet, top=True), _edge(sheet, top=False)) for sheet in sheets]
+    seen: dict[_Key, set[int]] = defaultdict(set)
+    for number, both in enumerate(edges):
+        for top, edge in zip((True, False), both, strict=True):
+            for span in (span for band in edge[:-1] for span in band):
+                for key in _keys(span, number, top, size):
+                    seen[key].add(number)
+    enough = 2 if len(sheets) < 7 else 3
+    texts: dict[str, str] = {}
+    furnished = set()
+    for number, (sheet, both) in enumerate(zip(sheets, edges, strict=True)):
+        gone: set[int] = set()
+        for top, edge in zip((True, False), both, strict=True):
+            length = 0
+            for n, band in enumerate(edge[:-1]):
+                recurs = [s for s in band if any(len(seen[key]) >= enough for key in _keys(s, number, top, size))]
+                numbered = any(_PAGE_NUMBER.fullmatch(span.text) for span in (band[0], band[-1]))
+                if not (len(recurs) * 2 > len(band) or (numbered and (len(band) == 1 or recurs))):
+                    break
+                # A table's repeated header also recurs, but its rows follow closely.
+                if _distance(band, edge[n + 1]) > (1.6 if len(band) > 1 else 1.1) * size and not _heads(
+                    band, edge[n + 1]
+                ):
+                    length = n + 1
+            for span in (span for band in edge[:length] for span in band):
+                known = _NUMBER.sub("", span.text)
+                if span.table and known not in texts:
+                    texts[known] = ""  # A box with the policy's owner and date: the first is read as a table.
+                    continue
+                gone.add(id(span))
+                if not _PAGE_NUMBER.fullmatch(span.text):
+                    texts.setdefault(known, span.text)
+                    furnished.add(number)
+        sheet.spans = [span for span in sheet.spans if id(span) not in gone]
+    return [text for text in texts.values() if text], furnished
+
+
+def _edge(sheet: Sheet, *, top: bool) -> list[list[Span]]:
+    """Give the bands in one margin from the outside in, and then the next one, which is empty if there is none."""
+    rows = bands(sheet.spans)[:: 1 if top else -1]
+    count = 0
+    for band in rows[:6]:
+        near = min(s.top for s in band) if top else sheet.height - max(s.base for s in band)
+        if near > _MARGIN * sheet.height or any(s.base - s.top > _MARGIN * sheet.height for s in band):
+            break
+        count += 1
+    return [*rows, []][: count + 1]
+
+
+def _distance(band: list[Span], other: list[Span]) -> float:
+    if not other:
+        return float("inf")
+    return max(min(s.top for s in b) - max(s.base for s in a) for a, b in ((band, other), (other, band)))
+
+
+def _heads(band: list[Span], below: list[Span]) -> bool:
+    """Whether a band is a table's header: each of its labels stands over a cell."""
+    if (
+        len(band) < 2
+        or len(band) != len(below)
+        or below[0].base < band[0].base
+        or _distance(band, below) > 2.5 * band[0].size
+    ):
+        return False
+    return all(a.left < b.right and b.left < a.right for a, b in zip(band, below, strict=True))
+
+
+def _keys(span: Span, page: int, top: bool, size: float) -> list[_Key]:
+    """A text recurs if it is the same, or the same but for a number that counts with the pages."""
+    text = "".join(span.text[:400].split())
+    keys = [(text, 0, top)]
+    if span.table or (span.size <= 1.1 * size and not parse_marker(span.text) and not text.endswith(".")):
+        numbers = list(_NUMBER.finditer(text))
+        for found in numbers[:1] + numbers[-3:]:
+            keys.append((f"{text[: found.start()]}\0{text[found.end() :]}", int(found[0]) - page, top))
+    return keys

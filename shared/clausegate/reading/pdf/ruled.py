@@ -1,0 +1,97 @@
+"""Tables whose cells are drawn with lines."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from itertools import pairwise
+
+from clausegate.reading.pdf.shapes import Grid, Rule, Sheet, Span, bands, lines
+from clausegate.reading.tables import Row
+
+_TOUCH = 3.0  # Points by which lines may miss each other.
+_MOST_CROSSINGS = 40_000  # Beyond this, the lines are a map or graph paper.
+
+
+def take_ruled_tables(sheet: Sheet) -> None:
+    """Replace the spans inside each grid of lines with one span that holds the table."""
+    if len(sheet.level) * len(sheet.upright) > _MOST_CROSSINGS:
+        return
+    for level, upright in sorted(_networks(sheet), key=lambda net: -net[0][0].at):
+        xs = _distinct([r.at for r in upright] + [min(r.start for r in level), max(r.end for r in level)])
+        ys = _distinct([r.at for r in level] + [min(r.start for r in upright), max(r.end for r in upright)])
+        if len(xs) < 3 or len(ys) < 2:
+            continue
+        inside: list[Span] = []
+        outside: list[Span] = []
+        for span in sheet.spans:
+            within = not span.table and xs[0] - _TOUCH < span.left < xs[-1] and ys[0] < _middle(span) < ys[-1]
+            (inside if within else outside).append(span)
+        # One tall row is a page in ruled columns, or a table with no lines between its rows.
+        if not inside or (len(ys) <= 3 and _has_unruled_rows(inside, xs, ys)):
+            continue
+        rows = _rows(inside, xs, ys, level, upright)
+        if any(len(row.filled) > 1 for row in rows) or len(rows) == 1:
+            text = " ".join(cell for row in rows for cell in row.filled)
+            grid = Grid(rows, xs[:-1], ys[0])
+            sheet.spans = [*outside, Span(text, xs[0], xs[-1], ys[-1], inside[0].size, inside[0].order, table=grid)]
+
+
+def _middle(span: Span) -> float:
+    return span.base - 0.3 * span.size
+
+
+def _has_unruled_rows(spans: list[Span], xs: list[float], ys: list[float]) -> bool:
+    body = [span for span in spans if span.base > ys[-2]]
+    full = [band for band in bands(body) if band[0].left < xs[1] < band[-1].left]
+    return len(full) >= 3 and all(not band[0].text[0].islower() for band in full) or len(full) > 25
+
+
+def _distinct(values: list[float]) -> list[float]:
+    kept: list[float] = []
+    for value in sorted(values):
+        if not kept or value - kept[-1] > 1.5 * _TOUCH:
+            kept.append(value)
+    return kept
+
+
+def _networks(sheet: Sheet) -> list[tuple[list[Rule], list[Rule]]]:
+    """Group the lines that touch each other."""
+    heights = [rule.at for rule in sheet.level]
+    networks: list[tuple[set[int], list[Rule]]] = []
+    for rule in sheet.upright:
+        crossed = {
+            n
+            for n in range(bisect_left(heights, rule.start - _TOUCH), bisect_right(heights, rule.end + _TOUCH))
+            if sheet.level[n].start - _TOUCH <= rule.at <= sheet.level[n].end + _TOUCH
+        }
+        if crossed:
+            touching = [network for network in networks if not crossed.isdisjoint(network[0])]
+            networks = [network for network in networks if crossed.isdisjoint(network[0])]
+            networks.append((crossed.union(*(n[0] for n in touching)), [rule, *(r for n in touching for r in n[1])]))
+    return [([sheet.level[n] for n in sorted(level)], upright) for level, upright in networks if len(level) > 1]
+
+
+def _rows(spans: list[Span], xs: list[float], ys: list[float], level: list[Rule], upright: list[Rule]) -> list[Row]:
+    walls = [[rule for rule in upright if abs(rule.at - x) <= 1.5 * _TOUCH] for x in xs]
+    floors = [[rule for rule in level if abs(rule.at - y) <= 1.5 * _TOUCH] for y in ys]
+    owners: dict[tuple[int, int], tuple[int, int]] = {}  # Where no line parts two cells, they are one.
+    for row, (top, bottom) in enumerate(pairwise(ys)):
+        for column, (left, right) in enumerate(pairwise(xs)):
+            if column and not any(rule.start < (top + bottom) / 2 < rule.end for rule in walls[column]):
+                owners[row, column] = owners[row, column - 1]
+            elif row and not any(rule.start < (left + right) / 2 < rule.end for rule in floors[row]):
+                owners[row, column] = owners[row - 1, column]
+            else:
+                owners[row, column] = row, column
+    held = defaultdict(list)
+    for span in spans:
+        column = min(max(0, bisect_right(xs, span.left + min(4, (span.right - span.left) / 2)) - 1), len(xs) - 2)
+        held[owners[bisect_right(ys, _middle(span)) - 1, column]].append(span)
+    texts = {owner: "\n".join(line.text for line in lines(own)) for owner, own in held.items()}
+    bold = {owner for owner, own in held.items() if all(span.is_bold for span in own)}
+    rows = []
+    for row in range(len(ys) - 1):
+        own = [owners[row, column] for column in range(len(xs) - 1)]
+        if any(owner[0] == row and owner in texts for owner in own):
+            cells = [texts.get(owner, "") if owner[1] == column else None for column, owner in enumerate(own)]
+            rows.append(Row(0, cells, bold=frozenset(n for n, owner in enumerate(own) if owner in bold)))
+    return rows

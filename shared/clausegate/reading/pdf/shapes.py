@@ -1,0 +1,107 @@
+"""What stands on a page. Units are points from the top left, with the page turned so that its text is upright."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from clausegate.reading.tables import Row
+
+
+@dataclass(slots=True)
+class Span:
+    """Words that follow each other on one line, or a whole table."""
+
+    text: str
+    left: float
+    right: float
+    base: float  # The baseline. For a table, its bottom edge.
+    size: float
+    order: int  # Where the file draws it.
+    bold: int = 0  # Leading characters in bold.
+    hang: float = 0.0  # Where its words begin, after any bullet or number.
+    table: "Grid | None" = None
+
+    @property
+    def top(self) -> float:
+        return self.table.top if self.table else self.base - 0.7 * self.size
+
+    @property
+    def is_bold(self) -> bool:
+        return self.bold >= len(self.text)
+
+
+@dataclass(slots=True)
+class Grid:
+    """The part of a table that stands on one page. A cell's lines are parted by newlines."""
+
+    rows: list[Row]
+    edges: list[float]  # Where each column begins.
+    top: float
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A level or upright line: where it lies, and from where to where it runs."""
+
+    at: float
+    start: float
+    end: float
+
+
+@dataclass(slots=True)
+class Sheet:
+    """One page."""
+
+    label: str
+    height: float = 0.0
+    spans: list[Span] = field(default_factory=list)
+    turned: list[str] = field(default_factory=list)  # Text at an angle: watermarks and stamps.
+    level: list[Rule] = field(default_factory=list)
+    upright: list[Rule] = field(default_factory=list)
+    shades: list[Rule] = field(default_factory=list)  # The upper and lower edges of filled boxes.
+    pictured: float = 0.0  # The share of the page that pictures cover.
+    drawn: bool = False  # It holds enough curves to be text that was turned to outlines.
+    damaged: bool = False
+    struck: bool = False
+
+
+def bands(spans: Iterable[Span]) -> list[list[Span]]:
+    """Group spans that stand side by side, from the top down and from left to right."""
+    found: list[list[Span]] = []
+    bottom = 0.0
+    for span in sorted(spans, key=lambda span: span.top):
+        if found and span.top < bottom - 0.15 * span.size:
+            found[-1].append(span)
+            bottom = max(bottom, span.base)
+        else:
+            found.append([span])
+            bottom = span.base
+    return [sorted(band, key=lambda span: span.left) for band in found]
+
+
+def lines(spans: Iterable[Span]) -> list[Span]:
+    """Join the spans of one column into whole lines, from the top down."""
+    rows: list[list[Span]] = []
+    for span in sorted(spans, key=lambda span: span.top if span.table else span.base):
+        first = rows[-1][0] if rows else None
+        if first and not (span.table or first.table) and span.base - first.base < 0.5 * max(span.size, first.size):
+            rows[-1].append(span)
+        else:
+            rows.append([span])
+    return [join(sorted(row, key=lambda span: span.left)) for row in rows]
+
+
+def join(spans: Sequence[Span]) -> Span:
+    if len(spans) == 1:
+        return spans[0]
+    main, parts, bold, length = max(spans, key=lambda span: len(span.text)), [], 0, 0
+    right, plain = spans[0].left, False
+    for span in spans:
+        space = " " if parts and span.left - right > 0.1 * main.size else ""
+        parts.append(space + span.text)
+        if span.bold and not plain:
+            bold = length + len(space) + span.bold
+        # A bullet or number in plain type does not end the bold words after it.
+        plain = plain or (not span.is_bold and sum(map(str.isalpha, span.text[:12])) > 1)
+        length, right = length + len(parts[-1]), max(right, span.right)
+    first = spans[0]
+    return Span("".join(parts), first.left, right, main.base, main.size, first.order, bold, first.hang)
