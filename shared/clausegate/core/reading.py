@@ -36,7 +36,7 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """A heading, paragraph, list item, row or footnote, on one line of the text."""
+    """A heading, paragraph, list item, row or footnote. Only a long cell of a row can have a line break inside it."""
 
     kind: BlockKind
     start: int

@@ -34,7 +34,9 @@ _PLACEHOLDER = re.compile(
     r"|#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|N/A)"
 )
 _HINT = re.compile(r"[\[<{_#]|TB[DC]|XXX|/YY|Click |Choose an|Lorem")
-_ONLY_A_PROMPT = re.compile(r"\[[^\[\]\d]{1,300}\]\.?|(?i:tb[dc]|todo|to be (?:determined|confirmed|completed))\.?|\?+")
+_ONLY_A_PROMPT = re.compile(
+    r"\[[^\[\]\d]{1,300}\]\.?|\((?:select|choose|enter|[^()]{1,40} name)\)|(?i:tb[dc]|todo|to be (?:determined|confirmed|completed))\.?|\?+"
+)
 
 
 def value_type(value: str) -> str:

@@ -30,6 +30,7 @@ def clean(text: str) -> str:
         text = " ".join(_INVISIBLE.sub("", text).split())
     if text.isascii():
         return text
+    text = text.replace(" \ufdd1", "\ufdd1").replace("\ufdd0 ", "\ufdd0")  # A mark takes no room.
     return unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
 
 

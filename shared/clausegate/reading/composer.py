@@ -3,16 +3,35 @@
 import re
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from clausegate.core.reading import Block, BlockKind, Cell, DocumentFormat, Page, Reading
 from clausegate.reading import limits
 from clausegate.reading.cleaning import MARK, PAGE_TURN, clean, unmarked
-from clausegate.reading.markers import Marker, is_contents_line, is_title, parse_marker, run_in_heading, strip_bullet
-from clausegate.reading.outline import Outline
+from clausegate.reading.markers import (
+    Marker,
+    is_contents_line,
+    is_dateline,
+    is_title,
+    parse_marker,
+    run_in_heading,
+    strip_bullet,
+)
+from clausegate.reading.outline import Node, Outline
 from clausegate.reading.titles import choose_title
 
 _FRONT_TITLE = re.compile(r"^title ?[:=] *(.+)$", re.M)
+
+
+@dataclass(frozen=True, slots=True)
+class _Schedule:
+    """The last line that named a schedule."""
+
+    word: str = ""
+    name: str = ""
+    end: int = -1  # The index of the block after it.
+    lead_in: int | None = None
+    nodes: list[Node] | None = None  # What was open before it.
 
 
 class Composer:
@@ -32,6 +51,7 @@ class Composer:
         self._outline = Outline()
         self._guessed: dict[int, int | None] = {}  # Headings known only by their looks, each with its lead-in.
         self._previous: int | None = None  # The prose that a list would follow on from.
+        self._schedule = _Schedule()
         self._offset = self._tables = self._rows = self._cells = 0
 
     def page(self, label: str) -> None:
@@ -59,7 +79,12 @@ class Composer:
 
     def heading(self, text: str, level: int, *, depth: int | None = None, emphasis: int = 0) -> None:
         text = clean(text)
-        if len(text) > 200 or is_contents_line(text) or not unmarked(text):
+        if (
+            len(text) > 200
+            or is_contents_line(text)
+            or not unmarked(text)
+            or (self.format == "pdf" and is_dateline(text))
+        ):
             self.prose(
                 text, depth=depth, emphasis=emphasis
             )  # Authors give whole clauses a heading's style, for its numbering.
@@ -79,6 +104,8 @@ class Composer:
         marker = parse_marker(text, heading=True)
         if marker:
             self._clause(text, marker, None, len(text))
+        elif is_dateline(text):
+            self.paragraph(text)
         elif unmarked(text):
             self._outline.open_guess(unmarked(text).rstrip(".: "))
             self._guessed[self._write("heading", text)] = None
@@ -121,6 +148,10 @@ class Composer:
         return len(text) if (section and not words) or is_title(unmarked(words), sentence_case=loose) else 0
 
     def _clause(self, text: str, marker: Marker, depth: int | None, heading_length: int) -> None:
+        if marker.series == "schedule" and self._is_mention(marker):
+            lead_in = self._schedule.lead_in
+            self._write("paragraph" if lead_in is None else "item", text, parent=lead_in)
+            return
         title, body = text[:heading_length].strip(), text[heading_length:].strip()
         node = self._outline.open_clause(marker, unmarked(title).rstrip(".:-–— "), depth, self._previous)
         listed = node.is_item or not node.path
@@ -136,6 +167,30 @@ class Composer:
             self._clause(body, inner, None, self._heading_length(body, inner, 0))  # "6.3 Effect. (a) If…"
         elif body:
             node.block = self._write("item" if listed or lead_in is not None else "paragraph", body, parent=lead_in)
+
+    def _is_mention(self, marker: Marker) -> bool:
+        """Whether "Schedule 2" is an entry in a list of schedules. The entry before it was then no heading either."""
+        last, index = self._schedule, len(self._blocks)
+        word, _, name = marker.name.partition(" ")
+        if last.end == index and last.word == word and name != last.name and name not in ("1", "A", "I"):
+            if last.nodes is not None:
+                self._outline.restore(last.nodes)
+                at = self._outline.position()
+                kind: BlockKind = "paragraph" if last.lead_in is None else "item"
+                self._guessed.pop(index - 1, None)
+                self._blocks[-1] = replace(
+                    self._blocks[-1],
+                    kind=kind,
+                    headings=at.headings,
+                    number=at.number,
+                    place=at.place,
+                    parent=last.lead_in,
+                )
+            self._schedule = replace(last, name=name, end=index + 1, nodes=None)
+            return True
+        lead_in = self._previous if self._previous is not None and self._lines[self._previous].endswith(":") else None
+        self._schedule = _Schedule(word, name, index + 1, lead_in, list(self._outline.nodes))
+        return index < 2 and "." in name  # "Exhibit 10.1" stamps a filing, and stands over nothing.
 
     def table(self) -> int:
         """Begin a table, and give its number."""

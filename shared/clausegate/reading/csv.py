@@ -10,6 +10,7 @@ from itertools import islice
 from clausegate.core.errors import UnreadableError
 from clausegate.core.reading import Reading
 from clausegate.reading import limits
+from clausegate.reading.cleaning import LINE_BREAK
 from clausegate.reading.composer import Composer
 from clausegate.reading.tables import Row, collect, write_table
 
@@ -24,7 +25,8 @@ def read(text: str) -> Reading:
     delimiter = declared[1] if declared else _best_delimiter(text[:_SAMPLE])
     composer = Composer("csv")
     _refuse_open_quote(text, delimiter)
-    rows = collect(Row(number, list(cells)) for number, cells in enumerate(_parse(text, delimiter), 1))
+    lines = enumerate(_parse(text, delimiter), 1)
+    rows = collect(Row(number, [cell.replace("\n", LINE_BREAK) for cell in cells]) for number, cells in lines)
     write_table(composer, rows, sheet="")
     return composer.finish()
 

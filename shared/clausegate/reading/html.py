@@ -218,7 +218,9 @@ class _Page:
                 text = self.special(child)
                 text = self.flat(child) if text is None else text
                 lead = "• " if child.tag == "li" else "| " if child.tag == "td" and len(parts) > 1 else ""
-                parts.append(f" {lead}{text} " if child.tag in _BLOCKS or child.tag == "br" else text)
+                parts.append(
+                    f"{LINE_BREAK}{lead}{text}{LINE_BREAK}" if child.tag in _BLOCKS or child.tag == "br" else text
+                )
             parts.append(child.tail or "")
         return "".join(parts)
 

@@ -17,7 +17,7 @@ _ORDINAL = re.compile(
     r"(?P<open>\()?(?P<name>\d{1,3}|[a-zA-Z]|(?P<twice>[a-z])(?P=twice)|[ivxl]{2,7}|[IVXL]{2,7})"
     r"(?(open)(?P<paren>\)) ?|(?P<close>[.)])(?: |$|(?<=\d\.)(?=[A-Z][A-Za-z])))"
 )
-_BARE = re.compile(r"(?P<name>\d{1,2}) (?=[A-Z])")
+_BARE = re.compile(r"(?P<name>\d{1,2}) (?=[A-Z])(?!C\.?F\.?R|U\.?S\.?C|(?:Business )?(?:Hour|Day|Week|Month|Year)s?\b)")
 _SCHEDULES = frozenset({"schedule", "exhibit", "appendix", "annex", "attachment", "addendum"})
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _MINOR = frozenset(
@@ -32,7 +32,14 @@ _OPENERS = frozenset(
 _ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|No|Dr|Mr|Mrs|Ms|St|Jr|vs|Sec|Art)|\b[A-Z])$")
 _RUN_IN = re.compile(r"([^.:]{2,110}?)(?: ?[.:]| [-–—]|—) ?(?<![.:](?=[\w/]))(?=[A-Z(\[\"“‘\d])")
 _CAPTION = re.compile(r"(?:Table|Figure) [\dA-Z]")
-_LEADERS = re.compile(r"(?:\. ?|…|_){4}[ .…_]{0,3}(?:\d{1,4}|[ivx]{1,6}|[A-Z]-\d{1,3})$")
+_LEADERS = re.compile(r"(?:\. ?|…|_){4}[ .…_]{0,3}(?:\d{1,4}|[ivxIVX]{1,6}|[A-Z]-\d{1,3})$")
+_DANGLING = re.compile(
+    r"(?:^| )(?:the|of|an?|to|by|in|and|or|for|with|under|from|on|at|as|that|any|(?i:(?:sub)?(?:section|paragraph|clause)s?))$"
+)
+_DATELINE = re.compile(
+    r"(?:version|revision|rev\.?|v) ?\d[\d.]*|(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z.]* (?:\d\d?, )?\d{4}",
+    re.I,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,3 +164,13 @@ def is_caption(text: str) -> bool:
 
 def ends_sentence(text: str) -> bool:
     return text.rstrip("\"'”’)]⁰¹²³⁴⁵⁶⁷⁸⁹").endswith((".", ":", ";", "?", "!", "。"))
+
+
+def dangles(text: str) -> bool:
+    """Whether a line ends in a word that no sentence ends with, so that it must have been wrapped."""
+    return bool(_DANGLING.search(text[-20:])) and not text.endswith(("; and", "; or", ", and", ", or"))
+
+
+def is_dateline(text: str) -> bool:
+    """Whether text is only a date or a version, which a cover sets as large as a heading."""
+    return bool(_DATELINE.fullmatch(text))

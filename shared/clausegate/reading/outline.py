@@ -167,6 +167,9 @@ class Outline:
         self._interrupted, self._position = False, None
         return node
 
+    def restore(self, nodes: list[Node]) -> None:
+        self.nodes, self._position = nodes, None
+
     def interrupt(self) -> None:
         """Note prose or a table. It stands outside the last items, though their series may go on after it."""
         if not self._interrupted:

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from clausegate.reading import limits
-from clausegate.reading.cleaning import clean, unmarked
+from clausegate.reading.cleaning import LINE_BREAK, clean, unmarked
 from clausegate.reading.composer import Composer
-from clausegate.reading.markers import is_marker
+from clausegate.reading.markers import dangles, is_marker, parse_marker, strip_bullet
 
 _VALUE = re.compile(r"[-+($€£]*\d[\d.,/:% -]*[)%]?$|[A-Z]{1,6}[-_]?\d[\w.()-]*$|\[.*\]$|\S+@\S+$|\d.* [a-z]+s$")
 _GENERIC_KEYS = frozenset({"field", "attribute", "key", "property", "item", "parameter", "label", "element", ""})
@@ -42,7 +42,7 @@ def collect(rows: Iterable[Row]) -> list[Row]:
     """Clean each cell and keep the rows that hold something, stopping as soon as a limit is passed."""
     kept, cells = [], 0
     for row in rows:
-        row.cells = [cell and clean(cell) for cell in row.cells]
+        row.cells = [cell and _clean_cell(cell) for cell in row.cells]
         while row.cells and row.cells[-1] == "":
             row.cells.pop()
         if any(row.cells):
@@ -52,6 +52,20 @@ def collect(rows: Iterable[Row]) -> list[Row]:
             limits.enforce(len(kept) - limits.HEADER_SEARCH, limits.MAX_ROWS, "rows")
             limits.enforce(cells - limits.HEADER_SEARCH * limits.MAX_COLUMNS, limits.MAX_CELLS, "cells")
     return kept
+
+
+def _clean_cell(text: str) -> str:
+    """Keep the line breaks that part a long cell's statements, which often have no full stop to show it."""
+    if len(text) <= 100 or LINE_BREAK not in text:
+        return clean(text)
+    parts: list[str] = []
+    for line in filter(None, map(clean, text.split(LINE_BREAK))):
+        if parts:
+            above = parts[-1]
+            wrapped = line[0].islower() or dangles(above) or above.endswith(",") or is_marker(above)
+            parts.append("\n" if not wrapped or strip_bullet(line) or parse_marker(line) else " ")
+        parts.append(line)
+    return "".join(parts)
 
 
 def write_table(composer: Composer, rows: list[Row], *, sheet: str | None = None, headerless: bool = False) -> None:
@@ -77,6 +91,10 @@ def _stacked_tables(rows: list[Row]) -> list[list[Row]]:
             if _is_labels(row) and _is_bold(row) and not _is_bold(rows[n + 1]) and not _is_bold(rows[top - 1]):
                 starts.append(top)
     return [rows[start:end] for start, end in zip(starts, [*starts[1:], len(rows)], strict=True)]
+
+
+def _name(cell: str) -> str:
+    return unmarked(cell).replace("\n", " ")
 
 
 def _is_bold(row: Row) -> bool:
@@ -178,8 +196,8 @@ class _Table:
         for record in records:
             if any(key for _, key, _ in record):
                 self.number = self.composer.table()
-            names = [unmarked(value) for _, key, value in record if _NAME_LABEL.search(key) and 0 < len(value) <= 120]
-            banners = [unmarked(value) for _, key, value in record if not key and len(value) <= 120]
+            names = [_name(value) for _, key, value in record if _NAME_LABEL.search(key) and 0 < len(value) <= 120]
+            banners = [_name(value) for _, key, value in record if not key and len(value) <= 120]
             name = " ".join(names[:2] or banners[-1:]) if not preamble else ""
             for row, key, value in record:
                 self._turn(row)
@@ -214,7 +232,7 @@ class _Table:
             row, spread = self.rows[end], ""
             for column in range(self.width):
                 cell = row.at(column)
-                spread = spread if cell is None else unmarked(cell).rstrip(": ")[:300]
+                spread = spread if cell is None else _name(cell).rstrip(": ")[:300]
                 if spread and not labels[column].endswith(spread):
                     labels[column] = f"{labels[column]} / {spread}" if labels[column] else spread
             end += 1
@@ -237,7 +255,7 @@ class _Table:
                 continue  # The header again, at the top of a printed page.
             alone = len(filled) == 1 and row.cells[0] and len(filled[0]) <= 120 and n + 1 < len(rows)
             if alone and (None in row.cells or (self.width > 2 and _is_label(filled[0]) and _is_bold(row))):
-                under, above = (unmarked(filled[0]),), []
+                under, above = (_name(filled[0]),), []
                 self.composer.row(self.number, [("", filled[0])], place=self._place(row), under=under)
                 continue
             cells = row.cells + [""] * (self.width - len(row.cells))
@@ -271,15 +289,15 @@ def _split_pairs(row: Row, preamble: bool) -> list[tuple[str, str]]:
     if len(filled) == 1:
         key = filled[0]
         field_name = key.endswith(":") or not (preamble or None in row.cells or not row.cells[0])
-        return [(unmarked(key).rstrip(": "), "")] if field_name and len(key) <= 100 else [("", key)]
+        return [(_name(key).rstrip(": "), "")] if field_name and len(key) <= 100 else [("", key)]
     if len(filled) == 2 and not filled[1].endswith(":") and len(filled[0]) <= 300:
-        return [(unmarked(filled[0]).rstrip(": "), filled[1])]
+        return [(_name(filled[0]).rstrip(": "), filled[1])]
     if preamble and not any(cell.endswith(":") for cell in filled):
         return [("", " | ".join(filled))]
     pairs: list[tuple[str, str]] = []
     for column, cell in enumerate(row.cells):
         if cell and len(cell) <= 100 and (cell.endswith(":") or (column in row.bold and column % 2 == 0)):
-            pairs.append((unmarked(cell).rstrip(": "), ""))
+            pairs.append((_name(cell).rstrip(": "), ""))
         elif cell and pairs and not pairs[-1][1]:
             pairs[-1] = (pairs[-1][0], cell)
         elif cell:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile, islice, takewhile
 
 from clausegate.core.reading import Block
-from clausegate.reading.markers import is_title, parse_marker
+from clausegate.reading.markers import is_dateline, is_title, parse_marker
 
 _KINDS = (
     "agreement|contract|policy|procedures?|standard|plan|addendum|amendment|licen[cs]e|terms|guide|guidelines?|manual"
@@ -14,9 +15,25 @@ _NAMES_A_KIND = re.compile(rf"\b(?:{_KINDS})\b", re.I)
 # A title in capitals that conversion ran into the text around it.
 _SHOUTED = re.compile(rf"\b(?:[A-Z][A-Z&/,-]{{0,24}} ){{1,9}}?(?:{_KINDS.upper()})\b(?: AGREEMENT)?")
 _STAMP = re.compile(
-    r"(?:exhibit [\d.()a-z-]+|execution (?:copy|version)|confidential|draft|(?:table of )?contents)\W*", re.I
+    r"(?:exhibit [\d.()a-z-]+|execution (?:copy|version)|confidential|draft|(?:table of )?contents|(?:\w+ )?(?:revision|version) history)\W*",
+    re.I,
 )
 _FILE_NAME = re.compile(r"^microsoft |^untitled|^(?:word )?document\d*$|\.(?:docx?|pdf|xlsx?|rtf|indd)$", re.I)
+
+
+def largest_opening(lines: Sequence[tuple[str, float]], body: float) -> str:
+    """Give the run of opening lines in the largest type, if that is clearly larger than the body's."""
+    worded = [(text, size) for text, size in lines if sum(map(str.isalpha, text)) > 3 and not _STAMP.fullmatch(text)]
+    largest = max((size for _, size in worded), default=0)
+    run = list(takewhile(lambda line: line[1] == largest, dropwhile(lambda line: line[1] < largest, worded)))
+    title = " ".join(text for text, _ in run if not is_dateline(text))
+    alone = len(run) == sum(size == largest for _, size in worded)
+    if largest < 1.2 * body or not alone or " " not in title or len(title) > 200 or parse_marker(title, heading=True):
+        return ""
+    # A cover often sets the organisation or programme largest, and the kind of document under it.
+    after = worded[worded.index(run[-1]) + 1 :][:2] if not _NAMES_A_KIND.search(title) else []
+    kinds = (text for text, size in after if size > body and is_title(text) and _NAMES_A_KIND.search(text))
+    return ": ".join([title, *islice(kinds, 1)])
 
 
 def choose_title(lines: Sequence[str], blocks: Sequence[Block], stored: str) -> str:
@@ -26,6 +43,8 @@ def choose_title(lines: Sequence[str], blocks: Sequence[Block], stored: str) -> 
     plain = []
     for position, (line, block) in enumerate(opening):
         if block.kind in ("row", "footnote") or _STAMP.fullmatch(line):
+            continue
+        if block.kind == "heading" and any(other.place.startswith(f"sheet {line},") for _, other in opening):
             continue
         if block.number or (block.kind == "heading" and parse_marker(line)):
             if found := _SHOUTED.search(line[:400]) if position < 3 else None:
@@ -38,7 +57,7 @@ def choose_title(lines: Sequence[str], blocks: Sequence[Block], stored: str) -> 
             return line
         if found := _SHOUTED.search(line[:600]):
             return found[0].removeprefix("THIS ")
-        if position < 3 and (short or block.kind == "heading") and not plain:
+        if position < 3 and (short or (block.kind == "heading" and line.count(" ") < 12)) and not plain:
             plain.append(line[:200])
         if len(line) > 400 and plain:
             break

@@ -7,7 +7,7 @@ from clausegate.core.reading import Reading
 from clausegate.reading import limits
 from clausegate.reading.composer import Composer
 from clausegate.reading.formats import split_front_matter
-from clausegate.reading.markers import ends_sentence, is_contents_line, is_title, parse_marker, strip_bullet
+from clausegate.reading.markers import dangles, ends_sentence, is_contents_line, is_title, parse_marker, strip_bullet
 from clausegate.reading.tables import Row, collect, write_table
 from clausegate.reading.wrapping import Wrapping
 
@@ -94,14 +94,14 @@ def _begins_paragraph(above: str, line: str, width: int) -> bool:
     full = len(above) + len(line.partition(" ")[0]) >= 0.8 * width and width > 40 and len(above) <= _WIDEST_WRAP
     if strip_bullet(line) or is_contents_line(above):
         return True
+    if dangles(above) and (full or not parse_marker(line)):
+        return False
     if parse_marker(line):
-        return ended or not full or above.endswith(("; and", "; or", ", and", ", or"))
-    if line[0].islower():
+        return ended or not full or above.endswith((" and", " or"))
+    if line[0].islower() or above.endswith(","):
         return False
     if _LABELLED.match(line) and (ended or _LABELLED.match(above)):
         return True
-    if above.rpartition(" ")[2] in ("the", "of", "a", "to", "by", "in", "and", "or", "for") or above.endswith(","):
-        return False
     marker = parse_marker(above)
     return not full or (ended and _is_heading(line)) or (marker is not None and is_title(above[marker.end :]))
 

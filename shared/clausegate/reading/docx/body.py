@@ -4,13 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from clausegate.reading.cleaning import clean, unmarked
+from clausegate.reading.cleaning import LINE_BREAK, clean, unmarked
 from clausegate.reading.composer import Composer
 from clausegate.reading.docx.paragraphs import Grid, Paragraph
 from clausegate.reading.markers import is_caption, is_title, parse_marker, split_at_breaks
 from clausegate.reading.tables import Row, collect, write_table
+from clausegate.reading.titles import largest_opening
 
-_CONTENTS_STYLE = re.compile(r"toc ?(?:\d|heading)|table of figures|contents \d|index \d")
+_CONTENTS_STYLE = re.compile(r"toc ?\d|table of figures|contents \d|index \d")
 
 
 class Body:
@@ -21,15 +22,18 @@ class Body:
             if isinstance(part, Paragraph) and not part.style.heading:
                 sizes[part.size] += len(part.text)
         self._size = max(sizes, key=sizes.__getitem__, default=0)
+        opening = [
+            part for part in parts[:10] if isinstance(part, Paragraph) and not (part.label or part.style.heading)
+        ]
+        composer.title = largest_opening([(unmarked(clean(part.text)), part.size) for part in opening], self._size)
+        self._written = 0
         self._indents: list[int] = []  # Of the bullets that are open.
 
     def write(self, parts: Iterable[Paragraph | Grid]) -> None:
         for part in parts:
             if isinstance(part, Paragraph):
                 self._paragraph(part)
-            elif all(sum(bool(cell.parts) for cell in row) <= 1 and len(row) <= 1 for row in part.rows) or _is_frame(
-                part
-            ):
+            elif _is_frame(part):
                 self.write(inner for row in part.rows for cell in row for inner in cell.parts)
             else:
                 write_table(self._composer, collect(self._rows(part)))
@@ -40,10 +44,11 @@ class Body:
         text = clean(number + paragraph.text)
         bold = paragraph.emphasis and paragraph.emphasis + len(number)
         depth = self._depth(paragraph)
+        self._written += 1
         if _CONTENTS_STYLE.fullmatch(style.name):
             composer.aside(text)
         elif style.name == "title" and len(text) <= 200 and not number:
-            composer.title = composer.title or unmarked(text)
+            composer.title = composer.title or (unmarked(text) if self._written < 6 else "")
             composer.guessed_heading(text)
         elif style.heading and not (label and not number):
             composer.heading(text, style.heading, depth=depth, emphasis=bold)
@@ -105,12 +110,12 @@ class Body:
                 inner = Composer("docx")
                 write_table(inner, collect(self._rows(part)))
                 lines.append(inner.finish().text.replace(" | ", ", ").replace("\n", "; "))
-        return " ".join(lines).strip()
+        return LINE_BREAK.join(lines).strip()
 
 
 def _is_frame(grid: Grid) -> bool:
     """Whether a table only arranges whole sections on the page."""
     parts = [part for row in grid.rows for cell in row for part in cell.parts]
-    if len(grid.rows) == 1:
-        return len(parts) > 2 * len(grid.rows[0]) or any(isinstance(part, Grid) for part in parts)
-    return False
+    if len(grid.rows) == 1 and (len(parts) > 2 * len(grid.rows[0]) or any(isinstance(part, Grid) for part in parts)):
+        return True
+    return all(len(row) <= 1 for row in grid.rows)

@@ -79,19 +79,27 @@ def _rows(region: list[list[Span]], cuts: list[float], rules: list[Rule]) -> lis
     rows: list[list[Span]] = []
     for zone in zones.values():
         starts = [n for n, band in enumerate(zone) if n and _begins_row(zone, n, cuts)]
-        if len(zones) > 2 and len(starts) < 2:
+        if (
+            len(zones) > 2
+            and len(starts) < 2
+            and not (starts and zone[0][0].left > cuts[0] and _gap(zone, starts[0]) > 1.5)
+        ):
             starts = []
         rows += [[s for band in zone[a:b] for s in band] for a, b in pairwise([0, *starts, len(zone)])]
     return rows
 
 
+def _gap(zone: list[list[Span]], n: int) -> float:
+    """Give the white space above a band, in its type size."""
+    return (min(span.top for span in zone[n]) - max(span.base for span in zone[n - 1])) / zone[n][0].size
+
+
 def _begins_row(zone: list[list[Span]], n: int, cuts: list[float]) -> bool:
     above, band = zone[n - 1], zone[n]
-    first = band[0]
-    gap = min(span.top for span in band) - max(span.base for span in above)
+    first, apart = band[0], _gap(zone, n) > 0.9
     if first.left > cuts[0]:
-        return len(band) > 1 and gap > 0.9 * first.size and not any(span.text[0].islower() for span in band)
-    if gap > 0.9 * first.size:
+        return len(band) > 1 and apart and not any(span.text[0].islower() for span in band)
+    if apart:
         return True
     # A wrapped cell goes on in lower case, or with fewer cells beside it than its row began with.
     if first.text[0].islower() and above[0].left < cuts[0] and not above[0].text[0].islower():

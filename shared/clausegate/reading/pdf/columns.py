@@ -1,7 +1,7 @@
 """Reading order. White space that runs down between spans parts either columns of prose or cells of a table."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
 from clausegate.reading.markers import is_contents_line, is_marker, parse_marker
@@ -24,6 +24,8 @@ def _columns(spans: list[Span], sheet: Sheet, depth: int) -> Iterator[list[Span]
         region = rows[first:end]
         inside = [span for band in region for span in band]
         cut = next((at for at in gutters(inside) if _parts_prose(region, at)), None) if depth < 6 else None
+        if cut is not None and (length := _drawn_together(region, cut)) < len(region) and first + length > start:
+            end, inside = first + length, [span for band in region[:length] for span in band]
         if cut is not None:
             yield current + [span for band in rows[done:first] for span in band]
             yield from _columns([span for span in inside if span.left < cut], sheet, depth + 1)
@@ -55,11 +57,32 @@ def _region(rows: list[list[Span]], start: int, floor: int) -> tuple[int, int]:
         if len(occupied(taken, rows[first - 1], size)) < len(taken):
             break
         first -= 1
+    # So may the rest of a row that the page break cut.
+    rest = [span for band in rows[:first] for span in band] if floor == 0 and first < 60 else []
+    if rest and all(span.left > taken[0][1] for span in rest) and _gap(rows[first - 1], rows[first]) < 3 * size:
+        aligned = all(any(abs(span.left - left) < 2.5 * size for left, _ in taken) for span in rest)
+        first = 0 if aligned and not any(span.size > 1.1 * size or span.table for span in rest) else first
     return first, end
 
 
 def _gap(above: list[Span], below: list[Span]) -> float:
     return min(span.top for span in below) - max(span.base for span in above)
+
+
+def _drawn_together(region: list[list[Span]], cut: float) -> int:
+    """End columns at a gap across the page if the file drew all above it first, as it does before a wide table."""
+    latest = list(accumulate((max(span.order for span in band) for band in region), max))
+    earliest = list(accumulate((min(span.order for span in band) for band in reversed(region)), min))[::-1]
+    for n in range(3, len(region)):
+        if latest[n - 1] < earliest[n] and _gap(region[n - 1], region[n]) > 1.5 * region[n][0].size:
+            if _turns([span for band in region[:n] for span in band], cut) in (1, 2, 3):
+                return n
+    return len(region)
+
+
+def _turns(spans: list[Span], at: float) -> int:
+    """Count how often the file's drawing crosses a gutter: for a table on each row, for columns only once."""
+    return sum(a != b for a, b in pairwise(span.left < at for span in sorted(spans, key=lambda span: span.order)))
 
 
 def _table_length(rows: list[list[Span]]) -> int:
@@ -87,8 +110,7 @@ def _parts_prose(region: list[list[Span]], at: float) -> bool:
         return False
     if all(is_marker(line.text) or line.text.isdigit() for line in far):
         return False  # Page numbers of a contents list, or figures beside their labels.
-    # Tables are drawn row by row, and columns one after the other.
-    turns = sum(a != b for a, b in pairwise(span.left < at for span in sorted(spans, key=lambda span: span.order)))
+    turns = _turns(spans, at)
     if turns * 8 <= len(near) + 8:
         return sum(line.text.endswith(":") for line in near) * 2 <= len(near)
     if len(near) < 3 or not _flows(near) or median(line.text.count(" ") for line in far) < 2:

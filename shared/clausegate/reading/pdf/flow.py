@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from clausegate.reading.cleaning import PAGE_TURN, unmarked
-from clausegate.reading.markers import ends_sentence, is_contents_line, parse_marker, strip_bullet
+from clausegate.reading.markers import dangles, ends_sentence, is_contents_line, parse_marker, strip_bullet
 from clausegate.reading.pdf.shapes import Grid, Span
 
 _LABELLED = re.compile(r"[A-Z][\w /&-]{1,40}: ")
@@ -69,51 +69,54 @@ def _continues(piece: Piece, line: Line, leading: dict[float, float]) -> bool:
     last = piece.lines[-1]
     above, span = last.span, line.span
     if above.table or span.table:
-        return bool(above.table and span.table and line.page == last.page + 1 and _same_table(above.table, span.table))
+        first = piece.lines[0].span.table
+        return bool(first and span.table and line.page == last.page + 1 and _same_table(first, span.table))
     text, size = unmarked(above.text), above.size
-    ended, lower = ends_sentence(text), span.text[0].islower()
-    marker = parse_marker(span.text)
+    ended, marker = ends_sentence(text), parse_marker(span.text)
+    lower = span.text[0].islower() and not marker
     if line.page > last.page + 1 or is_contents_line(text) or (strip_bullet(span.text) and span.text[0] not in "-–"):
-        return False
-    if abs(span.size - size) > (0.25 if lower and not ended else 0.07) * size:
         return False
     # Had the next word fitted, the line would not have been broken.
     word = (span.right - span.left) * (len(span.text.partition(" ")[0]) + 1) / len(span.text)
     full = above.right + 1.2 * word + size > last.right
-    if span.is_bold != above.is_bold and not lower:
-        if (span.is_bold and (ended or not full)) or (above.is_bold and not span.bold and (not full or len(text) < 50)):
-            return False
-    if marker or strip_bullet(span.text):
-        # "…as set out in Section" can wrap before "5.2. The", and an inline list before "(b)".
-        hangs = (
-            span.left - line.left < above.hang - last.left - 0.5 * size
-            and len(piece.lines) + (above.hang > above.left) > 1
-        )
-        inline = marker is not None and marker.series[0] == "(" and _is_inline(piece, marker.name)
-        if (
-            (ended or text.endswith((" and", " or", ",")))
-            and not inline
-            or not full
-            or hangs
-            or span.hang > span.left + 3 * size
-        ):
-            return False
-    elif _LABELLED.match(span.text) and (ended or span.bold or _LABELLED.match(text)):
+    runs_on = (lower and not ended) or (dangles(text) and (full or not (marker or strip_bullet(span.text))))
+    if (
+        abs(span.size - size)
+        > (0.25 if runs_on or (full and not (ended or above.is_bold or span.is_bold)) else 0.07) * size
+    ):
+        return False
+    if not runs_on and _opens_anew(piece, line, full=full):
         return False
     if line.column != last.column:
-        return (lower and not marker) or (full and not ended and len(text) > 25 and not span.is_bold)
-    step, usual = span.base - above.base, leading.get(size, 1.35 * size)
-    if step > usual + max(1.6, 0.17 * size):
-        return lower and not ended and not marker and step < 2.6 * size
-    if lower or (size > 13 and not ended and not marker):
+        return runs_on or lower or (full and not ended and len(text) > 25 and not span.is_bold)
+    step = span.base - above.base
+    if step > leading.get(size, 1.35 * size) + max(1.6, 0.17 * size):
+        return runs_on and step < 2.6 * size
+    if runs_on or lower or (size > 13 and not ended and not marker):
         return True
-    if (
-        ended
-        and span.left > max(above.hang, above.left) + 0.6 * size
-        and (len(piece.lines) > 1 or above.hang <= above.left)
-    ):
-        return False  # An indented first line.
-    return full or (not ended and text.rpartition(" ")[2] in ("the", "of", "a", "to", "by", "in", "and", "or", "for"))
+    indented = span.left > max(above.hang, above.left) + 0.6 * size and (
+        len(piece.lines) > 1 or above.hang <= above.left
+    )
+    return full and not (ended and indented)
+
+
+def _opens_anew(piece: Piece, line: Line, *, full: bool) -> bool:
+    """Whether a line's type or first word shows that it begins a paragraph."""
+    last, span = piece.lines[-1], line.span
+    above, text = last.span, unmarked(last.span.text)
+    ended, marker = ends_sentence(text), parse_marker(span.text)
+    if span.is_bold and not above.is_bold and (ended or not full):
+        return True
+    if not span.bold and all(each.span.is_bold for each in piece.lines[-3:]) and (not full or len(text) < 50):
+        return True
+    if marker or strip_bullet(span.text):
+        if not full or span.hang > span.left + 3 * span.size:
+            return True
+        if marker and marker.series[0] == "(" and _is_inline(piece, marker.name):
+            return False
+        outdented = span.left - line.left < max(above.hang, above.left) - last.left - 0.5 * span.size
+        return ended or text.endswith((" and", " or", ",")) or (outdented and line.column == last.column)
+    return bool(_LABELLED.match(span.text) and (ended or span.bold or _LABELLED.match(text)))
 
 
 def _is_inline(piece: Piece, name: str) -> bool:

@@ -1,8 +1,10 @@
 """Footnotes: small lines at the foot of a column, whose number stands raised in the text above."""
 
 import re
+from itertools import accumulate
 
 from clausegate.reading.cleaning import footnote_mark
+from clausegate.reading.markers import ends_sentence
 from clausegate.reading.pdf.shapes import Span
 
 _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -17,22 +19,27 @@ def take_footnotes(columns: list[list[Span]], page: int, size: float) -> dict[st
         mark.translate(_LOWERED) for column in columns for line in column for mark in _RAISED.findall(line.text, 1)
     }
     notes: dict[str, tuple[str, list[str]]] = {}
-    for column in columns if marks else ():
+    current: list[str] = []
+    for column in columns:
         foot = len(column)
         while foot and not column[foot - 1].table and column[foot - 1].size < 1.02 * size:
             foot -= 1
-        opening = (n for n in range(foot, len(column)) if _number(column[n], size) in marks)
-        first = next((n for n in opening if all(line.size < 1.1 * column[n].size for line in column[n:])), len(column))
-        current: list[str] = []
+        small = len(column)
+        while small > foot and column[small - 1].size < 0.93 * size:
+            small -= 1
+        tallest = list(accumulate((line.size for line in reversed(column)), max))[::-1]
+        opening = (n for n in range(foot, len(column)) if _number(column[n], size, marks))
+        first = next((n for n in opening if tallest[n] < 1.1 * column[n].size), len(column))
+        if current and not ends_sentence(current[-1]) and small < first and column[small].text[0].islower():
+            first = small  # The last note runs on under this column.
         for line in column[first:]:
-            number = _number(line, size)
-            if number in marks and f"{page} {number}" not in notes:
+            number = _number(line, size, marks)
+            if number and f"{page} {number}" not in notes:
                 current = [_OPENING.sub("", line.text, count=1)]
                 notes[f"{page} {number}"] = (number, current)
             else:
                 current.append(line.text)
-        if current or not notes:
-            del column[first:]
+        del column[first:]
 
     def mark(found: re.Match[str]) -> str:
         key = f"{page} {found[0].translate(_LOWERED)}"
@@ -46,6 +53,9 @@ def take_footnotes(columns: list[list[Span]], page: int, size: float) -> dict[st
     return notes
 
 
-def _number(line: Span, size: float) -> str:
-    found = _OPENING.match(line.text)
-    return found[1].translate(_LOWERED) if found and (line.size < 0.93 * size or found[1][0] in _DIGITS) else ""
+def _number(line: Span, size: float, marks: set[str]) -> str:
+    """Give the number that opens a footnote. Two of three must hold: it is raised, small, or marked above."""
+    if not (found := _OPENING.match(line.text)):
+        return ""
+    number = found[1].translate(_LOWERED)
+    return number if (found[1] != number) + (line.size < 0.93 * size) + (number in marks) >= 2 else ""

@@ -37,13 +37,13 @@ def take_furniture(sheets: list[Sheet], size: float) -> tuple[list[str], set[int
                 if not (len(recurs) * 2 > len(band) or (numbered and (len(band) == 1 or recurs))):
                     break
                 # A table's repeated header also recurs, but its rows follow closely.
-                if _distance(band, edge[n + 1]) > (1.6 if len(band) > 1 else 1.1) * size and not _heads(
-                    band, edge[n + 1]
-                ):
+                counted = any(len(seen[key]) >= enough for s in band for key in _keys(s, number, top, size)[1:])
+                room = 0.3 if counted and len(band) < 3 and len(edge[n + 1]) != len(band) else 1.1
+                if _distance(band, edge[n + 1]) > room * size and not _heads(band, edge[n + 1]):
                     length = n + 1
             for span in (span for band in edge[:length] for span in band):
                 known = _NUMBER.sub("", span.text)
-                if span.table and known not in texts:
+                if span.table and known not in texts and sum(len(row.filled) for row in span.table.rows) > 2:
                     texts[known] = ""  # A box with the policy's owner and date: the first is read as a table.
                     continue
                 gone.add(id(span))
@@ -86,10 +86,10 @@ def _heads(band: list[Span], below: list[Span]) -> bool:
 
 def _keys(span: Span, page: int, top: bool, size: float) -> list[_Key]:
     """A text recurs if it is the same, or the same but for a number that counts with the pages."""
-    text = "".join(span.text[:400].split())
+    text = "_".join(span.text[:400].split())
     keys = [(text, 0, top)]
-    if span.table or (span.size <= 1.1 * size and not parse_marker(span.text) and not text.endswith(".")):
+    if span.table or (span.size <= 1.3 * size and not parse_marker(span.text) and not text.endswith(".")):
         numbers = list(_NUMBER.finditer(text))
         for found in numbers[:1] + numbers[-3:]:
-            keys.append((f"{text[: found.start()]}\0{text[found.end() :]}", int(found[0]) - page, top))
+            keys.append(("\0" + (text[: found.start()] + text[found.end() :]).strip("_"), int(found[0]) - page, top))
     return keys

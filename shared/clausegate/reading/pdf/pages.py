@@ -39,7 +39,7 @@ def load(document: Any, index: int) -> Sheet:
     found = list(words.upright())
     for word in found:
         word.base -= top
-    sheet.spans = _spans(_unstruck(found, sheet), sheet.upright)
+    sheet.spans = _spans(_without_leaders(_marks_in_place(_unstruck(found, sheet))), sheet.upright)
     page.close()
     return sheet
 
@@ -85,6 +85,30 @@ def _ends_at_words(rule: Rule, word: Span, words: list[Span]) -> bool:
     return min(w.left for w in line) - word.size < rule.start and rule.end < max(w.right for w in line) + word.size
 
 
+def _marks_in_place(words: list[Span]) -> list[Span]:
+    """Move a raised number to behind its word. Some programs draw it after the whole line."""
+    for n, word in enumerate(words):
+        if n and len(word.text) <= 3 and word.left < words[n - 1].left and _is_raised(word, words[n - 1]):
+            for back in range(n - 2, max(-1, n - 40), -1):
+                if -1 < word.left - words[back].right < 0.5 * words[back].size and _is_raised(word, words[back]):
+                    word.order = words[back].order
+                    words[back + 1 : n + 1] = [word, *words[back + 1 : n]]
+                    break
+    return words
+
+
+def _without_leaders(words: list[Span]) -> list[Span]:
+    """Drop the dots that fill a table's cells. Those before a line's last number stay, to show a contents line."""
+    kept = []
+    for n, word in enumerate(words):
+        if len(word.text) > 1 and not word.text.strip(".") and len(word.text) != 3:
+            rest = [other.text for other in words[n + 1 : n + 3] if abs(other.base - word.base) < 1]
+            if not (len(rest) == 1 and rest[0].isalnum()):
+                continue
+        kept.append(word)
+    return kept
+
+
 def _spans(words: list[Span], upright: list[Rule]) -> list[Span]:
     """Join words that follow each other closely. A wide gap or a rule may part two columns, so it ends a span."""
     places = [rule.at for rule in upright]
@@ -93,8 +117,8 @@ def _spans(words: list[Span], upright: list[Rule]) -> list[Span]:
     for word, following in zip(words, [*words[1:], None], strict=False):
         if main and _is_raised(word, main) and -1 < word.left - groups[-1][-1].right < 0.5 * main.size:
             word.text, word.bold = raised(word.text), len(word.text) * main.is_bold
-            if word.text[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹":
-                word.left = groups[-1][-1].right
+            if word.text[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹®™":
+                word.left, word.order = groups[-1][-1].right, 0
             word.base, word.size = main.base, main.size
         elif following and _is_raised(word, following) and -1 < following.left - word.right < 2 * following.size:
             word.text, word.base, word.size = raised(word.text), following.base, following.size

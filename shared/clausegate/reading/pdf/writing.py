@@ -1,13 +1,18 @@
 """Decide what each paragraph and table of a PDF is, and write it on its page."""
 
+import re
 from collections import Counter
+from itertools import pairwise
 
-from clausegate.reading.cleaning import PAGE_TURN, clean, unmarked
+from clausegate.reading.cleaning import LINE_BREAK, PAGE_TURN, clean, unmarked
 from clausegate.reading.composer import Composer
 from clausegate.reading.markers import ends_sentence, is_caption, is_title, parse_marker, strip_bullet
 from clausegate.reading.pdf.flow import Piece
 from clausegate.reading.tables import Row, collect, write_table
+from clausegate.reading.titles import largest_opening
 from clausegate.reading.wrapping import Wrapping
+
+_CONTENTS = re.compile(r"(?:table of )?contents:?", re.I)
 
 
 class Writer:
@@ -23,11 +28,17 @@ class Writer:
         )
         # A size that comes once is a title or a cover, and must not stand over the whole document.
         sizes = sorted((size for size, count in large.items() if count > 1), reverse=True)
-        for piece, text in zip(pieces, texts, strict=True):
+        opening = [
+            (unmarked(text), p.lines[0].span.size) for p, text in zip(pieces, texts, strict=True) if not p.lines[0].page
+        ]
+        self._composer.title = largest_opening(opening, self._size)
+        for piece, text, before in zip(pieces, texts, ["", *texts], strict=False):
             self.turn_to(piece.lines[0].page)
             self._composer.coming_pages.extend(self._labels[self._page + 1 : piece.lines[-1].page + 1])
             self._page = piece.lines[-1].page
-            if piece.lines[0].span.table:
+            if piece.lines[0].span.table and _CONTENTS.fullmatch(before):
+                self._composer.aside(" ".join(piece.texts()))
+            elif piece.lines[0].span.table:
                 write_table(self._composer, collect(self._rows(piece)))
             elif self._is_large(piece, text):
                 self._composer.heading(text, 1 + sum(size > round(piece.lines[0].span.size) for size in sizes))
@@ -92,8 +103,12 @@ class Writer:
             rows += fresh
         for number, row in enumerate(rows, 1):
             row.number = number
-            row.cells = [cell and self._wrapping.join(cell.split("\n")) for cell in row.cells]
+            row.cells = [cell and self._cell(cell.split("\n")) for cell in row.cells]
         return rows
+
+    def _cell(self, lines: list[str]) -> str:
+        starts = [n for n, line in enumerate(lines) if n and strip_bullet(line.lstrip(PAGE_TURN))]
+        return LINE_BREAK.join(self._wrapping.join(lines[a:b]) for a, b in pairwise([0, *starts, len(lines)]))
 
 
 def _is_rest_of(above: Row, row: Row) -> bool:
