@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from clausegate import __version__
-from clausegate.cli import ask, atomize, documents, ingest, jobs, models, review, serve
+from clausegate.cli import ask, atomize, documents, ingest, jobs, models, review, serve, verify
 from clausegate.cli.terminal import emit, out, warn
 from clausegate.core.errors import ClausegateError, InvalidInputError
 
@@ -19,7 +19,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (ask.ask, ingest.ingest, ask.search, atomize.atomize, ingest.reindex, serve.serve):
+for command in (ask.ask, ingest.ingest, ask.search, verify.verify, atomize.atomize, ingest.reindex, serve.serve):
     app.command()(command)
 # Alone, or with options only, each of these lists.
 LISTS = {"documents": documents.app, "review": review.app, "jobs": jobs.app}

@@ -1,4 +1,4 @@
-"""Downloading and building the models on a laptop. Lambda has none of the libraries that this imports."""
+"""Downloading and building the models on a laptop. Lambda has none of the libraries that this needs."""
 
 import os
 import shutil

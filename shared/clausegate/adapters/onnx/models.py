@@ -10,6 +10,7 @@ import numpy as np
 
 from clausegate.adapters.onnx.cache import UPLOAD_ADVICE, Fetch, ensure_cached
 from clausegate.adapters.onnx.catalog import ModelRole, load_models_config, models_dir
+from clausegate.adapters.onnx.install import install_models
 from clausegate.adapters.onnx.network import Network
 from clausegate.core.errors import ConfigError, ModelsMissingError
 from clausegate.core.ports import Inference, Span, Vectors
@@ -25,8 +26,9 @@ UNDECIDED = Inference(entailment=0.0, neutral=1.0, contradiction=0.0)
 class OnnxModels:
     """Loads each model at its first call. A text of any length is read whole, or else left undecided."""
 
-    def __init__(self, fetch: Fetch | None = None) -> None:
+    def __init__(self, fetch: Fetch | None = None, *, install: bool = False) -> None:
         self._fetch = fetch
+        self._install = install
         self._config = load_models_config()
         self._root = models_dir()
         self._threads = thread_count()
@@ -103,6 +105,8 @@ class OnnxModels:
 
     def _load(self, role: ModelRole) -> Network:
         folder = self._root / self._config.folder_name(role)
+        if self._install:
+            install_models([role])
         ensure_cached(folder, self._fetch)
         # The small models get lists, and go faster with a text to each thread than with all threads on one text.
         threads = 1 if role in ("embedder", "cross_encoder") else self._threads

@@ -1,42 +1,89 @@
 """The stages of verification. Each has its own threshold, so a high score in one never offsets another."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from clausegate.controller.verification.config import VerificationConfig
-from clausegate.controller.verification.verdict import Verdict
+from clausegate.controller.verification.guards import REASONS, fired_guards
+from clausegate.controller.verification.rules import Rule, closest_rules, is_quoted, restated, split_rules
+from clausegate.controller.verification.verdict import Stage, Verdict
+from clausegate.controller.verification.wording import Wording, plain
 from clausegate.core.ports import Models
-from clausegate.evidence.sentences import split_sentences
+from clausegate.evidence.terms import words
+
+_STAGE_REASONS: dict[Stage, str] = {
+    "similarity": "The source is on another subject.",
+    "cross_encoder": "The source is not relevant enough.",
+    "entailment": "The source does not say this.",
+}
 
 
 def verify_claim(
     claim: str, evidence: str, *, models: Models, config: VerificationConfig, query: str | None = None
 ) -> Verdict:
-    """Run the stages in order, and stop at the first that fails. Stages 1 and 2 score against `query` if given."""
-    quoted = claim.strip() in (evidence.strip(), *(evidence[start:end] for start, end in split_sentences(evidence)))
-    if quoted and query is None:
-        return Verdict(quoted=True, entailment=1.0, confidence=1.0)
-    asked, found = models.embed([query or claim, evidence])
-    scores: dict[str, object] = {"quoted": quoted, "similarity": float(asked @ found)}
-    if float(asked @ found) < config.min_similarity:
-        return Verdict.model_validate(scores | {"failed_stage": "similarity", "reason": "Similarity is too low."})
-    scores["cross_encoder"] = logit = models.rerank(query or claim, [evidence])[0]
-    if logit < config.min_cross_encoder:
-        return Verdict.model_validate(scores | {"failed_stage": "cross_encoder", "reason": "Relevance is too low."})
-    scores["entailment"] = scores["confidence"] = share = 1.0 if quoted else models.infer(evidence, claim).entailment
-    if share < config.min_entailment:
-        return Verdict.model_validate(scores | {"failed_stage": "entailment", "reason": "Entailment is too low."})
-    return Verdict.model_validate(scores)
+    """Run the stages in order until one fails. Stages 1 and 2 score against `query` if there is one.
+
+    Whole sentences quoted unchanged skip the entailment model, and without a query every model. The guards that need
+    no model run whatever the stages find, as they give a reviser the more useful reason.
+    """
+    rules = split_rules(evidence)
+    if not words(claim) or not words(evidence):
+        return Verdict(failed_stage="entailment", reason="The claim or its source has no words.")
+    wording, quoted = Wording(claim), is_quoted(claim, evidence, rules)
+    premise = plain(evidence)
+    if len(premise) > config.premise_characters:
+        premise = closest_rules(wording, rules, characters=config.premise_characters)
+    source, context = restated(wording, rules)
+    guards = _lost_exception(claim, rules) if quoted else fired_guards(wording, source, context)
+    scores: dict[str, Any] = {}
+
+    def failed(stage: Stage) -> Verdict:
+        reason = " ".join(filter(None, (_STAGE_REASONS.get(stage), *map(REASONS.get, guards))))
+        return Verdict(**scores, quoted=quoted, guards=guards, failed_stage=stage, reason=reason)
+
+    if query or not quoted:
+        asked, found = models.embed([query or claim, premise])
+        scores["similarity"] = float(asked @ found)
+        if scores["similarity"] < config.min_similarity:
+            return failed("similarity")
+        [scores["cross_encoder"]] = models.rerank(query or claim, [premise])
+        if scores["cross_encoder"] < config.min_cross_encoder:
+            return failed("cross_encoder")
+    scores["entailment"] = 1.0 if quoted else models.infer(premise, plain(claim)).entailment
+    if scores["entailment"] < config.min_entailment:
+        return failed("entailment")
+    # Words were replaced. If the claim does not entail its source in turn, more than wording was lost.
+    reworded = not quoted and not guards and wording.omits(source)
+    if reworded and models.infer(plain(claim), source.original).entailment < config.min_converse:
+        guards = ("scope",)
+    if guards:
+        return failed("guards")
+    return Verdict(**scores, quoted=quoted, confidence=scores["entailment"])
 
 
 def verify_cited(
     claim: str, quotes: Sequence[str], *, models: Models, config: VerificationConfig, query: str | None = None
 ) -> tuple[Verdict, tuple[int, ...]]:
-    """Verify a claim against the quotes that it cites, and give the positions of those that it needs."""
-    needed = list(range(len(quotes)))
-    verdict = verify_claim(claim, "\n".join(quotes), models=models, config=config, query=query)
-    for spare in reversed(range(len(quotes))):
-        if verdict.supported and (rest := [position for position in needed if position != spare]):
-            without = verify_claim(claim, "\n".join(quotes[n] for n in rest), models=models, config=config, query=query)
-            if without.supported:
-                verdict, needed = without, rest
-    return verdict, tuple(needed)
+    """Verify a claim against the quotes that it cites, and give the positions of those that it needs.
+
+    The quotes are judged together first, so that one which holds an exception is never dropped for being unhelpful.
+    """
+
+    def against(positions: Sequence[int]) -> Verdict:
+        evidence = "\n\n".join(quotes[position] for position in positions)
+        return verify_claim(claim, evidence, models=models, config=config, query=query)
+
+    needed = tuple(range(len(quotes)))
+    verdict = against(needed)
+    for spare in reversed(needed):
+        rest = tuple(position for position in needed if position != spare)
+        if verdict.supported and rest and (without := against(rest)).supported:
+            verdict, needed = without, rest
+    return verdict, needed
+
+
+def _lost_exception(quote: str, rules: list[Rule]) -> tuple[str, ...]:
+    """A quote changes nothing, but it can stop short of a sentence that takes part of it back."""
+    text = plain(quote)
+    held = (rule for rule in rules if text in rule.body or rule.body in text)
+    return ("exception",) if any(each not in text for rule in held for each in rule.exceptions) else ()

@@ -1,0 +1,210 @@
+"""Guards: the small changes to a rule that an entailment model lets through.
+
+Each compares the claim with the statements that it restates. They lean to firing: a faithful draft that trips one is
+replaced by its source sentence, while an altered one that passes reaches an auditor.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from clausegate.controller.verification.force import Force
+from clausegate.controller.verification.quantities import Bound, Quantity
+from clausegate.controller.verification.wording import (
+    CONDITION,
+    EARLIER,
+    EXCEPTION,
+    HEDGE,
+    LATER,
+    NEGATION,
+    PREREQUISITE,
+    RESTRICTION,
+    Wording,
+)
+from clausegate.evidence.terms import STOP_WORDS, stem, terms
+
+REASONS = {
+    "number": "It has a number that the source does not give for this.",
+    "unit": "It changes a unit, currency or period.",
+    "date": "It changes or drops a date.",
+    "bound": "It changes a bound, such as at least, within, before or after.",
+    "cap": "It drops a limit, amount or deadline.",
+    "negation": "It adds or drops a negation.",
+    "modality": "It changes must, should or may.",
+    "party": "It swaps the parties.",
+    "and_or": "It changes an and or an or.",
+    "exception": "It drops or changes an exception.",
+    "condition": "It drops or changes a condition.",
+    "scope": "It leaves out words that narrow the rule, or changes whom or what the rule covers.",
+}
+
+_OPPOSITE: dict[Bound | None, Bound] = {">": "<=", "<": ">="}
+_STRENGTH: dict[Force, str] = {"will": "must", "will_not": "must_not"}
+_CONJUNCTION = re.compile(r"\b(and/or|and|n?or|as well as)\b")
+_CONCESSION = re.compile(r"\b(?:even (?:if|when|where|without)|regardless|whether or not|with or without)\b")
+_LIMITING = re.compile(r"\b(?:cap(?:s|ped)?|exceeds?|limit(?:s|ed)?|maximum|(?:needs?|requires?|required)(?! to))\b")
+_WITHOUT = re.compile(r"\bwithout\b")
+_NEAR = 3  # Terms on each side of "and" or "or" that stand for what it joins.
+
+
+def fired_guards(claim: Wording, source: Wording, context: Wording) -> tuple[str, ...]:
+    """Name the guards that fire. `source` is what the claim restates, and `context` the whole rules around that."""
+    fired = {
+        *_amounts(claim, source),
+        *_force(claim, source, context),
+        *_conjunctions(claim, source),
+        *_qualifiers(claim, source, context),
+    }
+    if not fired and _deletes(claim, source, context):
+        fired.add("scope")
+    return tuple(name for name in REASONS if name in fired)
+
+
+def _amounts(claim: Wording, source: Wording) -> Iterator[str]:
+    claimed, given = {each.amount for each in claim.quantities}, {each.amount for each in source.quantities}
+    for quantity in claim.quantities:
+        same = [each for each in source.quantities if each.amount == quantity.amount]
+        if not same:
+            yield "unit" if any(each.written == quantity.written for each in source.quantities) else "number"
+        elif not any(_bounds(quantity, claim) & _bounds(each, source) for each in same):
+            yield "bound"
+    if claimed < given:
+        yield "cap"
+    if set(claim.dates) != set(source.dates):
+        yield "date"
+    for one, other in ((EARLIER, LATER), (LATER, EARLIER)):
+        turned = source.has(one) and not source.has(other) and claim.has(other) and not claim.has(one)
+        if turned and claim.negative == source.negative and not claim.has(RESTRICTION) and not source.has(RESTRICTION):
+            yield "bound"
+
+
+def _bounds(quantity: Quantity, wording: Wording) -> set[Bound | None]:
+    """Give the readings of a bound: "must not be kept for more than" is "at most"."""
+    negated = wording.negative and quantity.bound in _OPPOSITE
+    return {quantity.bound, _OPPOSITE[quantity.bound]} if negated else {quantity.bound}
+
+
+def _force(claim: Wording, source: Wording, context: Wording) -> Iterator[str]:
+    stated = source if source.modals else context
+    recast = _is_limit(claim) and _is_limit(stated) and _shape(claim) != _shape(stated)
+    if claim.negative != source.negative and not recast and not source.lacks(claim.terms):
+        if not (claim.has(EXCEPTION) or source.has(EXCEPTION)):
+            yield "negation"
+    ours, theirs = _forces(claim), _forces(stated)
+    if not recast and (
+        ours - theirs - _plain_forces(stated) or (not ours and theirs and not theirs & _plain_forces(claim))
+    ):
+        yield "modality"
+    for modal in claim.modals:
+        twins = [each for each in stated.modals if each.verb == modal.verb != ""]
+        strengths = {_STRENGTH.get(each.force, each.force) for each in twins}
+        if twins and not recast and _STRENGTH.get(modal.force, modal.force) not in strengths:
+            yield "modality"
+        subjects = {each.subject for each in twins if each.passive == modal.passive}
+        if subjects and modal.subject not in subjects and modal.subject in stated.terms:
+            before, after = stated.terms.index(modal.subject), min(_position(stated, each) for each in subjects)
+            if before > after >= 0 and all(
+                _position(claim, each) > _position(claim, modal.subject) for each in subjects
+            ):
+                yield "party"
+
+
+def _position(wording: Wording, term: str) -> int:
+    return wording.terms.index(term) if term in wording.terms else -1
+
+
+def _forces(wording: Wording) -> set[str]:
+    return {_STRENGTH.get(modal.force, modal.force) for modal in wording.modals}
+
+
+def _plain_forces(wording: Wording) -> set[str]:
+    """Policies often give a duty as a plain fact: "Logs are kept for a year". Never so a permission or advice."""
+    if wording.modals:
+        return set()
+    return {"must", "must_not"} if wording.negative else {"must"}
+
+
+def _is_limit(wording: Wording) -> bool:
+    """A limit can be put in any force: "may only with", "must not without", "must first", "is capped at"."""
+    if _forces(wording) & {"should", "should_not"}:
+        return False
+    return any(each.bound for each in wording.quantities) or wording.has(
+        RESTRICTION, EXCEPTION, PREREQUISITE, _LIMITING
+    )
+
+
+def _shape(wording: Wording) -> tuple[object, ...]:
+    """How a limit is put. With the same shape, a change of force is a change of meaning."""
+    markers = (wording.has(RESTRICTION), wording.has(EXCEPTION, _WITHOUT), "until" in wording.text)
+    return (
+        *markers,
+        {each.bound for each in wording.quantities},
+        "exceed" in wording.text,
+        bool(wording.modals) or not markers[0],
+    )
+
+
+def _conjunctions(claim: Wording, source: Wording) -> Iterator[str]:
+    given = list(_joins(source))
+    for word, left, right in _joins(claim):
+        fit = [
+            (max(bool(left & a) + bool(right & b), bool(left & b) + bool(right & a)), other == word)
+            for other, a, b in given
+        ]
+        sides, same = max(fit, default=(0, True))
+        if not same and (sides == 2 or (sides == 1 and len(given) == len(list(_joins(claim))))):
+            yield "and_or"
+
+
+def _joins(wording: Wording) -> Iterator[tuple[str, set[str], set[str]]]:
+    parts = _CONJUNCTION.split(wording.content)
+    for left, word, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
+        yield {"nor": "or", "as well as": "and"}.get(word, word), set(terms(left)[-_NEAR:]), set(terms(right)[:_NEAR])
+
+
+def _qualifiers(claim: Wording, source: Wording, context: Wording) -> Iterator[str]:
+    negations = [len(NEGATION.findall(wording.text)) for wording in (claim, source)]
+    inverted = negations[0] != negations[1] or claim.negative != source.negative
+    for one, other in ((source, claim), (claim, context)):
+        if one.has(EXCEPTION) and not (
+            inverted or other.has(EXCEPTION, RESTRICTION) or _adds(other, one, PREREQUISITE)
+        ):
+            yield "exception"
+    recast = claim.has(EXCEPTION, CONDITION, _WITHOUT) or _adds(claim, source, PREREQUISITE)
+    for marker, name in ((EXCEPTION, "exception"), (_WITHOUT, "exception"), (CONDITION, "condition")):
+        for match in marker.finditer(source.text):
+            governed = Wording(re.split(r"[,;.]", source.text[match.end() :].lstrip(", "), maxsplit=1)[0]).terms
+            unsaid = set(claim.lacks(governed))
+            if not recast and len(unsaid) > len(set(source.lacks(claim.terms))) and 2 * len(unsaid) >= len(governed):
+                yield name
+    if claim.has(_CONCESSION) and not context.has(_CONCESSION):
+        yield "condition"
+    if source.has(RESTRICTION) and not (claim.has(RESTRICTION, EXCEPTION, PREREQUISITE) or _obliges(claim, source)):
+        yield "scope"
+    if claim.has(RESTRICTION) and not _is_limit(context) and not _obliges(source, claim):
+        yield "scope"
+    if source.has(HEDGE) and not claim.has(HEDGE):
+        yield "scope"
+
+
+def _adds(wording: Wording, other: Wording, marker: re.Pattern[str]) -> bool:
+    return len(marker.findall(wording.text)) > len(marker.findall(other.text))
+
+
+def _obliges(duty: Wording, restriction: Wording) -> bool:
+    """ "Must use the portal" can stand for "may only use the portal"."""
+    return "must" in _forces(duty) and "must" not in _forces(restriction)
+
+
+def _deletes(claim: Wording, source: Wording, context: Wording) -> bool:
+    """Whether the claim leaves out a word and puts no new one in its place, which no paraphrase does."""
+    missing, new = set(claim.omits(source)), set(context.lacks(claim.terms))
+    if not missing or not new:
+        return bool(missing)
+    tokens = [token for token in re.findall(r"\w+|\S", source.content.replace("-", " "))]
+    for word, head in pairwise(tokens):
+        if stem(word) in missing and head not in STOP_WORDS and stem(head) in claim.terms:
+            place = claim.terms.index(stem(head))
+            if not new & set(claim.terms[max(0, place - 2) : place + 3]):
+                return True
+    return False

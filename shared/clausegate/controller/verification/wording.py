@@ -1,0 +1,88 @@
+"""What the guards see in a piece of English: its amounts, modals, qualifiers and remaining terms."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from os.path import commonprefix
+
+from clausegate.controller.verification.dates import take_dates
+from clausegate.controller.verification.force import MODAL, find_modals
+from clausegate.controller.verification.quantities import BOUND_WORDS, take_quantities
+from clausegate.evidence.terms import terms
+
+
+def _phrases(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
+
+
+EXCEPTION = _phrases(
+    r"unless|except(?:ing|ions?)?|other than|exclud(?:ing|ed|es?)|(?:apart|aside) from|save (?:for|as|where|that)"
+    r"|but not|not appl(?:y|icable)|exempt(?:ed)?|barring|absent"
+)
+CONDITION = _phrases(
+    r"(?<!even )(?:if|when(?:ever)?|where)|provided(?= that|,? however| (?:the|it|they|an?) )|so long as|as long as"
+    r"|on (?:the )?condition|subject to|in the event|in case|to the extent|conditional|contingent"
+)
+RESTRICTION = _phrases(r"(?<!not )only|solely|exclusively|alone|(?:limited|restricted|confined|reserved) (?:to|for)")
+PREREQUISITE = _phrases(r"without|until|before|first")
+HEDGE = _phrases(
+    r"usually|normally|generally|typically|ordinarily|often|sometimes|as a rule|(?<!at )(?<!the )most|some|certain"
+    r"|efforts|endeavou?rs?|tr(?:y|ies) to|attempts? to|aims? to|practicable|feasible|possible"
+    r"|approximately|roughly"
+)
+NEGATION = _phrases(
+    r"(?:not|no)(?! (?:\w+ than|only|limited to|appl(?:y|icable)))|never|none|neither|nobody|nothing|fail(?:s|ed|ure)? to"
+)
+EARLIER = _phrases(r"before(?:hand)?|prior|in advance|ahead of|preceding|previous|first|until")
+LATER = _phrases(r"after(?:wards)?|(?<!the )following|subsequent")
+_WAIVER = r"including,? (?:but not limited to|without limitation)"
+_FILLER = _phrases(r"here(?:by|in|under|of|to)|there(?:of|to|in)|however|also|still|ever|even|out|up|per|once|upon")
+# A paraphrase may add or lose these freely, though one can stand in for a word that matters.
+_LIGHT = """use take taken make made give given get do ensure sure provide occur own period basis term long length total
+    time date follows amount respectively include otherwise always while during whichever one anyone everyone anything"""
+_LIGHT_TERMS = frozenset(terms(_LIGHT))
+_GRAMMAR = [MODAL, EXCEPTION, CONDITION, RESTRICTION, NEGATION, EARLIER, LATER, PREREQUISITE, _phrases(BOUND_WORDS)]
+_CONTRACTIONS = {"cannot": "can not", "can't": "can not", "won't": "will not", "shan't": "shall not", "n't": " not"}
+_CONTRACTION = re.compile("|".join(_CONTRACTIONS))
+_PLAIN = str.maketrans("‘’“”–—‑", "''\"\"---", "\u200b\u00ad")
+_SAME_ROOT = 5  # Leading letters that two stems must share: the stemmer parts "discovery" from "discover".
+
+
+def plain(text: str) -> str:
+    """Even out white space, quotes and dashes."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN).split())
+
+
+class Wording:
+    def __init__(self, text: str) -> None:
+        self.original = plain(text)
+        self.dates, rest = take_dates(self.original)
+        rest = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], re.sub(_WAIVER, "including", rest.lower()))
+        self.quantities, self.text = take_quantities(rest)
+        self.modals = find_modals(rest)
+        self.content = self.text  # With commas in place of all that has a guard of its own.
+        for pattern in (*_GRAMMAR, _FILLER):
+            self.content = pattern.sub(",", self.content)
+        self.terms = terms(self.content)
+
+    def has(self, *patterns: re.Pattern[str]) -> bool:
+        return any(pattern.search(self.text) for pattern in patterns)
+
+    @property
+    def negative(self) -> bool:
+        return self.has(NEGATION) or any(modal.force.endswith("_not") for modal in self.modals)
+
+    def mentions(self, term: str) -> bool:
+        return any(_same_root(term, own) for own in self.terms)
+
+    def omits(self, source: "Wording") -> list[str]:
+        return self.lacks(term for term in source.terms if term not in _LIGHT_TERMS)
+
+    def lacks(self, wanted: Iterable[str]) -> list[str]:
+        return [term for term in wanted if not self.mentions(term)]
+
+
+def _same_root(first: str, second: str) -> bool:
+    if first[0] != second[0]:
+        return False
+    return first == second or (first.isalpha() and len(commonprefix((first, second))) >= _SAME_ROOT)
