@@ -3,7 +3,7 @@
 from clausegate.controller.config import ControllerConfig
 from clausegate.core.answers import Role, Source
 from clausegate.core.ports import Models
-from clausegate.evidence.fusion import fuse
+from clausegate.evidence.fusion import Ranking
 from clausegate.evidence.index import Index
 
 
@@ -17,7 +17,9 @@ def search(
     document: str | None = None,
     role: Role | None = None,
 ) -> list[Source]:
-    """Give the best passages, best first."""
+    """Give the best excerpts, best first, and only one from each paragraph, row or list."""
     scope = index.scope(document=document, role=role)
-    hits = fuse(query, models.embed([query])[0], index=index, scope=scope, weights=config.fusion, top=top)
-    return [hit.source() for hit in hits]
+    if not scope.any():
+        return []
+    ranking = Ranking(query, models.embed([query])[0], index=index, weights=config.fusion)
+    return [hit.source() for hit in ranking.best(scope, top, per_group=1)]

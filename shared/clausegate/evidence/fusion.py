@@ -9,8 +9,23 @@ from clausegate.core.answers import Source
 from clausegate.core.ports import Vectors
 from clausegate.evidence.index import Index, IndexedDocument
 from clausegate.evidence.passages import Passage
-from clausegate.evidence.terms import pairs, terms
+from clausegate.evidence.terms import FRAME_TERMS, pairs, terms
+from clausegate.evidence.thesaurus import find_synonyms
 from clausegate.evidence.weights import FusionWeights
+
+Scores = NDArray[np.float32]
+
+_FRAME_WEIGHT = 0.25  # For words such as "clause" and "mention", which frame a question and are rarely its subject.
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A stem of the query, and what may stand for it."""
+
+    stem: str
+    weight: float  # Its rarity.
+    synonyms: tuple[str, ...]
+    known: bool  # The collection has it, or a synonym.
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,37 +37,99 @@ class Hit:
     passage: Passage
     score: float
     cosine: float
-    lexical: float  # BM25, as a share of the best passage's.
+    meaning: float  # The vector part of the score.
+    words: float  # BM25, as a share of what a passage of the mean length with every term would get.
+    excerpt_words: float
 
     def source(self) -> Source:
-        return self.document.source(self.passage.start, self.passage.end)
+        """Cite the passage with its neighbours."""
+        return self.document.source(*self.document.segment.excerpt(self.passage))
 
 
-def fuse(
-    query: str, vector: Vectors, *, index: Index, scope: NDArray[np.bool_], weights: FusionWeights, top: int
-) -> list[Hit]:
-    """Rank the passages in scope by cosine, plus BM25 as a share of its maximum, plus a bonus for a named document."""
-    numbers = np.flatnonzero(scope)
-    if not len(numbers):
-        return []
-    stems = terms(query)
-    lexical = index.postings.score(dict.fromkeys(pairs(stems), weights.phrases) | dict.fromkeys(stems, 1.0))[numbers]
-    lexical /= max(float(lexical.max()), 1e-6)
-    first, last = numbers[0], numbers[-1] + 1
-    cosine = (index.vectors[first:last] @ vector)[numbers - first]
-    scores = cosine + weights.words * lexical + weights.document_name * _naming(stems, index)[index.owners[numbers]]
-    best = np.argpartition(-scores, top)[:top] if len(scores) > top else np.arange(len(scores))
-    return [
-        Hit(int(numbers[n]), *index.locate(int(numbers[n])), float(scores[n]), float(cosine[n]), float(lexical[n]))
-        for n in best[np.lexsort((best, -scores[best]))]
-    ]
+class Ranking:
+    """Every passage's score for one query.
+
+    The score adds up cosines (of the passage, its excerpt and its heading) and BM25 (of the passage and its excerpt,
+    each as a share of the best). A word counts by its best match: itself, a synonym, or the document's name. The
+    index must not be empty.
+    """
+
+    def __init__(self, query: str, vector: Vectors, *, index: Index, weights: FusionWeights) -> None:
+        self._index, self._weights, self._vector = index, weights, vector
+        # Whatever a query shares with all the passages ("a contract between parties") cannot tell them apart.
+        direction = vector - weights.common_meaning * index.centre
+        own = index.vectors @ (direction / max(float(np.linalg.norm(direction)), 1e-6))
+        around = np.bincount(index.excerpts, own * index.shares).astype(np.float32)
+        self._meaning = own + weights.excerpt * around[index.excerpts] + weights.heading * own[index.heads]
+        self._words, self._excerpt_words = np.zeros_like(own), np.zeros_like(around)
+        stems = terms(query)
+        synonyms = find_synonyms(query, weights.synonyms) if weights.synonym else {}
+        self.terms = [self._add_term(stem, synonyms.get(stem, ())) for stem in dict.fromkeys(stems)]
+        for pair in dict.fromkeys(pairs(stems)):
+            found = index.postings.match(pair)
+            gain = weights.phrases * index.postings.rarity(found)
+            self._words[found.passages] += gain * found.in_passage
+            self._excerpt_words[found.excerpts] += gain * found.in_excerpt
+        self._ideal = max(sum(term.weight for term in self.terms), 1e-6)
+        self.scores: Scores = (
+            self._meaning
+            + weights.words * _of_best(self._words)
+            + weights.excerpt_words * _of_best(self._excerpt_words)[index.excerpts]
+        )
+
+    def best(self, among: NDArray[np.bool_], top: int, *, per_group: int | None = None) -> list[Hit]:
+        """Give the best of the marked passages, with at most `per_group` from one paragraph, row or list."""
+        numbers = np.flatnonzero(among)
+        scores, reach = self.scores[numbers], top * 4
+        while True:
+            leading = np.argpartition(-scores, reach)[:reach] if len(scores) > reach else np.arange(len(scores))
+            chosen: list[int] = []
+            taken: dict[int, int] = {}
+            for number in numbers[leading[np.lexsort((leading, -scores[leading]))]].tolist():
+                group = int(self._index.groups[number])
+                taken[group] = taken.get(group, 0) + 1
+                if per_group is None or taken[group] <= per_group:
+                    chosen.append(number)
+            if len(chosen) >= top or reach >= len(scores):
+                return [self.hit(number) for number in chosen[:top]]
+            reach *= 8
+
+    def hit(self, number: int) -> Hit:
+        return Hit(
+            number,
+            *self._index.locate(number),
+            score=float(self.scores[number]),
+            cosine=float(self._index.vectors[number] @ self._vector),
+            meaning=float(self._meaning[number]),
+            words=float(self._words[number]) / self._ideal,
+            excerpt_words=float(self._excerpt_words[self._index.excerpts[number]]) / self._ideal,
+        )
+
+    def _add_term(self, stem: str, synonyms: tuple[str, ...]) -> Term:
+        index, postings = self._index, self._index.postings
+        found = postings.match(stem)
+        rarity, known = postings.rarity(found), len(found.passages) > 0
+        words, excerpt_words = np.zeros_like(self._words), np.zeros_like(self._excerpt_words)
+        words[found.passages], excerpt_words[found.excerpts] = rarity * found.in_passage, rarity * found.in_excerpt
+        rarest = 0.0
+        for other in map(postings.match, synonyms):
+            if len(other.passages):
+                rarest = max(rarest, min(rarity, postings.rarity(other)))
+                gain = self._weights.synonym * min(rarity, postings.rarity(other))
+                words[other.passages] = np.maximum(words[other.passages], gain * other.in_passage)
+                excerpt_words[other.excerpts] = np.maximum(excerpt_words[other.excerpts], gain * other.in_excerpt)
+        if positions := index.named_by.get(stem):
+            named = np.flatnonzero(index.within(positions))
+            # A word in the name of every document says nothing of which one is meant.
+            gain = self._weights.document_name * rarity * (1 - (len(positions) - 1) / len(index.documents))
+            words[named] = np.maximum(words[named], gain)
+            excerpt_words[index.excerpts[named]] = np.maximum(excerpt_words[index.excerpts[named]], gain)
+        share = _FRAME_WEIGHT if stem in FRAME_TERMS else 1.0
+        self._words += share * words
+        self._excerpt_words += share * excerpt_words
+        weight = share * (rarity if known or not rarest else rarest)
+        return Term(stem, weight, synonyms, known=known or bool(rarest) or bool(positions))
 
 
-def _naming(stems: list[str], index: Index) -> NDArray[np.float32]:
-    """Say how plainly the query names each document, from 0 to 1. A word in every name names none."""
-    count = len(index.documents)
-    naming = np.zeros(count, np.float32)
-    for term in dict.fromkeys(stems):
-        if positions := index.named_by.get(term):
-            naming[positions] += np.log(count / len(positions)) / np.log(count + 1)
-    return np.minimum(naming, 1)
+def _of_best(scores: Scores) -> Scores:
+    return scores / max(float(scores.max()), 1e-6)

@@ -1,6 +1,6 @@
 """The live documents of a collection, searchable by words and by meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clausegate.core.answers import Role, Source
-from clausegate.core.errors import NotFoundError
 from clausegate.core.ports import Vectors
 from clausegate.core.reading import Reading
-from clausegate.evidence.passages import Passage
+from clausegate.evidence.passages import NO_EXCERPT, Passage
 from clausegate.evidence.postings import Postings
-from clausegate.evidence.segment import Segment
+from clausegate.evidence.segment import EXCERPT, GROUP, HEAD, SHARE, SHARE_UNIT, TERMS, Segment
 from clausegate.evidence.terms import terms
+
+_FEW_PASSAGES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Index:
     def __init__(self, documents: Sequence[IndexedDocument]) -> None:
         self.documents = tuple(sorted(documents, key=lambda document: document.name))
         self._positions = {document.name: position for position, document in enumerate(self.documents)}
-        self._starts = np.cumsum([0, *(len(document.segment) for document in self.documents)])
+        self._starts = np.cumsum([0, *(len(document.segment) for document in self.documents)], dtype=np.intp)
 
     def __len__(self) -> int:
         return int(self._starts[-1])
@@ -73,17 +74,10 @@ class Index:
         document = self.documents[position]
         return document, document.segment.passages[number - self._starts[position]]
 
-    def numbers(self, name: str) -> range:
-        """Give the numbers of a document's passages."""
-        if name not in self._positions:
-            raise NotFoundError(f"No searchable document is named {name!r}.")
-        position = self._positions[name]
-        return range(self._starts[position], self._starts[position + 1])
-
     def scope(self, *, document: str | None = None, role: Role | None = None) -> NDArray[np.bool_]:
         """Mark the passages that a search may return. A document that is not live has none."""
-        wanted = [document in (None, d.name) and role in (None, d.role) for d in self.documents]
-        return np.repeat(np.array(wanted, np.bool_), np.diff(self._starts))
+        wanted = (n for n, d in enumerate(self.documents) if document in (None, d.name) and role in (None, d.role))
+        return self.within(wanted) & self.citable
 
     @cached_property
     def owners(self) -> NDArray[np.intp]:
@@ -91,16 +85,37 @@ class Index:
         return np.repeat(np.arange(len(self.documents)), np.diff(self._starts))
 
     @cached_property
+    def citable(self) -> NDArray[np.bool_]:
+        return np.asarray(self._column(EXCERPT) != NO_EXCERPT)
+
+    @cached_property
     def groups(self) -> NDArray[np.intp]:
         """For each passage, a number that it shares with the other parts of its paragraph, row or list."""
-        blocks = np.concatenate([document.segment.layout[:, 2] for document in self.documents])
-        opens = (np.diff(blocks, prepend=-1) != 0) | (np.diff(self.owners, prepend=-1) != 0)
-        return np.asarray(np.cumsum(opens) - 1, np.intp)
+        return self._runs(self._column(GROUP))
+
+    @cached_property
+    def excerpts(self) -> NDArray[np.intp]:
+        """For each passage, a number that it shares with the other parts of its excerpt."""
+        return self._runs(self._column(EXCERPT))
+
+    @cached_property
+    def heads(self) -> NDArray[np.intp]:
+        """For each passage, the number of the one that it stands under."""
+        return np.asarray(self._column(HEAD) + self._starts[self.owners], np.intp)
+
+    @cached_property
+    def shares(self) -> NDArray[np.float32]:
+        return (self._column(SHARE) / SHARE_UNIT).astype(np.float32)
 
     @cached_property
     def postings(self) -> Postings:
         segments = [document.segment for document in self.documents]
-        return Postings([segment.postings for segment in segments], [segment.layout[:, 3] for segment in segments])
+        return Postings([s.postings for s in segments], [s.layout[:, TERMS] for s in segments], self.excerpts)
+
+    @cached_property
+    def centre(self) -> Vectors:
+        """What the passages have in common. A few passages share only their subject, so theirs counts for little."""
+        return np.asarray(self.vectors.sum(axis=0) / (len(self) + _FEW_PASSAGES), np.float32)
 
     @cached_property
     def vectors(self) -> Vectors:
@@ -114,3 +129,20 @@ class Index:
             for term in document.name_terms:
                 positions.setdefault(term, []).append(position)
         return positions
+
+    def mentioning(self, term: str) -> set[int]:
+        """Give the positions of the documents that have a term in their name, title or text."""
+        return {*self.named_by.get(term, ()), *np.unique(self.owners[self.postings.holders(term)]).tolist()}
+
+    def within(self, positions: Iterable[int]) -> NDArray[np.bool_]:
+        """Mark the passages of the documents at some positions."""
+        wanted = np.zeros(len(self.documents), np.bool_)
+        wanted[list(positions)] = True
+        return np.repeat(wanted, np.diff(self._starts))
+
+    def _column(self, column: int) -> NDArray[np.int32]:
+        return np.concatenate([*(d.segment.layout[:, column] for d in self.documents), np.empty(0, np.int32)])
+
+    def _runs(self, values: NDArray[np.int32]) -> NDArray[np.intp]:
+        opens = (np.diff(values, prepend=-2) != 0) | (np.diff(self.owners, prepend=-1) != 0)
+        return np.asarray(np.cumsum(opens) - 1, np.intp)

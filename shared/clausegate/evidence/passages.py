@@ -1,5 +1,11 @@
-"""Cut a reading into passages, the unit of retrieval, along its structure."""
+"""Cut a reading into passages, the unit of retrieval, along its structure.
 
+A passage is about one sentence, as a vector of a whole paragraph blurs the one rule that was asked for. Neighbours
+form an excerpt, which is scored too and is what a search shows. Headings are embedded once, on their own, so no
+word of a document is embedded twice.
+"""
+
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,43 +13,82 @@ from clausegate.core.reading import Block, Reading
 from clausegate.evidence.sentences import split_sentences
 
 # Change this with anything that changes a passage or its terms: stored segments are keyed by it.
-PASSAGE_FINGERPRINT = "p1"
+PASSAGE_FINGERPRINT = "p2"
 
-MAX_PASSAGE = 800  # Characters. A passage can be shown whole as a related source.
-_MAX_CONTEXT = 120  # Characters of headings or lead-in that are embedded with a passage.
+MAX_EXCERPT = 800  # Characters.
+NO_EXCERPT = -1  # Marks a passage that only lends its meaning to others: headings, or the name of a long row.
+_MIN_PASSAGE = 60  # A shorter sentence says too little alone, and is joined to the next.
+_SHORT_ROW = 350  # A row up to this long is one passage.
+_MAX_CONTEXT = 120
+
+_LABEL_NOTE = re.compile(r" ?\([^()]{12,80}\)(?=: )")
+
+Extent = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """A paragraph, a row, or a list with its lead-in; or a part of one that is too long."""
+    """A sentence, a few short ones, or a short row."""
 
     start: int
     end: int
-    group: int  # The index of the first block of that paragraph, row or list.
-    context: str  # The headings above it, and the lead-in or row name if that is in an earlier passage.
+    group: int  # The index of the first block of its paragraph, row or list.
+    excerpt: int  # Shared by neighbours in that group, up to `MAX_EXCERPT` characters.
+    head: int  # The position of the passage that it stands under (headings, row name or lead-in), or else its own.
+    context: str  # The words of those headings, and of that row name or lead-in.
     text: str  # What is embedded.
 
 
 def cut_passages(reading: Reading) -> list[Passage]:
     """Cut each paragraph, row and list on its own, so that an edit of one leaves the others' text unchanged."""
-    passages = []
+    passages: list[Passage] = []
+    heads: dict[str, int] = {}
+    excerpt = 0
     for group, blocks in _groups(reading):
         first = blocks[0]
-        sentences = [span for block in blocks for span in block_sentences(reading, block)]
-        for position, (start, end) in enumerate(_pack(sentences)):
-            lead = _lead(reading, blocks) if position else ""
-            context = " > ".join(filter(None, (*first.headings[-2:], lead)))
-            body = " ".join(reading.text[start:end].split())
-            if any(character.isalnum() for character in body):
-                text = f"{context[-_MAX_CONTEXT:]}: {body}" if context else body
-                passages.append(Passage(start, end, group, context, text))
+        headings = " > ".join(first.headings[-2:])[-_MAX_CONTEXT:]
+        name = _row_name(reading, first)
+        if (title := name or headings) and title not in heads:
+            heads[title] = len(passages)
+            passages.append(Passage(first.start, first.start, group, NO_EXCERPT, len(passages), "", title))
+        head, context = heads.get(title), " > ".join(filter(None, (headings, name)))
+        for spans in _pack([span for block in blocks for span in block_sentences(reading, block)]):
+            for start, end in _join_short(spans):
+                text = " ".join(reading.text[start:end].split())
+                if not any(character.isalnum() for character in text):
+                    continue
+                text = _LABEL_NOTE.sub("", text) if first.cells else text
+                position = len(passages)
+                passages.append(Passage(start, end, group, excerpt, position if head is None else head, context, text))
+                if start < first.end <= end and len(blocks) > 1 and first.kind != "item":
+                    lead = " ".join(reading.text[start : first.end].split())[-_MAX_CONTEXT:]
+                    head, context = position, " > ".join(filter(None, (headings, lead)))
+            excerpt += 1
     return passages
 
 
-def block_sentences(reading: Reading, block: Block) -> list[tuple[int, int]]:
-    """Give a block's sentences as offsets in the reading. One that is longer than a passage comes in parts."""
-    spans = split_sentences(reading.text[block.start : block.end])
-    return [part for start, end in spans for part in _parts(reading.text, block.start + start, block.start + end)]
+def block_sentences(reading: Reading, block: Block) -> list[Extent]:
+    """Give a block's sentences as offsets in the reading. One that is longer than an excerpt comes in parts."""
+    if block.cells and block.end - block.start <= _SHORT_ROW:
+        return [(block.start, block.end)]
+    pieces = cell_spans(reading, block) or [(block.start, block.end)]
+    return [
+        part
+        for offset, limit in pieces
+        for start, end in split_sentences(reading.text[offset:limit])
+        for part in _parts(reading.text, offset + start, offset + end)
+    ]
+
+
+def cell_spans(reading: Reading, row: Block) -> list[Extent]:
+    """Give each filled cell of a row together with its label."""
+    spans, start = [], row.start
+    for cell in row.cells:
+        if cell.end > max(cell.start, start):
+            piece = reading.text[start : cell.end]
+            spans.append((cell.end - len(piece.lstrip(" |")), cell.end))
+            start = cell.end
+    return [*spans[:-1], (spans[-1][0], row.end)] if spans else []
 
 
 def _groups(reading: Reading) -> Iterator[tuple[int, list[Block]]]:
@@ -71,21 +116,22 @@ def _heads_something(reading: Reading, position: int) -> bool:
     return following.kind != "heading" or len(following.headings) > len(heading.headings)
 
 
-def _lead(reading: Reading, blocks: list[Block]) -> str:
-    """Name what the later parts of a long row or list belong to."""
-    first = blocks[0]
-    if first.cells:
-        values = (reading.text[cell.start : cell.end] for cell in first.cells)
-        return " ".join([value for value in values if 0 < len(value) <= _MAX_CONTEXT // 2][:4])
-    if len(blocks) > 1 and (sentences := block_sentences(reading, first)):
-        start, end = sentences[-1]
-        return reading.text[start : min(end, start + _MAX_CONTEXT)]
-    return ""
+def _row_name(reading: Reading, row: Block) -> str:
+    """Name a row that is cut into several passages, by the short values that open it or else by its label."""
+    if not row.cells or row.end - row.start <= _SHORT_ROW:
+        return ""
+    values = []
+    for cell in row.cells:
+        if cell.end - cell.start > _MAX_CONTEXT:
+            break
+        if any(character.isalpha() for character in reading.text[cell.start : cell.end]):
+            values.append(reading.text[cell.start : cell.end])
+    return " ".join(values[:4])[-_MAX_CONTEXT:] or " > ".join((*row.headings[-1:], row.cells[0].label))[-_MAX_CONTEXT:]
 
 
-def _parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    while end - start > MAX_PASSAGE:
-        window = (start + MAX_PASSAGE // 3, start + MAX_PASSAGE)
+def _parts(text: str, start: int, end: int) -> Iterator[Extent]:
+    while end - start > MAX_EXCERPT:
+        window = (start + MAX_EXCERPT // 3, start + MAX_EXCERPT)
         cuts = (text.rfind(mark, *window) + len(mark) - 1 for mark in ("; ", " | ", ": ", ", ", " "))
         cut = next((cut for cut in cuts if cut >= window[0]), window[1])
         yield start, cut
@@ -93,17 +139,26 @@ def _parts(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     yield start, end
 
 
-def _pack(sentences: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
-    """Join sentences into the fewest passages, of about equal length so that none is a stray scrap."""
-    if not sentences:
-        return
-    start, end = sentences[0]
-    last = sentences[-1][1]
-    for next_start, next_end in sentences[1:]:
-        remaining = last - start
-        share = remaining / -(-remaining // MAX_PASSAGE)
-        if next_end - start > MAX_PASSAGE or (next_start + next_end) / 2 - start > share:
-            yield start, end
-            start = next_start
-        end = next_end
-    yield start, end
+def _pack(sentences: list[Extent]) -> Iterator[list[Extent]]:
+    """Deal sentences into the fewest excerpts, of about equal length so that none is a stray scrap."""
+    packed = sentences[:1]
+    for start, end in sentences[1:]:
+        opens = packed[0][0]
+        remaining = sentences[-1][1] - opens
+        share = remaining / -(-remaining // MAX_EXCERPT)
+        if end - opens > MAX_EXCERPT or (start + end) / 2 - opens > share:
+            yield packed
+            packed = []
+        packed.append((start, end))
+    if packed:
+        yield packed
+
+
+def _join_short(sentences: list[Extent]) -> list[Extent]:
+    joined: list[Extent] = []
+    for start, end in sentences:
+        if joined and joined[-1][1] - joined[-1][0] < _MIN_PASSAGE:
+            joined[-1] = (joined[-1][0], end)
+        else:
+            joined.append((start, end))
+    return joined

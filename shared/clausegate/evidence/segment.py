@@ -13,11 +13,15 @@ from numpy.typing import NDArray
 from clausegate.core.errors import ClausegateError
 from clausegate.core.ports import Vectors
 from clausegate.core.reading import Reading
-from clausegate.evidence.passages import Passage
+from clausegate.evidence.passages import NO_EXCERPT, Passage
 from clausegate.evidence.postings import pack_postings
-from clausegate.evidence.terms import terms
+from clausegate.evidence.terms import heading_term, pairs, terms
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# The columns of a layout. TERMS counts a passage's terms. SHARE is its part in its excerpt's vector, times SHARE_UNIT.
+START, END, GROUP, EXCERPT, HEAD, TERMS, SHARE = range(7)
+SHARE_UNIT = 1 << 16
+_COLUMNS = 7
 _MAGIC = b"CGSG"
 # Magic, format version, checksum of the rest, passages, dimensions, then the sizes of the four variable parts.
 _HEADER = struct.Struct("<4s8I4x")  # Padded, so that the arrays after it are aligned.
@@ -33,7 +37,7 @@ class Segment:
 
     title: str
     postings: NDArray[np.uint64]
-    layout: NDArray[np.int32]  # Per passage: start, end, group, number of terms.
+    layout: NDArray[np.int32]  # A row per passage.
     vectors: NDArray[np.float16]
     packed_texts: bytes
     packed_reading: bytes
@@ -43,13 +47,17 @@ class Segment:
         """Join a reading, its passages and one unit vector for each."""
         if len(vectors) != len(passages):
             raise ValueError(f"{len(passages)} passages need as many vectors, not {len(vectors)}")
-        stems = [terms(f"{passage.context} {reading.text[passage.start : passage.end]}") for passage in passages]
-        layout = [(p.start, p.end, p.group, len(found)) for p, found in zip(passages, stems, strict=True)]
+        matrix = np.array(vectors, np.float16) if passages else np.empty((0, 0), np.float16)
+        stems = [terms(reading.text[passage.start : passage.end]) for passage in passages]
+        layout = [
+            (p.start, p.end, p.group, p.excerpt, p.head, len(found), share)
+            for p, found, share in zip(passages, stems, _shares(passages, matrix), strict=True)
+        ]
         return cls(
             title=reading.title,
-            postings=pack_postings(stems),
-            layout=np.array(layout, np.int32).reshape(-1, 4),
-            vectors=np.array(vectors, np.float16) if passages else np.empty((0, 0), np.float16),
+            postings=pack_postings(stems, [_context_terms(reading, passage) for passage in passages]),
+            layout=np.array(layout, np.int32).reshape(-1, _COLUMNS),
+            vectors=matrix,
             packed_texts=zlib.compress(json.dumps([(p.context, p.text) for p in passages]).encode(), 1),
             packed_reading=zlib.compress(reading.to_json(), 1),
         )
@@ -72,8 +80,10 @@ class Segment:
                 f"A stored segment has format {version}, and this release reads up to {FORMAT_VERSION}: "
                 "upgrade Clausegate."
             )
+        if version < FORMAT_VERSION:
+            raise SegmentError(f"A stored segment has the old format {version}: run `clausegate reindex`.")
         rest = memoryview(data)[_HEADER.size :]
-        sizes = (postings * 8, count * 16, count * width * 2, title, texts, reading)
+        sizes = (postings * 8, count * _COLUMNS * 4, count * width * 2, title, texts, reading)
         if sum(sizes) != len(rest) or zlib.crc32(rest) != checksum:
             raise SegmentError("A stored segment is damaged: run `clausegate reindex`.")
         parts = []
@@ -82,7 +92,7 @@ class Segment:
             rest = rest[size:]
         return cls(
             postings=np.frombuffer(parts[0], "<u8"),
-            layout=np.frombuffer(parts[1], "<i4").reshape(count, 4),
+            layout=np.frombuffer(parts[1], "<i4").reshape(count, _COLUMNS),
             vectors=np.frombuffer(parts[2], "<f2").reshape(count, width),
             title=str(parts[3], "utf-8"),
             packed_texts=bytes(parts[4]),
@@ -100,10 +110,36 @@ class Segment:
     def passages(self) -> list[Passage]:
         texts = json.loads(zlib.decompress(self.packed_texts))
         return [
-            Passage(start, end, group, context, text)
-            for (start, end, group, _), (context, text) in zip(self.layout.tolist(), texts, strict=True)
+            Passage(start, end, group, excerpt, head, context, text)
+            for (start, end, group, excerpt, head, _, _), (context, text) in zip(
+                self.layout.tolist(), texts, strict=True
+            )
         ]
+
+    def excerpt(self, passage: Passage) -> tuple[int, int]:
+        """Give the start and end of a passage together with its neighbours."""
+        members = self.layout[self.layout[:, EXCERPT] == passage.excerpt]
+        return int(members[0, START]), int(members[-1, END])
 
     def vectors_by_text(self) -> dict[str, Vectors]:
         """Give the vectors that a later version of the document can reuse."""
         return dict(zip((passage.text for passage in self.passages), self.vectors.astype(np.float32), strict=True))
+
+
+def _context_terms(reading: Reading, passage: Passage) -> list[str]:
+    if passage.excerpt == NO_EXCERPT:
+        return []
+    stems = terms(passage.context)
+    return [*stems, *pairs(stems), *map(heading_term, reading.blocks[passage.group].headings[-1:])]
+
+
+def _shares(passages: Sequence[Passage], vectors: NDArray[np.float16]) -> list[int]:
+    """Weigh passages so that each excerpt's sum of vectors has unit length. Its cosine is then a sum of theirs."""
+    if not passages:
+        return []
+    excerpts = np.array([passage.excerpt + 1 for passage in passages])
+    weights = np.sqrt([passage.end - passage.start for passage in passages], dtype=np.float32)
+    sums = np.zeros((excerpts.max() + 1, vectors.shape[1]), np.float32)
+    np.add.at(sums, excerpts, vectors * weights[:, None])
+    lengths = np.maximum(np.linalg.norm(sums, axis=1), 1)
+    return [int(share) for share in weights / lengths[excerpts] * SHARE_UNIT]

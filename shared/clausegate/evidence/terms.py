@@ -21,6 +21,7 @@ STOP_WORDS = frozenset(_GRAMMAR.split())
 
 # A clause number such as 5.2.1 is one word. Chinese and Japanese have no spaces, so each character is one.
 _WORD = re.compile(r"\d+(?:\.\d+)+|[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_HEADING_EXTRAS = re.compile(r"^\d{1,3}(?:\.\d{1,3})*\.? | \([^()]{1,60}\)$")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 
 
@@ -47,6 +48,18 @@ def pairs(stems: list[str]) -> list[str]:
     return [f"{first} {second}" for first, second in pairwise(stems)]
 
 
+def heading_term(heading: str) -> str:
+    """Make one term of a whole heading, without its number or a closing note, so that a name finds its section."""
+    return "#" + " ".join(terms(_HEADING_EXTRAS.sub("", heading)))
+
+
 def term_key(term: str) -> int:
     """Hash a stem or a pair to 32 bits, so that segments merge without a shared vocabulary."""
     return zlib.crc32(term.encode())
+
+
+FRAME_TERMS = frozenset(
+    terms("""according agreement allowed anything certain clause contain contract document exactly following get go
+    include just kind let like long many mean mention much need often ok okay one party please policy provision really
+    say section someone something sort still true""")
+)

@@ -1,6 +1,6 @@
 """The settings of fusion, apart from it so that config loads without numpy."""
 
-from pydantic import NonNegativeFloat
+from pydantic import Field, NonNegativeFloat
 
 from clausegate.core.answers import Value
 
@@ -8,6 +8,12 @@ from clausegate.core.answers import Value
 class FusionWeights(Value, extra="forbid"):
     """What each signal adds to a passage's cosine. `config/controller.yaml` explains them."""
 
+    excerpt: NonNegativeFloat
+    heading: NonNegativeFloat
     words: NonNegativeFloat
+    excerpt_words: NonNegativeFloat
     phrases: NonNegativeFloat
-    document_name: NonNegativeFloat
+    synonym: float = Field(ge=0, le=1)
+    document_name: float = Field(ge=0, le=1)
+    common_meaning: float = Field(ge=0, le=1)
+    synonyms: tuple[tuple[str, ...], ...] = ()
