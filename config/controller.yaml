@@ -18,4 +18,11 @@ min_confidence: 0.3  # A clause that is less likely than this to answer the ques
 verification:  # Each stage must reach its own threshold. docs/verification.md says how they were chosen.
   min_similarity: 0.15  # Cosine of the evidence with the sub-query, or with the claim when there is none.
   min_cross_encoder: -11.0  # The cross-encoder's logit for the same pair.
-  min_entailment: 0.7  # The probability that the evidence entails the claim.
+  min_entailment: 0.5  # The model's probability that the evidence entails the claim.
+  min_confidence: 0.8  # Stage 3 needs this too: the model must be surer of a claim whose words the evidence lacks.
+  confidence:  # Its log-odds. scripts/fit_verification.py fits these.
+    intercept: -0.9
+    entailment: 0.45  # Times the log-odds of entailment.
+    coverage: 3.0  # Times the share of the claim's plain words that the evidence has.
+  min_converse: 0.5  # A reworded claim must entail its source this surely in turn, or it has left something out.
+  premise_characters: 1600  # Longer evidence is narrowed to its closest whole rules, with their exceptions.

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from clausegate.controller.verification.force import Force
+from clausegate.controller.verification.alignment import Alignment
+from clausegate.controller.verification.modality import force_guards, forces, is_limit
 from clausegate.controller.verification.quantities import Bound, Quantity
 from clausegate.controller.verification.wording import (
     CONDITION,
@@ -19,6 +20,7 @@ from clausegate.controller.verification.wording import (
     NEGATION,
     PREREQUISITE,
     RESTRICTION,
+    WITHOUT,
     Wording,
 )
 from clausegate.evidence.terms import STOP_WORDS, stem, terms
@@ -39,23 +41,21 @@ REASONS = {
 }
 
 _OPPOSITE: dict[Bound | None, Bound] = {">": "<=", "<": ">="}
-_STRENGTH: dict[Force, str] = {"will": "must", "will_not": "must_not"}
 _CONJUNCTION = re.compile(r"\b(and/or|and|n?or|as well as)\b")
 _CONCESSION = re.compile(r"\b(?:even (?:if|when|where|without)|regardless|whether or not|with or without)\b")
-_LIMITING = re.compile(r"\b(?:cap(?:s|ped)?|exceeds?|limit(?:s|ed)?|maximum|(?:needs?|requires?|required)(?! to))\b")
-_WITHOUT = re.compile(r"\bwithout\b")
 _NEAR = 3  # Terms on each side of "and" or "or" that stand for what it joins.
 
 
-def fired_guards(claim: Wording, source: Wording, context: Wording) -> tuple[str, ...]:
-    """Name the guards that fire. `source` is what the claim restates, and `context` the whole rules around that."""
+def fired_guards(alignment: Alignment) -> tuple[str, ...]:
+    """Name the guards that fire, in the order of `REASONS`."""
+    claim, source, context = alignment.claim, alignment.source, alignment.context
     fired = {
         *_amounts(claim, source),
-        *_force(claim, source, context),
+        *force_guards(claim, source, context),
         *_conjunctions(claim, source),
         *_qualifiers(claim, source, context),
     }
-    if not fired and _deletes(claim, source, context):
+    if not fired and _deletes(claim, source, alignment.new):
         fired.add("scope")
     return tuple(name for name in REASONS if name in fired)
 
@@ -84,66 +84,6 @@ def _bounds(quantity: Quantity, wording: Wording) -> set[Bound | None]:
     return {quantity.bound, _OPPOSITE[quantity.bound]} if negated else {quantity.bound}
 
 
-def _force(claim: Wording, source: Wording, context: Wording) -> Iterator[str]:
-    stated = source if source.modals else context
-    recast = _is_limit(claim) and _is_limit(stated) and _shape(claim) != _shape(stated)
-    if claim.negative != source.negative and not recast and not source.lacks(claim.terms):
-        if not (claim.has(EXCEPTION) or source.has(EXCEPTION)):
-            yield "negation"
-    ours, theirs = _forces(claim), _forces(stated)
-    if not recast and (
-        ours - theirs - _plain_forces(stated) or (not ours and theirs and not theirs & _plain_forces(claim))
-    ):
-        yield "modality"
-    for modal in claim.modals:
-        twins = [each for each in stated.modals if each.verb == modal.verb != ""]
-        strengths = {_STRENGTH.get(each.force, each.force) for each in twins}
-        if twins and not recast and _STRENGTH.get(modal.force, modal.force) not in strengths:
-            yield "modality"
-        subjects = {each.subject for each in twins if each.passive == modal.passive}
-        if subjects and modal.subject not in subjects and modal.subject in stated.terms:
-            before, after = stated.terms.index(modal.subject), min(_position(stated, each) for each in subjects)
-            if before > after >= 0 and all(
-                _position(claim, each) > _position(claim, modal.subject) for each in subjects
-            ):
-                yield "party"
-
-
-def _position(wording: Wording, term: str) -> int:
-    return wording.terms.index(term) if term in wording.terms else -1
-
-
-def _forces(wording: Wording) -> set[str]:
-    return {_STRENGTH.get(modal.force, modal.force) for modal in wording.modals}
-
-
-def _plain_forces(wording: Wording) -> set[str]:
-    """Policies often give a duty as a plain fact: "Logs are kept for a year". Never so a permission or advice."""
-    if wording.modals:
-        return set()
-    return {"must", "must_not"} if wording.negative else {"must"}
-
-
-def _is_limit(wording: Wording) -> bool:
-    """A limit can be put in any force: "may only with", "must not without", "must first", "is capped at"."""
-    if _forces(wording) & {"should", "should_not"}:
-        return False
-    return any(each.bound for each in wording.quantities) or wording.has(
-        RESTRICTION, EXCEPTION, PREREQUISITE, _LIMITING
-    )
-
-
-def _shape(wording: Wording) -> tuple[object, ...]:
-    """How a limit is put. With the same shape, a change of force is a change of meaning."""
-    markers = (wording.has(RESTRICTION), wording.has(EXCEPTION, _WITHOUT), "until" in wording.text)
-    return (
-        *markers,
-        {each.bound for each in wording.quantities},
-        "exceed" in wording.text,
-        bool(wording.modals) or not markers[0],
-    )
-
-
 def _conjunctions(claim: Wording, source: Wording) -> Iterator[str]:
     given = list(_joins(source))
     for word, left, right in _joins(claim):
@@ -170,8 +110,8 @@ def _qualifiers(claim: Wording, source: Wording, context: Wording) -> Iterator[s
             inverted or other.has(EXCEPTION, RESTRICTION) or _adds(other, one, PREREQUISITE)
         ):
             yield "exception"
-    recast = claim.has(EXCEPTION, CONDITION, _WITHOUT) or _adds(claim, source, PREREQUISITE)
-    for marker, name in ((EXCEPTION, "exception"), (_WITHOUT, "exception"), (CONDITION, "condition")):
+    recast = claim.has(EXCEPTION, CONDITION, WITHOUT) or _adds(claim, source, PREREQUISITE)
+    for marker, name in ((EXCEPTION, "exception"), (WITHOUT, "exception"), (CONDITION, "condition")):
         for match in marker.finditer(source.text):
             governed = Wording(re.split(r"[,;.]", source.text[match.end() :].lstrip(", "), maxsplit=1)[0]).terms
             unsaid = set(claim.lacks(governed))
@@ -181,7 +121,7 @@ def _qualifiers(claim: Wording, source: Wording, context: Wording) -> Iterator[s
         yield "condition"
     if source.has(RESTRICTION) and not (claim.has(RESTRICTION, EXCEPTION, PREREQUISITE) or _obliges(claim, source)):
         yield "scope"
-    if claim.has(RESTRICTION) and not _is_limit(context) and not _obliges(source, claim):
+    if claim.has(RESTRICTION) and not is_limit(context) and not _obliges(source, claim):
         yield "scope"
     if source.has(HEDGE) and not claim.has(HEDGE):
         yield "scope"
@@ -192,16 +132,16 @@ def _adds(wording: Wording, other: Wording, marker: re.Pattern[str]) -> bool:
 
 
 def _obliges(duty: Wording, restriction: Wording) -> bool:
-    """ "Must use the portal" can stand for "may only use the portal"."""
-    return "must" in _forces(duty) and "must" not in _forces(restriction)
+    """A duty such as "must use the portal" can stand for "may only use the portal"."""
+    return "must" in forces(duty) and "must" not in forces(restriction)
 
 
-def _deletes(claim: Wording, source: Wording, context: Wording) -> bool:
+def _deletes(claim: Wording, source: Wording, new: set[str]) -> bool:
     """Whether the claim leaves out a word and puts no new one in its place, which no paraphrase does."""
-    missing, new = set(claim.omits(source)), set(context.lacks(claim.terms))
+    missing = set(claim.omits(source))
     if not missing or not new:
         return bool(missing)
-    tokens = [token for token in re.findall(r"\w+|\S", source.content.replace("-", " "))]
+    tokens = re.findall(r"\w+|\S", source.content.replace("-", " "))
     for word, head in pairwise(tokens):
         if stem(word) in missing and head not in STOP_WORDS and stem(head) in claim.terms:
             place = claim.terms.index(stem(head))

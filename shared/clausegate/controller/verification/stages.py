@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from clausegate.controller.verification.alignment import align, closest_rules
 from clausegate.controller.verification.config import VerificationConfig
 from clausegate.controller.verification.guards import REASONS, fired_guards
-from clausegate.controller.verification.rules import Rule, closest_rules, is_quoted, restated, split_rules
+from clausegate.controller.verification.rules import quoted_rules, split_rules
 from clausegate.controller.verification.verdict import Stage, Verdict
 from clausegate.controller.verification.wording import Wording, plain
 from clausegate.core.ports import Models
@@ -29,12 +30,16 @@ def verify_claim(
     rules = split_rules(evidence)
     if not words(claim) or not words(evidence):
         return Verdict(failed_stage="entailment", reason="The claim or its source has no words.")
-    wording, quoted = Wording(claim), is_quoted(claim, evidence, rules)
-    premise = plain(evidence)
+    wording, repeated = Wording(claim), quoted_rules(claim, rules)
+    quoted, premise = bool(repeated), plain(evidence)
     if len(premise) > config.premise_characters:
         premise = closest_rules(wording, rules, characters=config.premise_characters)
-    source, context = restated(wording, rules)
-    guards = _lost_exception(claim, rules) if quoted else fired_guards(wording, source, context)
+    guards: tuple[str, ...]
+    if quoted:  # A quote changes nothing, but it can stop short of a sentence that takes part of it back.
+        guards = ("exception",) if any(each not in repeated for rule in repeated for each in rule.exceptions) else ()
+    else:
+        alignment = align(wording, rules)
+        guards, source = fired_guards(alignment), alignment.source
     scores: dict[str, Any] = {}
 
     def failed(stage: Stage) -> Verdict:
@@ -50,7 +55,8 @@ def verify_claim(
         if scores["cross_encoder"] < config.min_cross_encoder:
             return failed("cross_encoder")
     scores["entailment"] = 1.0 if quoted else models.infer(premise, plain(claim)).entailment
-    if scores["entailment"] < config.min_entailment:
+    confidence = 1.0 if quoted else config.confidence.of(scores["entailment"], wording.coverage(premise))
+    if scores["entailment"] < config.min_entailment or confidence < config.min_confidence:
         return failed("entailment")
     # Words were replaced. If the claim does not entail its source in turn, more than wording was lost.
     reworded = not quoted and not guards and wording.omits(source)
@@ -58,7 +64,7 @@ def verify_claim(
         guards = ("scope",)
     if guards:
         return failed("guards")
-    return Verdict(**scores, quoted=quoted, confidence=scores["entailment"])
+    return Verdict(**scores, quoted=quoted, confidence=confidence)
 
 
 def verify_cited(
@@ -80,10 +86,3 @@ def verify_cited(
         if verdict.supported and rest and (without := against(rest)).supported:
             verdict, needed = without, rest
     return verdict, needed
-
-
-def _lost_exception(quote: str, rules: list[Rule]) -> tuple[str, ...]:
-    """A quote changes nothing, but it can stop short of a sentence that takes part of it back."""
-    text = plain(quote)
-    held = (rule for rule in rules if text in rule.body or rule.body in text)
-    return ("exception",) if any(each not in text for rule in held for each in rule.exceptions) else ()

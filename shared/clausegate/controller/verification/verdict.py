@@ -19,7 +19,7 @@ class Verdict(Value):
     failed_stage: Stage | None = None
     reason: str = ""  # Free of document text, so that it can be logged.
     quoted: bool = False  # The claim is whole sentences of the evidence, unchanged.
-    confidence: float = 0.0  # That the evidence supports the claim. Not that the claim answers a question.
+    confidence: float = 0.0  # That a supported claim is true to its evidence, not that it answers a question.
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from os.path import commonprefix
 
 from clausegate.controller.verification.dates import take_dates
 from clausegate.controller.verification.force import MODAL, find_modals
@@ -25,21 +24,24 @@ CONDITION = _phrases(
 )
 RESTRICTION = _phrases(r"(?<!not )only|solely|exclusively|alone|(?:limited|restricted|confined|reserved) (?:to|for)")
 PREREQUISITE = _phrases(r"without|until|before|first")
+WITHOUT = _phrases("without")
 HEDGE = _phrases(
     r"usually|normally|generally|typically|ordinarily|often|sometimes|as a rule|(?<!at )(?<!the )most|some|certain"
     r"|efforts|endeavou?rs?|tr(?:y|ies) to|attempts? to|aims? to|practicable|feasible|possible"
     r"|approximately|roughly"
 )
 NEGATION = _phrases(
-    r"(?:not|no)(?! (?:\w+ than|only|limited to|appl(?:y|icable)))|never|none|neither|nobody|nothing|fail(?:s|ed|ure)? to"
+    r"(?:not|no)(?! (?:\w+ than|only|limited to|appl(?:y|icable)))"
+    r"|never|none|neither|nobody|nothing|fail(?:s|ed|ure)? to"
 )
 EARLIER = _phrases(r"before(?:hand)?|prior|in advance|ahead of|preceding|previous|first|until")
 LATER = _phrases(r"after(?:wards)?|(?<!the )following|subsequent")
 _WAIVER = r"including,? (?:but not limited to|without limitation)"
 _FILLER = _phrases(r"here(?:by|in|under|of|to)|there(?:of|to|in)|however|also|still|ever|even|out|up|per|once|upon")
 # A paraphrase may add or lose these freely, though one can stand in for a word that matters.
-_LIGHT = """use take taken make made give given get do ensure sure provide occur own period basis term long length total
-    time date follows amount respectively include otherwise always while during whichever one anyone everyone anything"""
+_LIGHT = """use take taken make made give given get do ensure sure provide occur own period basis term long length
+    total time date follows amount respectively include otherwise always while during whichever one
+    anyone everyone anything"""
 _LIGHT_TERMS = frozenset(terms(_LIGHT))
 _GRAMMAR = [MODAL, EXCEPTION, CONDITION, RESTRICTION, NEGATION, EARLIER, LATER, PREREQUISITE, _phrases(BOUND_WORDS)]
 _CONTRACTIONS = {"cannot": "can not", "can't": "can not", "won't": "will not", "shan't": "shall not", "n't": " not"}
@@ -64,6 +66,7 @@ class Wording:
         for pattern in (*_GRAMMAR, _FILLER):
             self.content = pattern.sub(",", self.content)
         self.terms = terms(self.content)
+        self._roots = set(map(_root, self.terms))
 
     def has(self, *patterns: re.Pattern[str]) -> bool:
         return any(pattern.search(self.text) for pattern in patterns)
@@ -73,16 +76,29 @@ class Wording:
         return self.has(NEGATION) or any(modal.force.endswith("_not") for modal in self.modals)
 
     def mentions(self, term: str) -> bool:
-        return any(_same_root(term, own) for own in self.terms)
+        return _root(term) in self._roots
 
     def omits(self, source: "Wording") -> list[str]:
         return self.lacks(term for term in source.terms if term not in _LIGHT_TERMS)
+
+    def coverage(self, evidence: str) -> float:
+        """Give the share of this wording's plain words that the evidence has.
+
+        Capitalised words are left out: the parties and defined terms of a document stand in most of its sentences,
+        so finding them says nothing.
+        """
+        ordinary = set(terms(" ".join(re.findall(r"\b[a-z]\w*", self.original)))) & set(self.terms) or set(self.terms)
+        return len(ordinary - self.absent_from(evidence)) / len(ordinary) if ordinary else 1
+            sum(any(_same_root(term, each) for each in found) for term in ordinary) / len(ordinary) if ordinary else 1
+        )
+
+    def absent_from(self, text: str) -> set[str]:
+        found = set(map(_root, terms(text)))
+        return {term for term in self.terms if _root(term) not in found}
 
     def lacks(self, wanted: Iterable[str]) -> list[str]:
         return [term for term in wanted if not self.mentions(term)]
 
 
-def _same_root(first: str, second: str) -> bool:
-    if first[0] != second[0]:
-        return False
-    return first == second or (first.isalpha() and len(commonprefix((first, second))) >= _SAME_ROOT)
+def _root(term: str) -> str:
+    return term[:_SAME_ROOT] if term.isalpha() else term

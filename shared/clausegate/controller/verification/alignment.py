@@ -1,0 +1,103 @@
+"""Finding the part of the evidence that a claim restates."""
+
+import re
+from dataclasses import dataclass
+
+from clausegate.controller.verification.force import MODAL
+from clausegate.controller.verification.rules import Rule, unlabelled
+from clausegate.controller.verification.wording import CONDITION, EXCEPTION, RESTRICTION, Wording
+from clausegate.evidence.terms import terms
+
+_INLINE_LABEL = re.compile(r"(?<= )\((?:[a-z]|[ivx]{1,5})\) ")
+_JOINT = re.compile(r"(?:; (?:and )?|,? and |,? (?:while|whereas) |, )")
+_CELL = re.compile(r"(?:^|; | \| )[^:;|]{1,60}: ")
+_EXAMPLES = re.compile(
+    r"\((?:the |an? |e\.g\.|including|such as|for example|\")[^()]*\)|, (?:such as|including) [^,.;]*"
+)
+_PRONOUN = re.compile(r"^(?:it|they|he|she) ", re.IGNORECASE)
+_LONGEST_SPLIT = 1500  # Characters. A longer sentence is taken whole, which keeps the search for joints short.
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    claim: Wording
+    source: Wording  # The statements that the claim restates, with their exceptions. It must keep all of them.
+    context: Wording  # The whole rules that those come from.
+    new: set[str]  # The claim's terms that stand nowhere in the evidence, and so may be synonyms.
+
+
+def closest_rules(claim: Wording, rules: list[Rule], *, characters: int) -> str:
+    """Give the rules that share most with a claim, whole and in order: the best, and others while they fit."""
+    shared = {rule: len(_shared(claim, Wording(rule.body))) for rule in rules}
+    chosen: set[Rule] = set()
+    for rule in sorted(rules, key=lambda each: -shared[each]):
+        if not chosen or (shared[rule] and len(rule.text) < characters):
+            chosen |= {rule, *rule.exceptions}
+            characters -= len(rule.text) + 1
+    return " ".join(rule.body for rule in rules if rule in chosen)
+
+
+def align(claim: Wording, rules: list[Rule]) -> Alignment:
+    """Choose the fewest statements that hold what a claim says. It is free to leave out the others."""
+    options = [(Wording(statement), rule) for rule in rules for statement in _statements(rule, claim)]
+    shared = [_shared(claim, wording) for wording, _ in options]
+    chosen: list[int] = []
+    covered: set[object] = set()
+    while True:
+        best = max(range(len(options)), key=lambda n: (len(shared[n] - covered), -len(options[n][0].terms)))
+        if chosen and len(shared[best] - covered) < 2:  # One more word is chance, and an amount alone was borrowed.
+            break
+        chosen.append(best)
+        covered |= shared[best]
+    picked = [options[n] for n in sorted(chosen)]
+    own = dict.fromkeys(rule for _, rule in picked)
+    exceptions = list(dict.fromkeys(each.body for rule in own for each in rule.exceptions if each not in own))
+    statements = [wording.original for wording, _ in picked]
+    return Alignment(
+        claim,
+        source=Wording(" ".join(statements + exceptions)),
+        context=Wording(" ".join([rule.body for rule in own] + exceptions)),
+        new=claim.absent_from(" ".join(rule.body for rule in rules)),
+    )
+
+
+def _shared(claim: Wording, other: Wording) -> set[object]:
+    amounts = {each.amount for each in claim.quantities} & {each.amount for each in other.quantities}
+    return {*filter(other.mentions, claim.terms), *amounts, *(set(claim.dates) & set(other.dates))}
+
+
+def _statements(rule: Rule, claim: Wording) -> list[str]:
+    """Cut a rule into statements that are each true alone."""
+    lead, *items = (_INLINE_LABEL.sub("", unlabelled(part)) for part in (rule.lead, *rule.items))
+    lead = _EXAMPLES.sub(lambda match: match[0] if _matters(match[0], claim) else "", lead)
+    if items:
+        wording, whole = Wording(lead), " ".join((lead, *items))
+        choice = any(item.endswith(" or") for item in items) and not wording.negative
+        if choice or wording.has(CONDITION, EXCEPTION, RESTRICTION) or wording.quantities:
+            return [whole]
+        return [f"{lead.rstrip(':')} {re.sub(r'[;,]? (?:and|or)$', '', item)}" for item in items]
+    if len(_CELL.findall(lead)) > 1 and _CELL.match(lead):  # A table row, whose cells are "Header: value".
+        cells = "; ".join(cell for cell in _CELL.split(lead)[1:] if _matters(cell, claim))
+        return [cells if any(map(claim.mentions, terms(cells))) else lead]
+    return _conjuncts(lead)
+
+
+def _matters(aside: str, claim: Wording) -> bool:
+    wording = Wording(aside)
+    return bool(_shared(claim, wording)) or wording.has(CONDITION, EXCEPTION, RESTRICTION)
+
+
+def _conjuncts(sentence: str) -> list[str]:
+    """Split where both sides have a modal, or a like amount. A qualifier could govern both, so it prevents that."""
+    if len(sentence) > _LONGEST_SPLIT or CONDITION.search(sentence) or EXCEPTION.search(sentence):
+        return [sentence]
+    for joint in _JOINT.finditer(sentence):
+        left, right = sentence[: joint.start()], sentence[joint.end() :]
+        first, second = Wording(left), Wording(_JOINT.split(right, maxsplit=1)[0])
+        alike = {each.unit for each in first.quantities} & {each.unit for each in second.quantities}
+        if (alike and second.terms) or (first.modals and second.modals and joint[0] != ", "):
+            modal, right = MODAL.search(left), _PRONOUN.sub("", right.removeprefix("and "))
+            subject = left[: modal.start()] if modal else ""
+            elided = MODAL.match(right) or not (second.modals or set(terms(subject)) & set(second.terms))
+            return [left, *_conjuncts(subject + right if elided else right)]
+    return [sentence]
