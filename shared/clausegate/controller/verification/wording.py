@@ -89,8 +89,6 @@ class Wording:
         """
         ordinary = set(terms(" ".join(re.findall(r"\b[a-z]\w*", self.original)))) & set(self.terms) or set(self.terms)
         return len(ordinary - self.absent_from(evidence)) / len(ordinary) if ordinary else 1
-            sum(any(_same_root(term, each) for each in found) for term in ordinary) / len(ordinary) if ordinary else 1
-        )
 
     def absent_from(self, text: str) -> set[str]:
         found = set(map(_root, terms(text)))
