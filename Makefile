@@ -16,6 +16,7 @@ $(UV):
 .venv/installed: requirements.lock pyproject.toml | $(UV)
 	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode --requirement requirements.lock
 	$(UV) pip install --quiet --python $(BIN)/python --no-deps --editable .
+	@$(BIN)/python -m compileall -q shared
 	@touch $@
 
 test: setup  ## Run every test.

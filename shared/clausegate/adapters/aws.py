@@ -33,8 +33,9 @@ class Aws:
                 parameter_validation=service != "dynamodb",  # pynamodb has built the request, and it is the hot path.
             )
             if service == "s3":
-                style = "path" if self.endpoint else "virtual"
-                config = config.merge(Config(signature_version="s3v4", s3={"addressing_style": style}))  # type: ignore[typeddict-item]
+                config = config.merge(
+                    Config(signature_version="s3v4", s3={"addressing_style": "path" if self.endpoint else "virtual"})
+                )
             self._clients[service] = self._session.client(service, endpoint_url=self.endpoint, config=config)  # type: ignore[call-overload]
         return self._clients[service]
 

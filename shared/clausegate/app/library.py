@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from clausegate.adapters.s3 import Bucket
 from clausegate.app.catalog import Catalog
 from clausegate.app.packs import fetch_segments
-from clausegate.core.errors import BusyError
+from clausegate.core.errors import BusyError, ConflictError
 from clausegate.evidence.index import Index, IndexedDocument
-from clausegate.evidence.segment import Segment
+from clausegate.evidence.segment import Segment, SegmentError
 
 KEPT_PASSAGES = 150_000  # Across collections. The one in use is kept whatever its size.
 
@@ -41,7 +41,10 @@ class Library:
         wanted = {str(upload.segment) for upload in catalog.live.values()}
         segments = {key: known[key] for key in wanted & known.keys()}
         for key, data in fetch_segments(self._derived, wanted - known.keys()):
-            segments[key] = Segment.from_bytes(data)
+            try:
+                segments[key] = Segment.from_bytes(data)
+            except SegmentError as error:  # Only the errors of `core` reach a user by name.
+                raise ConflictError(str(error)) from error
         documents = []
         for name, upload in catalog.live.items():
             if upload.segment not in segments:  # A purge has just taken it, or someone emptied the bucket.

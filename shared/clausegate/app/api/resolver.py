@@ -57,7 +57,7 @@ def _malformed(error: RequestValidationError) -> Response[dict[str, str]]:
     return _error(400, "invalid_input", "; ".join(causes) + ".")
 
 
-@resolver.not_found  # type: ignore[untyped-decorator]
+@resolver.not_found
 def _no_route(_: NoRouteError) -> Response[dict[str, str]]:
     return _error(
         404, "not_found", f"There is no route {resolver.current_event.http_method} {resolver.current_event.path}."

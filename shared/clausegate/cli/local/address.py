@@ -14,7 +14,18 @@ from clausegate.core.fingerprints import fingerprint
 
 _OURS = ("CLAUSEGATE_", "OPENAI_", "ENABLE_SAFE_CONTROLLER", "SAFE_CONTROLLER_COLLECTIONS")
 # Nothing else reaches the engine, so no AWS credential can, by whatever variable or file it is given.
-_PASSED = (*_OURS, "PATH", "LANG", "LC_", "TZ", "PYTHON", "LD_LIBRARY_PATH", "SSL_CERT_", "HTTP_PROXY", "HTTPS_PROXY")
+_PASSED = (
+    *_OURS,
+    "PATH",
+    "LANG",
+    "LC_",
+    "TZ",
+    "PYTHONPATH",
+    "LD_LIBRARY_PATH",
+    "SSL_CERT_",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+)
 _CHOICES = {"ENABLE_SAFE_CONTROLLER": ("true", "false", "shadow"), "CLAUSEGATE_LOG_TEXT": ("true", "false")}
 
 

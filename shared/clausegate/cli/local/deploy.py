@@ -98,7 +98,7 @@ def expand(source: str) -> dict[str, Any]:
         if "DefinitionUri" in properties:
             properties["Definition"] = yaml.safe_load((bundle_root() / properties.pop("DefinitionUri")).read_bytes())
     no_managed_policies: Any = SimpleNamespace(load=dict)  # The template names none, and the loader would ask AWS.
-    return transform(template, {}, no_managed_policies)
+    return dict(transform(template, {}, no_managed_policies))
 
 
 def _zip(files: list[Path]) -> bytes:

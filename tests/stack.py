@@ -1,0 +1,136 @@
+"""The real local stack, used as a user would: through the `clausegate` command, the API and S3."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+
+from clausegate.adapters.aws import Aws
+from clausegate.cli.connection import local_client
+from clausegate.cli.local.address import Address
+from clausegate.cli.uploading import ingest_files
+
+COMMAND = str(Path(sys.executable).with_name("clausegate"))
+DEMO = Path(__file__).parents[1] / "events/documents"
+
+
+class Laptop:
+    """One `CLAUSEGATE_HOME`, and the environment of the commands that use it."""
+
+    def __init__(self, home, **environment):
+        self.home = home
+        self.environment = {**os.environ, "CLAUSEGATE_HOME": str(home), "COLUMNS": "200", **environment}
+
+    def start(self, *words, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        # A test run in the background would otherwise hand down that Ctrl-C is ignored.
+        options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+        return subprocess.Popen([COMMAND, *map(str, words)], env=self.environment, **pipes | options)
+
+    def run(self, *words, exits=0, **options):
+        process = self.start(*words, **options)
+        stdout, stderr = process.communicate()
+        assert process.returncode == exits, stdout + stderr
+        assert "Traceback" not in stderr
+        return subprocess.CompletedProcess(words, process.returncode, stdout, stderr)
+
+    def json(self, *words, **options):
+        return [json.loads(line) for line in self.run(*words, "--json", **options).stdout.splitlines()]
+
+    @contextmanager
+    def serving(self, *words):
+        with self.start("serve", "--json", *words) as process:
+            try:
+                places = process.stdout.readline()
+                assert "endpoint" in places, places + process.stderr.read()
+                yield Stack(self, json.loads(places))
+            finally:
+                process.terminate()
+                process.communicate()
+
+
+class Stack:
+    def __init__(self, laptop, places):
+        self.laptop, self.places = laptop, places
+        self.address = Address.model_validate_json((laptop.home / "run/engine.json").read_bytes())
+        self.aws = Aws(endpoint=self.address.endpoint)
+
+    def collection(self, name=None):
+        return Collection(self, name or f"c{uuid.uuid4().hex[:12]}")
+
+
+class Collection:
+    """A collection of one test's own, on a stack that tests share."""
+
+    def __init__(self, stack, name):
+        self.stack, self.name = stack, name
+        self.client = local_client(stack.address, name)
+
+    def run(self, *words, **options):
+        return self.stack.laptop.run(*words, "--collection", self.name, **options)
+
+    def json(self, *words, **options):
+        return self.stack.laptop.json(*words, "--collection", self.name, **options)
+
+    def ingest(self, *paths, **options):
+        return list(ingest_files(self.client, [(path.name, path) for path in paths], **options))
+
+    def ask(self, question, **options):
+        return self.client.post("answers", {"question": question, **options}, wait=25)
+
+    def executions(self):
+        """Give the history of each of this collection's executions, oldest first."""
+        sfn = self.stack.aws.client("stepfunctions")
+        listed = sfn.list_executions(stateMachineArn=self.stack.address.resources["Workflow"], maxResults=1000)
+        arns = [each["executionArn"] for each in sorted(listed["executions"], key=lambda each: each["startDate"])]
+        ours = [arn for arn in arns if f'"{self.name}"' in sfn.describe_execution(executionArn=arn)["input"]]
+        return [sfn.get_execution_history(executionArn=arn, maxResults=1000)["events"] for arn in ours]
+
+    def routes(self):
+        """Give the states that each execution went through, once all have ended."""
+        until(lambda: all(events[-1]["type"].startswith("Execution") for events in self.executions()))
+        return [
+            [event["stateEnteredEventDetails"]["name"] for event in events if "stateEnteredEventDetails" in event]
+            for events in self.executions()
+        ]
+
+
+def until(condition, seconds=90):
+    """Wait for a true value, and give it. The limit only stops a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.05)
+    return value
+
+
+def members(group):
+    """Give the ids of the live processes in a process group."""
+    listed = subprocess.run(["ps", "-A", "-o", "pid=,pgid=,stat="], capture_output=True, text=True, check=True).stdout
+    rows = (line.split() for line in listed.splitlines())
+    return [int(pid) for pid, pgid, state in rows if int(pgid) == group and not state.startswith("Z")]
+
+
+def half_scanned_pdf(days=30):
+    """Make a file that the gate holds: three pages of text, and one that is only an image."""
+    from PIL import Image
+    from reportlab.lib.utils import ImageReader
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(buffer := BytesIO(), invariant=True)
+    for line in (
+        f"The supplier must give {days} days of written notice before it ends the contract.",
+        "The buyer must pay each invoice within the month in which it is received.",
+        "Each party must keep the other party's information confidential at all times.",
+    ):
+        canvas.drawString(72, 500, line)
+        canvas.showPage()
+    canvas.drawImage(ImageReader(Image.linear_gradient("L")), 20, 20, 550, 800)
+    canvas.save()
+    return buffer.getvalue()

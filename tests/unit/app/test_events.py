@@ -1,0 +1,111 @@
+"""Every file in events/ is replayed through its function's handler."""
+
+import pytest
+
+from tests.world import ROOT, sample
+
+NAME = "data-retention-policy.md"
+TEXT = (ROOT / "events/documents" / NAME).read_text()
+REPLAYS = {}
+
+
+def replays(name):
+    return lambda check: REPLAYS.setdefault(name, check)
+
+
+@pytest.mark.parametrize("name", sorted(f"{p.parent.name}/{p.stem}" for p in ROOT.glob("events/*/*.json")))
+def test_a_sample_event_does_what_its_name_says(world, name):
+    REPLAYS[name](world, lambda: world.invoke(name.partition("/")[0], sample(name)))
+
+
+def test_every_function_has_a_sample():
+    assert {path.parent.name for path in ROOT.glob("functions/*/app.py")} == {name.split("/")[0] for name in REPLAYS}
+
+
+@replays("api/ask")
+def _(world, replay):
+    world.ingest(NAME, TEXT)
+    reply = replay()
+    assert reply["statusCode"] == 202
+    assert reply["multiValueHeaders"]["Location"][0].endswith(f"answers/{world.last_job()['id']}")
+
+
+@replays("api/list-documents")
+def _(world, replay):
+    world.ingest(NAME, TEXT)
+    assert NAME in replay()["body"]
+
+
+@replays("intake/object-created")
+def _(world, replay):
+    world.s3.put_object(Bucket="uploads", Key=f"documents/default/{NAME}", Body=TEXT)
+    replay()
+    assert sample("reading/document").items() <= world.last_job().items()
+
+
+@replays("intake/object-deleted")
+def _(world, replay):
+    world.ingest(NAME, TEXT)
+    world.s3.delete_object(Bucket="uploads", Key=f"documents/default/{NAME}")
+    replay()
+    assert world.document(NAME)["status"] == "deleted"
+
+
+@replays("reading/document")
+def _(world, replay):
+    world.upload(NAME, TEXT)
+    replay()
+    assert len(world.services.derived.keys("readings/default/")) == 1
+
+
+@replays("gate/document")
+def _(world, replay):
+    world.invoke("reading", world.upload(NAME, TEXT))
+    assert replay()["decision"] == "accept"
+
+
+@replays("gate/own-extractor")
+def _(world, replay):
+    assert replay()["rationale"] == "Needs review: avg_confidence=0.720 < 0.85"
+
+
+@replays("review/document")
+def _(world, replay):
+    world.gate(world.upload(NAME, TEXT))
+    replay()
+    assert [review["subject"] for review in world.get("reviews")["items"]] == [NAME]
+
+
+@replays("indexing/document")
+def _(world, replay):
+    world.gate(world.upload(NAME, TEXT))
+    assert replay()["done"]
+    assert world.document(NAME)["status"] == "accepted"
+
+
+@replays("controller/search")
+def _(world, replay):
+    world.ingest(NAME, TEXT)
+    assert "7 years" in replay()["results"][0]["quote"]
+
+
+@replays("controller/question")
+def _(world, replay):
+    world.ingest(NAME, TEXT)
+    question = {"question": "How often does the IT team test a full restore?"}
+    world.api("POST", "answers", question, headers={"Idempotency-Key": "sample"})
+    assert "every quarter" in world.get(f"answers/{replay()['id']}")["response"]
+
+
+@replays("recovery/failed-step")
+def _(world, replay):
+    world.upload(NAME, TEXT)
+    replay()
+    assert world.document(NAME)["status"] == "failed"
+
+
+@replays("recovery/sweep")
+def _(world, replay):
+    world.upload(NAME, TEXT)
+    replay()
+    assert len(world.workflow.started) == 1  # A job this young is left alone.

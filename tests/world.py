@@ -1,0 +1,176 @@
+"""The real handlers on moto, one step at a time, so that a test can put anything between two steps."""
+
+import importlib.util
+import json
+import uuid
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+import boto3
+from samtranslator.yaml_helper import yaml_parse
+
+from clausegate.app import wiring
+from clausegate.app.keys import upload_key
+from clausegate.core.documents import document_id
+from tests.fakes import FakeModels
+
+ROOT = Path(__file__).parents[1]
+CALLER = "arn:aws:iam::123456789012:user/analyst"
+ENVIRONMENT = {
+    "CLAUSEGATE_TABLE_PREFIX": "test",
+    "CLAUSEGATE_UPLOADS_BUCKET": "uploads",
+    "CLAUSEGATE_DERIVED_BUCKET": "derived",
+    "CLAUSEGATE_WORKFLOW_ARN": "arn:aws:states:us-east-1:123456789012:stateMachine:test",
+    "CLAUSEGATE_CONTROLLER_FUNCTION": "test-controller",
+    "CLAUSEGATE_REVIEW_TOPIC": "arn:aws:sns:us-east-1:123456789012:reviews",
+    "CLAUSEGATE_EVENT_BUS": "test",
+    "CLAUSEGATE_BREAKER_PARAMETER": "/clausegate/test/llm-breaker",
+}
+
+
+@cache
+def template():
+    return yaml_parse((ROOT / "template.yaml").read_text())
+
+
+@cache
+def handler(function):
+    spec = importlib.util.spec_from_file_location(f"{function}_app", ROOT / "functions" / function / "app.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module.handler
+
+
+class FakeWorkflow:
+    """Notes what Step Functions was told, and runs nothing."""
+
+    def __init__(self):
+        self.started = {}  # Jobs by the name of their execution.
+        self.waiting = set()  # Tokens that are alive.
+        self.resumed = []
+        self.running = set()
+
+    def start(self, job, *, name):
+        self.started.setdefault(name, job.model_dump(exclude_none=True))
+
+    def resume(self, token, job):
+        if token not in self.waiting:
+            return False
+        self.waiting.remove(token)
+        self.resumed.append(job.model_dump(exclude_none=True))
+        return True
+
+    def is_running(self, name):
+        return name in self.running
+
+
+class World:
+    """The template's tables and buckets in moto, with deterministic models."""
+
+    def __init__(self):
+        self.s3 = boto3.client("s3")
+        for resource in template()["Resources"].values():
+            if resource["Type"] == "AWS::DynamoDB::Table":
+                shape = {k: v for k, v in resource["Properties"].items() if not k.endswith("Specification")}
+                name = shape["TableName"]["Fn::Sub"].replace("${AWS::StackName}", "test")
+                boto3.client("dynamodb").create_table(**shape | {"TableName": name})
+        for bucket in ("uploads", "derived"):
+            self.s3.create_bucket(Bucket=bucket)
+        boto3.client("sns").create_topic(Name="reviews")
+        boto3.client("events").create_event_bus(Name="test")
+        boto3.client("ssm").put_parameter(Name=ENVIRONMENT["CLAUSEGATE_BREAKER_PARAMETER"], Value="{}", Type="String")
+        self.workflow, self.models = FakeWorkflow(), FakeModels()
+        self.restart()
+
+    def restart(self):
+        """Make every function cold, so that it reads the environment again."""
+        wiring.services.cache_clear()
+        self.services = wiring.services()
+        self.services.workflow, self.services.models = self.workflow, self.models
+
+    def invoke(self, function, event):
+        context = SimpleNamespace(
+            function_name=function,
+            memory_limit_in_mb=1024,
+            invoked_function_arn=f"arn:aws:lambda:us-east-1:123456789012:function:{function}",
+            aws_request_id=str(uuid.uuid4()),
+            get_remaining_time_in_millis=lambda: 300_000,
+        )
+        return json.loads(json.dumps(handler(function)(event, context)))
+
+    def api(self, method, path, body=None, *, headers=None, collection="default", **query):
+        """Give the status and the JSON of a reply."""
+        event = sample("api/list-documents") | {
+            "httpMethod": method,
+            "path": path if path.startswith("/") else f"/v1/collections/{collection}/{path}",
+            "body": body if body is None or isinstance(body, str) else json.dumps(body),
+            "queryStringParameters": {name: str(value) for name, value in query.items()} or None,
+            "multiValueQueryStringParameters": {name: [str(value)] for name, value in query.items()} or None,
+        }
+        event["headers"] |= headers or {}
+        event["multiValueHeaders"] |= {name: [value] for name, value in (headers or {}).items()}
+        reply = self.invoke("api", event)
+        return reply["statusCode"], json.loads(reply["body"])
+
+    def get(self, path, **options):
+        status, body = self.api("GET", path, **options)
+        assert status == 200, body
+        return body
+
+    def notice(self, key, kind="created"):
+        event = sample(f"intake/object-{kind}")
+        event["detail"]["object"]["key"] = key
+        self.invoke("intake", event)
+
+    def upload(self, name, text, *, collection="default", **metadata):
+        """Put a file in the bucket, deliver its event, and give the job that this starts."""
+        key = upload_key(collection, name)
+        self.s3.put_object(Bucket="uploads", Key=key, Body=text, Metadata={"ticket": str(uuid.uuid4()), **metadata})
+        self.notice(key)
+        return self.last_job()
+
+    def last_job(self):
+        return list(self.workflow.started.values())[-1]
+
+    def gate(self, job):
+        return self.invoke("gate", self.invoke("reading", job))
+
+    def hold(self, job):
+        """Put a job to a person, whatever the gate would say, and give the review."""
+        token = str(uuid.uuid4())
+        self.workflow.waiting.add(token)
+        self.invoke("review", {"job": self.gate(job), "token": token, "execution": "waiting"})
+        reviews = self.get("reviews", collection=job["collection"])["items"]
+        return max(reviews, key=lambda review: review["created_at"])
+
+    def repeat(self, function, job):
+        while not job.get("done"):
+            job = self.invoke(function, job)
+        return job
+
+    def ingest(self, name, text, **options):
+        job = self.gate(self.upload(name, text, **options))
+        assert job["decision"] == "accept"
+        self.repeat("indexing", job)
+
+    def document(self, name, **options):
+        return self.get(f"documents/{document_id(name)}", **options)
+
+    def start_asking(self, question, *, collection="default", **options):
+        status, answer = self.api("POST", "answers", {"question": question, **options}, collection=collection)
+        assert status == 202, answer
+        return self.last_job()
+
+    def ask(self, question, *, collection="default", **options):
+        job = self.repeat("controller", self.start_asking(question, collection=collection, **options))
+        return self.get(f"answers/{job['id']}", collection=collection)
+
+
+def sample(name):
+    return json.loads((ROOT / "events" / f"{name}.json").read_text())
+
+
+def quotes(answer):
+    """Everything that an answer quotes, cited or related."""
+    return " ".join(s["quote"] for s in [*(s for c in answer["clauses"] for s in c["sources"]), *answer["related"]])
