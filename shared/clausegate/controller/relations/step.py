@@ -1,0 +1,100 @@
+"""One step of the loop: check the next few statements of a proposal, and append what was found."""
+
+from clausegate.controller.config import ControllerConfig
+from clausegate.controller.relations.config import RelationsConfig
+from clausegate.controller.relations.judge import Finding, find_relations
+from clausegate.controller.relations.provisions import MAX_SOURCES
+from clausegate.controller.relations.statements import split_statements
+from clausegate.controller.search import search
+from clausegate.core.answers import Clause, Progress, Question, Source, Value
+from clausegate.core.ports import Models
+from clausegate.evidence.index import Index
+
+MAX_ROWS = 20  # New sources in a step, which are stored in one transaction.
+_PER_STATEMENT = 3  # Clauses.
+_RELATED = 5
+_QUERY_CHARACTERS = 2000  # The opening of a proposal says what it is about.
+_LEADS = {"conflicts": "Conflicts with", "covers": "Already covered by", "supports": "Supported by"}
+
+
+class _Notes(Value):
+    checked: int = 0  # Statements.
+
+
+def relate(
+    proposal: Question,
+    progress: Progress | None,
+    *,
+    index: Index,
+    models: Models,
+    controller: ControllerConfig,
+    config: RelationsConfig,
+) -> Progress:
+    """Check at least one more statement. The same arguments give the same result, so a step can be repeated."""
+    progress = progress or Progress(path="reason")
+    if progress.done:
+        return progress
+    statements = split_statements(proposal.text) if index.scope().any() else []
+    checked = _Notes.model_validate(progress.plan or {}).checked
+    clauses = list(progress.clauses)
+    for statement in statements[checked : checked + config.statements_per_step]:
+        rows = sum(len(clause.sources) for clause in clauses[len(progress.clauses) :])
+        if rows + _PER_STATEMENT * MAX_SOURCES > MAX_ROWS:
+            break
+        findings = find_relations(statement, index=index, models=models, controller=controller, config=config)
+        for finding in findings[:_PER_STATEMENT]:
+            clause = _clause(finding, statement, proposal.clause_id(len(clauses)))
+            if _adds(clause, clauses, config):
+                clauses.append(clause)
+        checked += 1
+    update: dict[str, object] = {
+        "iteration": progress.iteration + 1,
+        "clauses": tuple(clauses),
+        "plan": _Notes(checked=checked).model_dump(),
+    }
+    if checked >= len(statements):
+        query = proposal.text[:_QUERY_CHARACTERS]
+        closest = search(query, index=index, models=models, config=controller, top=3 * _RELATED) if statements else []
+        uncited = [source for source in closest if not _is_cited(source, clauses)]
+        rows = sum(len(clause.sources) for clause in clauses[len(progress.clauses) :])
+        update["related"] = tuple(uncited[: min(_RELATED, MAX_ROWS - rows)])
+        update["status"] = "answered" if clauses else "no_evidence"
+        update["response"] = _response(clauses)
+    return progress.model_copy(update=update)
+
+
+def _clause(finding: Finding, statement: str, clause_id: str) -> Clause:
+    sources = finding.provision.sources
+    return Clause(
+        id=clause_id,
+        text=" ".join(source.quote for source in sources),
+        status="supported",
+        kind="quoted",
+        confidence=finding.confidence,
+        sources=sources,
+        relation=finding.relation,
+        sub_query=statement,
+        scores=finding.scores,
+    )
+
+
+def _adds(clause: Clause, clauses: list[Clause], config: RelationsConfig) -> bool:
+    """A rule is shown once in each relation. Only agreement is capped, so that it never crowds out a conflict."""
+    if any((clause.sources, clause.relation) == (other.sources, other.relation) for other in clauses):
+        return False
+    agreeing = sum(other.relation != "conflicts" for other in clauses)
+    return clause.relation == "conflicts" or agreeing < config.max_agreeing
+
+
+def _is_cited(source: Source, clauses: list[Clause]) -> bool:
+    cited = (each for clause in clauses for each in clause.sources if each.document == source.document)
+    return any(each.start < source.end and source.start < each.end for each in cited)
+
+
+def _response(clauses: list[Clause]) -> str:
+    numbers: dict[Source, int] = {}
+    lines = []
+    for clause in clauses:
+        marks = "".join(f"[{numbers.setdefault(source, len(numbers) + 1)}]" for source in clause.sources)
+        lines.append(f"{_LEADS[clause.relation or 'supports']}: {clause.text} {marks}")
+    return "\n".join(lines) or "No clause was found that bears on the proposal."
