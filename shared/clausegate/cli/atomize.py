@@ -1,5 +1,6 @@
 """`clausegate atomize`: show how one file is read, and what the gate makes of it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -87,7 +88,7 @@ def _show(result: "Atomized", most: int | None) -> None:
     _section("Records", records, most)
 
 
-def _section(title: str, rows: list[tuple[str, ...]], most: int | None) -> None:
+def _section(title: str, rows: Sequence[tuple[str, ...]], most: int | None) -> None:
     from rich.table import Table
     from rich.text import Text
 

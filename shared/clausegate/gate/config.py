@@ -35,7 +35,8 @@ class GateConfig(BaseModel):
             merged = self.thresholds_for(name)
             if merged.human_review > merged.auto_accept:
                 raise ValueError(
-                    f"thresholds.{name}: human_review ({merged.human_review}) is above auto_accept ({merged.auto_accept})"
+                    f"thresholds.{name}: human_review ({merged.human_review}) is above "
+                    f"auto_accept ({merged.auto_accept})"
                 )
         return self
 

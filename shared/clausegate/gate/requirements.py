@@ -17,15 +17,17 @@ _HINT = re.compile(
     r"must|shall|may|should|will|cannot|agree|undertake|(?:requir|prohibit|permitt|allow|entitl|oblig)", re.I
 )
 _MODAL = re.compile(
-    r"\b(?:(?P<verb>(?i:must|shall|should)|may|MAY|will|WILL|can(?=not)|agrees?(?= (?:not )?to )|undertakes?(?= (?:not )?to ))"
+    r"\b(?:(?P<verb>(?i:must|shall|should)|may|MAY|will|WILL|can(?=not)|(?:agree|undertake)s?(?= (?:not )?to ))"
     r"(?P<negated>(?i: ?not| never| in no event| under no circumstances))?(?: to\b)?"
     r"|(?:is|are) (?P<denied>not |never )?(?:strictly |expressly )?"
-    r"(?P<state>required|obliged|obligated|prohibited|forbidden|permitted|allowed|entitled)(?: to\b| from\b|(?=[.;:]|$)))"
+    r"(?P<state>required|obliged|obligated|prohibited|forbidden|permitted|allowed|entitled)"
+    r"(?: to\b| from\b|(?=[.;:]|$)))"
     r"(?![\w-])"
 )
 # A modal that defines or predicts, and binds no one.
 _NO_DUTY = re.compile(
-    r" ?(?:also )?(?:means?\b|have the (?:following |respective |same )?meanings?|be (?:deemed|construed|referred|amended from)"
+    r" ?(?:also )?(?:means?\b|have the (?:following |respective |same )?meanings?"
+    r"|be (?:deemed|construed|referred|amended from)"
     r"|(?:vary|result|occur|arise|cause|differ|seem|need|want|wish|find|see|help|or may not)\b|be\W*$|be\))",
     re.I,
 )
@@ -45,7 +47,10 @@ _COUNT = (
     r"|(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)(?:[- ][a-z]{3,5})??)(?: ?\(\d{1,4}\))?)"
 )
 _PERIOD = rf"{_COUNT}[ -](?:(?:business|calendar|working|consecutive) )?(?:second|minute|hour|day|week|month|year)s?\b"
-_BOUND = r"at least|at most|(?:no|not) (?:more|less|fewer|later) than|(?:more|less|fewer|greater) than|up to|a (?:min|max)imum of"
+_BOUND = (
+    r"at least|at most|(?:no|not) (?:more|less|fewer|later) than|(?:more|less|fewer|greater) than|up to"
+    r"|a (?:min|max)imum of"
+)
 _DEADLINE = re.compile(
     rf"\b(?:(?:within|every|after|for|{_BOUND}) (?:a period of |at least |every )?{_PERIOD}|{_PERIOD}"
     r"|(?:by|before|no later than) (?:\d\d? )?(?-i:[A-Z])[a-z]{2,8}\.? \d{1,4}(?:st|nd|rd|th)?(?:, \d{4})?"
@@ -54,7 +59,8 @@ _DEADLINE = re.compile(
     re.I,
 )
 _THRESHOLD = re.compile(
-    rf"\b(?:{_BOUND}|exceed(?:s|ing)?|in excess of|over|above|below) (?:an? )?(?!an? )(?!{_PERIOD})[$€£]?{_COUNT}(?<![,.])"
+    rf"\b(?:{_BOUND}|exceed(?:s|ing)?|in excess of|over|above|below) "
+    rf"(?:an? )?(?!an? )(?!{_PERIOD})[$€£]?{_COUNT}(?<![,.])"
     r"(?:%| (?!and\b|or\b|of\b|in\b|to\b)[a-z]+\b|\b)|[$€£]\d[\d,.]{0,16}(?<![,.])|\b\d[\d.]{0,6} ?%",
     re.I,
 )

@@ -10,7 +10,8 @@ _TYPES = re.compile(
     "|".join(
         f"(?P<{name}>{pattern})"
         for name, pattern in {
-            "date": r"(?:\d{4}-\d\d-\d\d|\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}|\d{4}/\d\d?/\d\d?)(?:[ T]\d[\d:.+Z-]{3,20}(?: ?[AP]M)?)?"
+            "date": r"(?:\d{4}-\d\d-\d\d|\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}|\d{4}/\d\d?/\d\d?)"
+            r"(?:[ T]\d[\d:.+Z-]{3,20}(?: ?[AP]M)?)?"
             rf"|(?i:(?:\d\d?[ -])?{_MONTH}[ -](?:\d\d?(?:st|nd|rd|th)?,? )?\d{{2,4}})",
             "number": _AMOUNT,
             "percent": rf"{_AMOUNT} ?%",
@@ -35,7 +36,8 @@ _PLACEHOLDER = re.compile(
 )
 _HINT = re.compile(r"[\[<{_#]|TB[DC]|XXX|/YY|Click |Choose an|Lorem")
 _ONLY_A_PROMPT = re.compile(
-    r"\[[^\[\]\d]{1,300}\]\.?|\((?:select|choose|enter|[^()]{1,40} name)\)|(?i:tb[dc]|todo|to be (?:determined|confirmed|completed))\.?|\?+"
+    r"\[[^\[\]\d]{1,300}\]\.?|\((?:select|choose|enter|[^()]{1,40} name)\)"
+    r"|(?i:tb[dc]|todo|to be (?:determined|confirmed|completed))\.?|\?+"
 )
 
 

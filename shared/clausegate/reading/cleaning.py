@@ -9,6 +9,9 @@ MARK = re.compile("\ufdd0|\ufdd1([^\ufdd0-\ufdd2]{0,40})\ufdd2|[\ufdd1\ufdd2]")
 LINE_BREAK = "\u2028"
 CHANGES_NOTE = "The document has unresolved tracked changes. It was read as if all were accepted."
 STRUCK_NOTE = "The document has struck-out text, which was left out."
+_RESERVED = re.compile("[\ufdd0-\ufdd2]")
+_MARKS = "(?:\ufdd0|\ufdd1[^\ufdd0-\ufdd2]*+\ufdd2)++"
+_SPACE_BY_MARK = re.compile(f" ({_MARKS})(?=[ .,;:]|$)|^({_MARKS}) ")  # It would be left over when the mark is taken.
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc\ufffe\uffff"
@@ -30,8 +33,15 @@ def clean(text: str) -> str:
         text = " ".join(_INVISIBLE.sub("", text).split())
     if text.isascii():
         return text
-    text = text.replace(" \ufdd1", "\ufdd1").replace("\ufdd0 ", "\ufdd0")  # A mark takes no room.
+    if _RESERVED.search(text):
+        text = " ".join(MARK.sub(lambda found: found[0] if found[1] or found[0] == PAGE_TURN else "", text).split())
+        text = _SPACE_BY_MARK.sub(r"\1\2", text)
     return unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
+
+
+def unreserved(text: str) -> str:
+    """Keep a file's own characters from passing for marks."""
+    return text if text.isascii() else _RESERVED.sub("", text)
 
 
 def unmarked(text: str) -> str:

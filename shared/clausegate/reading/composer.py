@@ -1,13 +1,10 @@
-"""Turn a reader's headings, paragraphs and rows into one text with exact offsets."""
+"""Turn a reader's paragraphs into headings, clauses and list items."""
 
 import re
-from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from clausegate.core.reading import Block, BlockKind, Cell, DocumentFormat, Page, Reading
-from clausegate.reading import limits
-from clausegate.reading.cleaning import MARK, PAGE_TURN, clean, unmarked
+from clausegate.core.reading import Block, BlockKind, DocumentFormat, Reading
+from clausegate.reading.cleaning import clean, unmarked
 from clausegate.reading.markers import (
     Marker,
     is_contents_line,
@@ -19,6 +16,7 @@ from clausegate.reading.markers import (
 )
 from clausegate.reading.outline import Node, Outline
 from clausegate.reading.titles import choose_title
+from clausegate.reading.transcript import Transcript
 
 _FRONT_TITLE = re.compile(r"^title ?[:=] *(.+)$", re.M)
 
@@ -34,32 +32,18 @@ class _Schedule:
     nodes: list[Node] | None = None  # What was open before it.
 
 
-class Composer:
+class Composer(Transcript):
     """Every format is written through this class, so each gets the same numbering, lists and locators."""
 
     def __init__(self, kind: DocumentFormat) -> None:
+        super().__init__()
         self.format = kind
         self.title = ""  # The title that the document shows, where its reader can tell.
         self.stored_title = ""  # The title in its metadata, which is often left over from a template.
         self.notes: list[str] = []
         self.unread_pages: list[str] = []
-        self.footnotes: dict[str, tuple[str, str]] = {}  # A place and a text, by the key in their mark.
-        self.coming_pages: deque[str] = deque()  # The label for each page turn inside the coming text.
-        self._lines: list[str] = []
-        self._blocks: list[Block] = []
-        self._pages: list[Page] = []
-        self._outline = Outline()
         self._guessed: dict[int, int | None] = {}  # Headings known only by their looks, each with its lead-in.
-        self._previous: int | None = None  # The prose that a list would follow on from.
         self._schedule = _Schedule()
-        self._offset = self._tables = self._rows = self._cells = 0
-
-    def page(self, label: str) -> None:
-        self._pages.append(Page(label, self._offset))
-
-    @property
-    def is_empty(self) -> bool:
-        return not self._blocks
 
     def sheet(self, name: str) -> None:
         """Begin a sheet, which stands under nothing that came before it."""
@@ -90,7 +74,8 @@ class Composer:
             )  # Authors give whole clauses a heading's style, for its numbering.
             return
         marker = parse_marker(text, heading=True)
-        if marker and text.endswith((".", ";", ":")) and text.count(" ") > 8 and not is_title(text[marker.end :]):
+        sentence = text.endswith((".", ";", ":") if marker else ".") and text.count(" ") > (8 if marker else 12)
+        if sentence and not is_title(text[marker.end if marker else 0 :]):
             self.prose(text, depth=depth, emphasis=emphasis)
             return
         self._outline.open_heading(unmarked(text).rstrip(".: "), level, marker)
@@ -191,85 +176,6 @@ class Composer:
         lead_in = self._previous if self._previous is not None and self._lines[self._previous].endswith(":") else None
         self._schedule = _Schedule(word, name, index + 1, lead_in, list(self._outline.nodes))
         return index < 2 and "." in name  # "Exhibit 10.1" stamps a filing, and stands over nothing.
-
-    def table(self) -> int:
-        """Begin a table, and give its number."""
-        self._outline.interrupt()
-        self._tables += 1
-        return self._tables
-
-    def row(self, table: int, pairs: Sequence[tuple[str, str]], *, place: str, under: tuple[str, ...] = ()) -> None:
-        """Write clean labels and values as "Label: value | Label: value". A blank value leaves out its label."""
-        self._rows += 1
-        self._cells += len(pairs)
-        limits.enforce(self._rows, limits.MAX_ROWS, "rows")
-        limits.enforce(self._cells, limits.MAX_CELLS, "cells")
-        parts: list[str] = []
-        cells = []
-        end = self._offset
-        for label, marked in pairs:
-            if value := unmarked(marked):
-                lead = (" | " if parts else "") + (f"{label}: " if label else "")
-                parts.append(lead + marked)
-                end += len(lead) + len(value)
-            cells.append(Cell(label, end - len(value), end))
-        if not parts and pairs and pairs[0][0]:
-            parts.append(f"{pairs[0][0]}:")
-            cells = [Cell(cell.label, end + len(parts[0]), end + len(parts[0])) for cell in cells]
-        self._write("row", "".join(parts), place=place, table=table, cells=tuple(cells), under=under)
-
-    def _write(
-        self,
-        kind: BlockKind,
-        text: str,
-        *,
-        place: str = "",
-        parent: int | None = None,
-        anchor: int | None = None,
-        table: int | None = None,
-        cells: tuple[Cell, ...] = (),
-        under: tuple[str, ...] = (),
-    ) -> int:
-        text, anchors = (text, []) if text.isascii() else self._take_marks(text)
-        index = len(self._blocks)
-        if text:
-            at, end = self._outline.position(), self._offset + len(text)
-            limits.enforce(end, limits.MAX_TEXT_CHARS, "characters of text")
-            limits.enforce(index + 1, limits.MAX_BLOCKS, "paragraphs and rows")
-            headings, place = at.headings + under, place or at.place
-            self._blocks.append(
-                Block(kind, self._offset, end, headings, at.number, place, parent, anchor, table, cells)
-            )
-            self._lines.append(text)
-            self._offset = end + 1
-            if kind not in ("footnote", "aside"):
-                self._previous = index if kind in ("paragraph", "item") else None
-        for key, offset in anchors:
-            self._footnote(key, index if text else None, offset if text else None, under)
-        return index
-
-    def _take_marks(self, text: str) -> tuple[str, list[tuple[str, int]]]:
-        """Remove page turns and footnote marks, keeping the offset of each."""
-        parts, anchors, length, done = [], [], 0, 0
-        for found in MARK.finditer(text):
-            parts.append(text[done : found.start()])
-            length += found.start() - done
-            done = found.end()
-            if found[0] == PAGE_TURN and self.coming_pages:
-                self._pages.append(Page(self.coming_pages.popleft(), self._offset + length))
-            elif found[1]:
-                anchors.append((found[1], self._offset + length))
-        return "".join(parts) + text[done:], anchors
-
-    def _footnote(self, key: str, parent: int | None, anchor: int | None, under: tuple[str, ...] = ()) -> None:
-        if key in self.footnotes:
-            place, text = self.footnotes.pop(key)
-            self._write("footnote", unmarked(clean(text)), place=place, parent=parent, anchor=anchor, under=under)
-
-    def loose_footnotes(self) -> None:
-        """Write the footnotes whose marks were not found."""
-        for key in list(self.footnotes):
-            self._footnote(key, None, None)
 
     def finish(self) -> Reading:
         self.loose_footnotes()

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from clausegate.core.errors import UnreadableError
+from clausegate.reading.cleaning import unreserved
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -26,7 +27,7 @@ _WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") or chr(code) for code
 
 def decode(data: bytes) -> str:
     """Give a file's text with "\\n" for every line end, or refuse a file that is not text."""
-    text = _decode(data).rstrip("\x00\x1a")
+    text = unreserved(_decode(data)).rstrip("\x00\x1a")
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > max(2, len(sample) // 100):
         raise UnreadableError("The format is unsupported: the file is binary, and is not a docx, xlsx or pdf.")

@@ -49,7 +49,7 @@ def write_html(composer: Composer, markup: str) -> None:
     # The parser drops whatever follows these tags, where a browser shows it.
     markup = re.sub(r"</(?:html|body)\s*>|\x00", "", markup, flags=re.I)
     root = etree.fromstring(markup.encode("utf-8", "replace") + b" ", parser)
-    if any("depth" in entry.message.lower() for entry in parser.error_log):  # type: ignore[attr-defined]
+    if any("depth" in entry.message.lower() for entry in parser.error_log):
         raise UnreadableError(f"The {composer.format} file is nested too deeply to read.")
     if root is not None:
         composer.stored_title = clean(root.findtext("head/title") or "")

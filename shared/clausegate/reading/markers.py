@@ -34,10 +34,12 @@ _RUN_IN = re.compile(r"([^.:]{2,110}?)(?: ?[.:]| [-–—]|—) ?(?<![.:](?=[\w/
 _CAPTION = re.compile(r"(?:Table|Figure) [\dA-Z]")
 _LEADERS = re.compile(r"(?:\. ?|…|_){4}[ .…_]{0,3}(?:\d{1,4}|[ivxIVX]{1,6}|[A-Z]-\d{1,3})$")
 _DANGLING = re.compile(
-    r"(?:^| )(?:the|of|an?|to|by|in|and|or|for|with|under|from|on|at|as|that|any|(?i:(?:sub)?(?:section|paragraph|clause)s?))$"
+    r"(?:^| )(?:the|of|an?|to|by|in|and|or|for|with|under|from|on|at|as|that|any"
+    r"|(?i:(?:sub)?(?:section|paragraph|clause)s?))$"
 )
 _DATELINE = re.compile(
-    r"(?:version|revision|rev\.?|v) ?\d[\d.]*|(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z.]* (?:\d\d?, )?\d{4}",
+    r"(?:version|revision|rev\.?|v) ?\d[\d.]*"
+    r"|(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z.]* (?:\d\d?, )?\d{4}",
     re.I,
 )
 

@@ -6,7 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
+from typing import TypeAlias, cast
 from urllib.parse import unquote
 
 from lxml import etree
@@ -91,12 +91,12 @@ class Package:
                 parser.feed(chunk)
                 if len(chunk) < 2**18:
                     parser.close()
-            for _, element in parser.read_events():
+            for _, element in cast("Iterator[tuple[str, Element]]", parser.read_events()):
                 held = 0
                 yield element
                 element.clear()
-                while element.getprevious() is not None:
-                    del element.getparent()[0]
+                while element.getprevious() is not None and (parent := element.getparent()) is not None:
+                    del parent[0]
 
     def links(self, name: str) -> dict[str, tuple[str, str]]:
         """Give the kind and name of each part that a part points to, by the link's id."""

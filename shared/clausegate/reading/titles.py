@@ -15,9 +15,11 @@ _NAMES_A_KIND = re.compile(rf"\b(?:{_KINDS})\b", re.I)
 # A title in capitals that conversion ran into the text around it.
 _SHOUTED = re.compile(rf"\b(?:[A-Z][A-Z&/,-]{{0,24}} ){{1,9}}?(?:{_KINDS.upper()})\b(?: AGREEMENT)?")
 _STAMP = re.compile(
-    r"(?:exhibit [\d.()a-z-]+|execution (?:copy|version)|confidential|draft|(?:table of )?contents|(?:\w+ )?(?:revision|version) history)\W*",
+    r"(?:exhibit [\d.()a-z-]+|execution (?:copy|version)|confidential|draft"
+    r"|(?:table of )?contents|(?:\w+ )?(?:revision|version) history)\W*",
     re.I,
 )
+_BYLINE = re.compile(r"(?:author|owner|date|published|version|(?:\w+ )?audience|prepared \w+|(?:last )?updated):", re.I)
 _FILE_NAME = re.compile(r"^microsoft |^untitled|^(?:word )?document\d*$|\.(?:docx?|pdf|xlsx?|rtf|indd)$", re.I)
 
 
@@ -40,7 +42,7 @@ def choose_title(lines: Sequence[str], blocks: Sequence[Block], stored: str) -> 
     """Take an opening line that names a kind of document, else the first heading, else the stored title."""
     stored = "" if _FILE_NAME.search(stored) else stored[:200]
     opening = [(line, block) for line, block in zip(lines[:14], blocks, strict=False) if block.kind != "aside"]
-    plain = []
+    plain: list[str] = []
     for position, (line, block) in enumerate(opening):
         if block.kind in ("row", "footnote") or _STAMP.fullmatch(line):
             continue
@@ -50,7 +52,7 @@ def choose_title(lines: Sequence[str], blocks: Sequence[Block], stored: str) -> 
             if found := _SHOUTED.search(line[:400]) if position < 3 else None:
                 return found[0].removeprefix("THIS ")
             continue
-        short = is_title(line) and not line.endswith(":")
+        short = is_title(line) and not line.endswith(":") and not _BYLINE.match(line)
         if stored and line.casefold() == stored.casefold():
             return line
         if short and _NAMES_A_KIND.search(line) and line.lower().count("agreement") < 2 and " " in line:

@@ -108,7 +108,7 @@ def _begins_paragraph(above: str, line: str, width: int) -> bool:
 
 def _table(lines: list[str]) -> list[Row]:
     """Give the rows of lines that all have the same cells, parted by tabs, bars or runs of spaces."""
-    if len(lines) < 3 or not _CELL_EDGE.search(lines[-1].strip()) and not _RULE.fullmatch(lines[-1].strip()):
+    if len(lines) < 3 or (not _CELL_EDGE.search(lines[-1].strip()) and not _RULE.fullmatch(lines[-1].strip())):
         return []
     grid = [_CELL_EDGE.split(line.strip(" |")) for line in lines if not _RULE.fullmatch(line.strip())]
     if len(grid) < 2 or len({len(cells) for cells in grid}) > 1 or len(grid[0]) < 2 or not all(grid[0]):

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from clausegate.reading.cleaning import LINE_BREAK, clean, unmarked
 from clausegate.reading.composer import Composer
@@ -23,18 +24,16 @@ class Body:
                 sizes[part.size] += len(part.text)
         self._size = max(sizes, key=sizes.__getitem__, default=0)
         opening = [
-            part for part in parts[:10] if isinstance(part, Paragraph) and not (part.label or part.style.heading)
+            p for p in islice(_unframed(parts), 10) if isinstance(p, Paragraph) and not (p.label or p.style.heading)
         ]
         composer.title = largest_opening([(unmarked(clean(part.text)), part.size) for part in opening], self._size)
         self._written = 0
         self._indents: list[int] = []  # Of the bullets that are open.
 
     def write(self, parts: Iterable[Paragraph | Grid]) -> None:
-        for part in parts:
+        for part in _unframed(parts):
             if isinstance(part, Paragraph):
                 self._paragraph(part)
-            elif _is_frame(part):
-                self.write(inner for row in part.rows for cell in row for inner in cell.parts)
             else:
                 write_table(self._composer, collect(self._rows(part)))
 
@@ -113,9 +112,18 @@ class Body:
         return LINE_BREAK.join(lines).strip()
 
 
+def _unframed(parts: Iterable[Paragraph | Grid]) -> Iterator[Paragraph | Grid]:
+    for part in parts:
+        if isinstance(part, Grid) and _is_frame(part):
+            yield from _unframed(inner for row in part.rows for cell in row for inner in cell.parts)
+        else:
+            yield part
+
+
 def _is_frame(grid: Grid) -> bool:
     """Whether a table only arranges whole sections on the page."""
     parts = [part for row in grid.rows for cell in row for part in cell.parts]
     if len(grid.rows) == 1 and (len(parts) > 2 * len(grid.rows[0]) or any(isinstance(part, Grid) for part in parts)):
         return True
-    return all(len(row) <= 1 for row in grid.rows)
+    filled = [sum(bool(cell.parts) for cell in row) for row in grid.rows]
+    return all(len(row) <= 1 for row in grid.rows) or (not filled[0] and sum(filled) <= 4)

@@ -104,7 +104,7 @@ class Paragraphs:
             if name in ("inline", "anchor") and (extent := frame.find("{*}extent")) is not None:
                 large = whole(extent.get("cx")) * whole(extent.get("cy")) >= _LARGE_PICTURE
                 self.pictures += large and frame.find(".//{*}blip") is not None
-            for child in frame[:1] if name == "AlternateContent" else frame:
+            for child in list(frame)[:1] if name == "AlternateContent" else frame:
                 yield from self._frame(child)
 
     def _grid(self, table: Element) -> Grid:

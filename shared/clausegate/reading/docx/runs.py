@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from clausegate.reading.cleaning import CHANGES_NOTE, LINE_BREAK, STRUCK_NOTE, footnote_mark, raised, symbol
+from clausegate.reading.cleaning import CHANGES_NOTE, LINE_BREAK, STRUCK_NOTE, footnote_mark, raised, symbol, unreserved
 from clausegate.reading.docx.styles import VAL, Look, Styles, W, is_on, value
 from clausegate.reading.package import Element
 
@@ -84,7 +84,7 @@ class Runs:
 
     def _text(self, child: Element, name: str) -> str:
         if name == "t":
-            return child.text or ""
+            return unreserved(child.text or "")
         if name == "fldChar":
             return self._field(child)
         if name == "sym":

@@ -50,7 +50,7 @@ def read(data: bytes) -> Reading:
     writer, pieces = Writer(composer, [sheet.label for sheet in sheets], wrapping, size), flow(pages)
     writer.write(pieces)
     composer.loose_footnotes()
-    for text in dict.fromkeys(furniture + [text for sheet in sheets for text in sheet.turned]):
+    for text in dict.fromkeys(furniture + [sheet.turned for sheet in sheets]):
         composer.aside(text)
     writer.turn_to(len(sheets))
     return composer.finish()
@@ -79,7 +79,7 @@ def _load(data: bytes, composer: Composer) -> list[Sheet]:
             for index in range(len(document)):
                 sheets.append(load(document, index))
                 spans += len(sheets[-1].spans)
-                characters += sum(len(span.text) for span in sheets[-1].spans) + len(sheets[-1].turned[0])
+                characters += sum(len(span.text) for span in sheets[-1].spans) + len(sheets[-1].turned)
                 limits.enforce(spans, limits.MAX_CELLS, "lines and cells")
                 limits.enforce(characters, limits.MAX_TEXT_CHARS, "characters of text")
             return sheets
@@ -100,14 +100,13 @@ def _account(composer: Composer, sheets: list[Sheet], garbled: set[int], furnish
             recognised.append(sheet.label)
         elif sheet.pictured >= _FIGURE:
             figures.append(sheet.label)
-    if not any(sheet.spans for sheet in sheets) or len(composer.unread_pages) == len(sheets):
-        if composer.unread_pages:
-            cause = "Its text layer is garbled" if garbled else "It is a scan or picture"
-            cause = "It is damaged" if any(sheet.damaged for sheet in sheets) else cause
-            raise UnreadableError(
-                f"The pdf file has no legible text on {name_pages(composer.unread_pages)}. "
-                f"{cause}, and there is no OCR. Upload a version that has text."
-            )
+    if composer.unread_pages and (len(composer.unread_pages) == len(sheets) or not any(s.spans for s in sheets)):
+        cause = "Its text layer is garbled" if garbled else "It is a scan or picture"
+        cause = "It is damaged" if any(sheet.damaged for sheet in sheets) else cause
+        raise UnreadableError(
+            f"The pdf file has no legible text on {name_pages(composer.unread_pages)}. "
+            f"{cause}, and there is no OCR. Upload a version that has text."
+        )
     if figures:
         composer.notes.append(f"Any text in the pictures on {name_pages(figures)} was not read.")
     if recognised:

@@ -67,7 +67,23 @@ def _cuts(region: list[list[Span]]) -> list[float]:
     every, finest = gutters([span for band in region for span in band]), gutters(full)
     crossing = sum(any(s.left < cut < s.right for s in band for cut in finest) for band in region)
     common = sum(len(band) == widest for band in region)
-    return finest if len(finest) > len(every) and common > 1 and crossing * 2 <= common else every
+    cuts = finest if len(finest) > len(every) and common > 1 and crossing * 2 <= common else every
+    return _under_their_labels(region, cuts)
+
+
+def _under_their_labels(region: list[list[Span]], cuts: list[float]) -> list[float]:
+    """Join a centred label to the values that stand to one side under it."""
+    height = next((n for n, band in enumerate(region[:3], 1) if cuts and band[0].left < cuts[0]), 1)
+    height += len(region) > height + 1 and region[height][0].left > max(cuts[:1], default=0) and height > 1
+    head, body = (
+        {bisect_right(cuts, s.left) for band in part for s in band} for part in (region[:height], region[height:])
+    )
+    kept, joined = [], False
+    for n, cut in enumerate(cuts):
+        labels, values = head & {n, n + 1}, body & {n, n + 1}
+        joined = not joined and len(labels) == len(values) == 1 and labels != values and (n > 0 or 0 in head)
+        kept += [] if joined else [cut]
+    return kept
 
 
 def _rows(region: list[list[Span]], cuts: list[float], rules: list[Rule]) -> list[list[Span]]:

@@ -15,7 +15,8 @@ def read_in_order(sheet: Sheet) -> list[list[Span]]:
 
 
 def _columns(spans: list[Span], sheet: Sheet, depth: int) -> Iterator[list[Span]]:
-    rows, current, done, start = bands(spans), [], 0, 0
+    current: list[Span] = []
+    rows, done, start = bands(spans), 0, 0
     while start < len(rows):
         first, end = _region(rows, start, done)
         if end == start:
@@ -74,9 +75,9 @@ def _drawn_together(region: list[list[Span]], cut: float) -> int:
     latest = list(accumulate((max(span.order for span in band) for band in region), max))
     earliest = list(accumulate((min(span.order for span in band) for band in reversed(region)), min))[::-1]
     for n in range(3, len(region)):
-        if latest[n - 1] < earliest[n] and _gap(region[n - 1], region[n]) > 1.5 * region[n][0].size:
-            if _turns([span for band in region[:n] for span in band], cut) in (1, 2, 3):
-                return n
+        apart = latest[n - 1] < earliest[n] and _gap(region[n - 1], region[n]) > 1.5 * region[n][0].size
+        if apart and _turns([span for band in region[:n] for span in band], cut) in (1, 2, 3):
+            return n
     return len(region)
 
 
@@ -117,7 +118,7 @@ def _parts_prose(region: list[list[Span]], at: float) -> bool:
         return False
     together = [band for band in region[1:] if band[0].left < at <= band[-1].left and _opens(band[0])]
     rows = sum(_opens(next(span for span in band if span.left >= at)) for band in together)
-    return turns > len(near) and rows * 3 < len(region) or rows == 0 and turns > 3 and len(near) > 12
+    return (turns > len(near) and rows * 3 < len(region)) or (rows == 0 and turns > 3 and len(near) > 12)
 
 
 def _opens(span: Span) -> bool:

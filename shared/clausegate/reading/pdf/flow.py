@@ -59,9 +59,9 @@ def _leading(lines: list[Line]) -> dict[float, float]:
     """Measure, for each type size, the distance between two lines of one sentence."""
     steps: dict[float, Counter[float]] = defaultdict(Counter)
     for a, b in pairwise(lines):
-        if a.column == b.column and a.span.size == b.span.size and b.span.text[0].islower():
-            if not (ends_sentence(a.span.text) or parse_marker(b.span.text)):
-                steps[a.span.size][round(b.span.base - a.span.base)] += 1
+        wrapped = b.span.text[0].islower() and not (ends_sentence(a.span.text) or parse_marker(b.span.text))
+        if wrapped and a.column == b.column and a.span.size == b.span.size:
+            steps[a.span.size][round(b.span.base - a.span.base)] += 1
     return {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
 
 

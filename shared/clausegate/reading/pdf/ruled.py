@@ -42,7 +42,8 @@ def _middle(span: Span) -> float:
 def _has_unruled_rows(spans: list[Span], xs: list[float], ys: list[float]) -> bool:
     body = [span for span in spans if span.base > ys[-2]]
     full = [band for band in bands(body) if band[0].left < xs[1] < band[-1].left]
-    return len(full) >= 3 and all(not band[0].text[0].islower() for band in full) or len(full) > 25
+    anew = [band for band in full if len(band) >= len(xs) - 2 and not any(s.text[0].islower() for s in band)]
+    return len(anew) >= (2 if len(xs) > 4 else 3) or len(full) > 25
 
 
 def _distinct(values: list[float]) -> list[float]:

@@ -18,6 +18,7 @@ class Span:
     order: int  # Where the file draws it.
     bold: int = 0  # Leading characters in bold.
     hang: float = 0.0  # Where its words begin, after any bullet or number.
+    end: int = 0  # Of a single word: where the file draws what follows it.
     table: "Grid | None" = None
 
     @property
@@ -54,7 +55,7 @@ class Sheet:
     label: str
     height: float = 0.0
     spans: list[Span] = field(default_factory=list)
-    turned: list[str] = field(default_factory=list)  # Text at an angle: watermarks and stamps.
+    turned: str = ""  # Text at an angle: watermarks and stamps.
     level: list[Rule] = field(default_factory=list)
     upright: list[Rule] = field(default_factory=list)
     shades: list[Rule] = field(default_factory=list)  # The upper and lower edges of filled boxes.
@@ -93,7 +94,8 @@ def lines(spans: Iterable[Span]) -> list[Span]:
 def join(spans: Sequence[Span]) -> Span:
     if len(spans) == 1:
         return spans[0]
-    main, parts, bold, length = max(spans, key=lambda span: len(span.text)), [], 0, 0
+    parts: list[str] = []
+    main, bold, length = max(spans, key=lambda span: len(span.text)), 0, 0
     right, plain = spans[0].left, False
     for span in spans:
         space = " " if parts and span.left - right > 0.1 * main.size else ""

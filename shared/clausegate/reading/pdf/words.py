@@ -43,6 +43,7 @@ class Words:
         self._fonts: dict[bytes, tuple[str, bool]] = {}
         self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self.top = 0.0  # Where the page begins, from which baselines are counted.
         self._text = self._characters()
         self._found = [(found.start(), found.end(), self._type(found.start())) for found in _WORD.finditer(self._text)]
         angles: Counter[int] = Counter()
@@ -54,6 +55,10 @@ class Words:
         for start, end, kind in self._found:
             if kind.angle == self.angle:
                 yield from self._spans(start, end, kind)
+
+    def letters(self, word: Span) -> Iterator[Span]:
+        for index in range(word.order, word.end):
+            yield from self._span(index, index + 1, self._type(index), *self._place(index))
 
     def turned(self) -> str:
         parts, last = [], -1
@@ -102,7 +107,7 @@ class Words:
         pdfium.FPDFText_GetLooseCharBox(self._page, index, box)
         pdfium.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
         one, other = turn(box.left, box.top, self.angle)[0], turn(box.right, box.bottom, self.angle)[0]
-        return min(one, other), max(one, other), turn(self._x.value, self._y.value, self.angle)[1]
+        return min(one, other), max(one, other), turn(self._x.value, self._y.value, self.angle)[1] - self.top
 
     def _spans(self, start: int, end: int, kind: _Type) -> Iterator[Span]:
         left, right, base = self._place(start)
@@ -112,12 +117,12 @@ class Words:
             inner = end - start > 2 and self._text[end - 2].isdigit() and self._type(end - 2).size != kind.size
             alike = last.size == kind.size and (last.font == kind.font or self._text[start].isascii()) and not inner
             if not (alike and abs(last_base - base) < 1 and left < far < left + 1.2 * kind.size * (end - start)):
-                yield from self._letters(start, end)
+                yield from self._pieces(start, end)
                 return
             right = far
         yield from self._span(start, end, kind, left, right, base)
 
-    def _letters(self, start: int, end: int) -> Iterator[Span]:
+    def _pieces(self, start: int, end: int) -> Iterator[Span]:
         kind, (left, right, base) = self._type(start), self._place(start)
         for index in range(start + 1, end):
             own, (near, far, own_base) = self._type(index), self._place(index)
@@ -138,4 +143,4 @@ class Words:
         elif not text.isascii():
             text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         if (text := text.replace("\u200b", "")) and abs(left) + abs(right) + abs(base) < 1e6:
-            yield Span(text, left, right, base, kind.size, start, len(text) * kind.bold, float(end))
+            yield Span(text, left, right, base, kind.size, start, len(text) * kind.bold, end=end)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from clausegate.reading import limits
-from clausegate.reading.cleaning import LINE_BREAK, STRUCK_NOTE, raised
+from clausegate.reading.cleaning import LINE_BREAK, STRUCK_NOTE, raised, unreserved
 from clausegate.reading.package import Element, Package, whole
 from clausegate.reading.tables import Row
 from clausegate.reading.xlsx.display import BUILT_IN, display
@@ -78,7 +78,7 @@ class Cells:
             if column >= len(cells):
                 limits.enforce(column + 1, limits.MAX_COLUMNS, "columns")
                 cells += [""] * (column + 1 - len(cells))
-            cells[column] = text.replace("\n", LINE_BREAK)
+            cells[column] = unreserved(text).replace("\n", LINE_BREAK)
             if look.bold:
                 bold.append(column)
         return Row(number, cells, bold=frozenset(bold))

@@ -1,0 +1,94 @@
+"""Measure reading and gating: a folder of files, or each format at a usual size and at ten times that.
+
+python scripts/bench_reading.py [FOLDER]
+"""
+
+import argparse
+import io
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from clausegate.app.atomize import atomize
+
+WORDS = "supplier customer record access review notice audit data system report control owner policy risk".split()
+USUAL_CLAUSES, USUAL_ROWS = 1_500, 10_000
+
+
+def clauses(count: int) -> list[str]:
+    rng = random.Random(0)
+    return [
+        f"{n // 20 + 1}.{n % 20 + 1} The {rng.choice(WORDS)} must keep the {' '.join(rng.choices(WORDS, k=25))}."
+        for n in range(count)
+    ]
+
+
+def rows(count: int) -> list[list[str]]:
+    rng = random.Random(0)
+    body = [
+        [f"C-{n}", rng.choice(WORDS), f"2026-01-{n % 28 + 1:02}", str(n % 90), " ".join(rng.choices(WORDS, k=12))]
+        for n in range(count)
+    ]
+    return [["Control ID", "Owner", "Due", "Days", "Description"], *body]
+
+
+def build(kind: str, scale: int) -> bytes:
+    buffer, texts = io.BytesIO(), clauses(USUAL_CLAUSES * scale)
+    if kind == "pdf":
+        from reportlab.platypus import Paragraph, SimpleDocTemplate
+
+        SimpleDocTemplate(buffer).build([Paragraph(text) for text in texts])
+    elif kind == "docx":
+        from docx import Document
+
+        document = Document()
+        last = document.add_paragraph()
+        for text in texts:
+            last.insert_paragraph_before(text)
+        document.save(buffer)
+    elif kind == "xlsx":
+        from openpyxl import Workbook
+
+        book = Workbook(write_only=True)
+        sheet = book.create_sheet()
+        for row in rows(USUAL_ROWS * scale):
+            sheet.append(row)
+        book.save(buffer)
+    elif kind == "csv":
+        return "\n".join(map(",".join, rows(USUAL_ROWS * scale))).encode()
+    else:
+        return "".join({"html": "<p>{}</p>"}.get(kind, "{}\n\n").format(text) for text in texts).encode()
+    return buffer.getvalue()
+
+
+def measure(path: Path) -> str:
+    """Give the CPU time for a file or folder, and on Linux this process's peak memory."""
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
+    start = time.process_time()
+    characters = sum(len(atomize(file.read_bytes(), name=file.name).text) for file in files)
+    seconds, status = time.process_time() - start, Path("/proc/self/status")
+    peak = re.search(r"VmHWM:\s*(\d+)", status.read_text()) if status.exists() else None
+    memory = f", {int(peak[1]) // 1024} MB" if peak else ""
+    return f"{len(files)} read, {characters:,} characters, {seconds:.1f} s of CPU{memory}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("path", type=Path, nargs="?")
+    if path := parser.parse_args().path:
+        print(f"{path.name}: {measure(path)}")
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        for kind in ("pdf", "docx", "xlsx", "csv", "md", "html", "txt"):
+            for scale in (1, 10):
+                file = Path(folder, f"x{scale}.{kind}")
+                file.write_bytes(build(kind, scale))
+                subprocess.run([sys.executable, __file__, file], check=True)  # A new process has its own peak.
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,101 @@
+"""The lines, shaded boxes and pictures on a page."""
+
+import ctypes
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from clausegate.reading.pdf.shapes import Rule, Sheet
+from clausegate.reading.pdf.words import turn
+
+_THIN = 3.0  # Points. A filled box up to this thick is a line.
+_MOST_PATHS = 5_000  # More than this is a drawing, and no table.
+
+
+class Drawing:
+    def __init__(self, sheet: Sheet, angle: int, top: float, area: float) -> None:
+        self._sheet, self._angle, self._top, self._area = sheet, angle, top, area
+        self._floats = [ctypes.c_float() for _ in range(4)]
+        self._paths = self._curves = 0
+
+    def read(self, page: Any) -> None:
+        objects = (pdfium.FPDFPage_GetObject(page, n) for n in range(pdfium.FPDFPage_CountObjects(page)))
+        self._visit(objects, pypdfium2.PdfMatrix(), 0)
+        sheet = self._sheet
+        sheet.drawn = self._curves > 2_000
+        if self._paths > _MOST_PATHS:
+            sheet.level, sheet.upright, sheet.shades = [], [], []
+        sheet.level, sheet.upright, sheet.shades = _merge(sheet.level), _merge(sheet.upright), _merge(sheet.shades)
+
+    def _visit(self, objects: Iterator[Any], outer: Any, depth: int) -> None:
+        for item in objects:
+            kind = pdfium.FPDFPageObj_GetType(item)
+            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+                continue
+            own = pdfium.FS_MATRIX()
+            pdfium.FPDFPageObj_GetMatrix(item, own)
+            matrix = pypdfium2.PdfMatrix.from_raw(own).multiply(outer)
+            if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+                self._sheet.pictured += abs(matrix.a * matrix.d - matrix.b * matrix.c) / self._area
+            elif kind == pdfium.FPDF_PAGEOBJ_PATH:
+                self._path(item, matrix)
+            elif kind == pdfium.FPDF_PAGEOBJ_FORM and depth < 8:
+                count = pdfium.FPDFFormObj_CountObjects(item)
+                self._visit((pdfium.FPDFFormObj_GetObject(item, n) for n in range(count)), matrix, depth + 1)
+
+    def _path(self, path: Any, matrix: Any) -> None:
+        self._paths += 1
+        count, (x, y, *_) = pdfium.FPDFPath_CountSegments(path), self._floats
+        if self._paths > _MOST_PATHS or count > 2_000:
+            self._curves += count
+            return
+        figures: list[list[tuple[float, float]]] = []
+        for index in range(count):
+            segment = pdfium.FPDFPath_GetPathSegment(path, index)
+            kind = pdfium.FPDFPathSegment_GetType(segment)
+            if kind == pdfium.FPDF_SEGMENT_BEZIERTO:
+                self._curves += count
+                return
+            if kind == pdfium.FPDF_SEGMENT_MOVETO or not figures:
+                figures.append([])
+            pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+            across, down = turn(*matrix.on_point(x.value, y.value), self._angle)  # type: ignore[call-arg]
+            if not abs(across) + abs(down) < 1e6:
+                return
+            figures[-1].append((across, down - self._top))
+        filled, stroked = ctypes.c_int(), ctypes.c_int()
+        pdfium.FPDFPath_GetDrawMode(path, filled, stroked)
+        for points in figures:
+            for corners in pairwise(points) if stroked.value else [points] if filled.value else ():
+                self._box(list(corners), shade=not stroked.value)
+
+    def _box(self, points: list[tuple[float, float]], *, shade: bool) -> None:
+        (left, *_, right), (top, *_, bottom) = (sorted(axis * 2) for axis in zip(*points, strict=True))
+        if bottom - top <= _THIN < right - left:
+            self._sheet.level.append(Rule((top + bottom) / 2, left, right))
+        elif right - left <= _THIN < bottom - top:
+            self._sheet.upright.append(Rule((left + right) / 2, top, bottom))
+        elif shade and right - left > 15 and bottom - top > 6:
+            self._sheet.shades += [Rule(top, left, right), Rule(bottom, left, right)]
+
+
+def _merge(rules: list[Rule]) -> list[Rule]:
+    """Join the pieces of each line, as tables are drawn cell by cell. The result is sorted by position."""
+    tracks: list[list[Rule]] = []
+    for rule in sorted(rules, key=lambda rule: rule.at):
+        if tracks and rule.at - tracks[-1][0].at < 1.5:
+            tracks[-1].append(rule)
+        else:
+            tracks.append([rule])
+    merged: list[Rule] = []
+    for track in tracks:
+        at = track[0].at
+        for n, rule in enumerate(sorted(track, key=lambda rule: rule.start)):
+            if n and rule.start <= merged[-1].end + _THIN:
+                merged[-1] = Rule(at, merged[-1].start, max(merged[-1].end, rule.end))
+            else:
+                merged.append(Rule(at, rule.start, rule.end))
+    return merged

@@ -1,0 +1,119 @@
+"""Words to spans: runs of words on one line, with raised marks in place and struck words left out."""
+
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+
+from clausegate.reading.cleaning import raised
+from clausegate.reading.markers import is_marker
+from clausegate.reading.pdf.shapes import Rule, Sheet, Span, join
+from clausegate.reading.pdf.words import Words
+
+
+def gather_spans(words: Words, sheet: Sheet) -> list[Span]:
+    return _spans(_without_leaders(_marks_in_place(_unstruck(words, sheet))), sheet.upright)
+
+
+def _unstruck(source: Words, sheet: Sheet) -> list[Span]:
+    """Leave out letters with a line through their middle, as a redline prints what it deletes."""
+    heights, words, kept = [rule.at for rule in sheet.level], list(source.upright()), []
+    for n, word in enumerate(words):
+        first, last = (
+            bisect_left(heights, word.base - 0.42 * word.size),
+            bisect_left(heights, word.base - 0.17 * word.size),
+        )
+        through = [r for r in sheet.level[first : min(last, first + 50)] if r.start < word.right and r.end > word.left]
+        if through:
+            # A table's rule that overflowing text crosses runs on past the words.
+            line = [other for other in words[max(0, n - 40) : n + 40] if abs(other.base - word.base) < 1]
+            left, right = min(w.left for w in line) - word.size, max(w.right for w in line) + word.size
+            through = [rule for rule in through if left < rule.start and rule.end < right]
+        for letter in source.letters(word) if through else [word]:
+            if any(rule.start < (letter.left + letter.right) / 2 < rule.end for rule in through):
+                sheet.struck = True
+            else:
+                kept.append(letter)
+    return _close_up(kept, words) if sheet.struck else kept
+
+
+def _close_up(kept: list[Span], words: list[Span]) -> list[Span]:
+    """Stretch a word over the room that struck words beside it took, or that room would read as a gutter."""
+    orders = [word.order for word in words]
+    for before, word in pairwise(kept):
+        if word.order > before.end + 1 and abs(word.base - before.base) < 1:
+            between = words[bisect_right(orders, before.order) - 1 : bisect_right(orders, word.order)]
+            if all(b.left - a.right < 0.85 * a.size for a, b in pairwise(between)):
+                before.right = max(before.right, word.left - 0.25 * word.size)
+    return kept
+
+
+def _marks_in_place(words: list[Span]) -> list[Span]:
+    """Move a raised number to behind its word. Some programs draw it after the whole line."""
+    for n, word in enumerate(words):
+        if n and len(word.text) <= 3 and word.size < 0.87 * words[n - 1].size and word.base < words[n - 1].base:
+            for back in range(n - 1, max(-1, n - 400), -1):
+                if -1 < word.left - words[back].right < 0.5 * words[back].size and _is_raised(word, words[back]):
+                    word.order = words[back].order
+                    words[back + 1 : n + 1] = [word, *words[back + 1 : n]]
+                    break
+    return words
+
+
+def _without_leaders(words: list[Span]) -> list[Span]:
+    """Drop the dots that fill a table's cells. Those before a line's last number stay, to show a contents line."""
+    kept = []
+    for n, word in enumerate(words):
+        if len(word.text) > 1 and not word.text.strip(".") and len(word.text) != 3:
+            rest = [other.text for other in words[n + 1 : n + 3] if abs(other.base - word.base) < 1]
+            if not (len(rest) == 1 and rest[0].isalnum()):
+                continue
+        kept.append(word)
+    return kept
+
+
+def _spans(words: list[Span], upright: list[Rule]) -> list[Span]:
+    """Join words that follow each other closely. A wide gap or a rule may part two columns, so it ends a span."""
+    places = [rule.at for rule in upright]
+    groups: list[list[Span]] = []
+    main = None  # The last word that was not raised.
+    for word, following in zip(words, [*words[1:], None], strict=False):
+        if main and _is_raised(word, main) and -1 < word.left - groups[-1][-1].right < 0.5 * main.size:
+            word.text, word.bold = raised(word.text), len(word.text) * main.is_bold
+            if word.text[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹®™":
+                word.left, word.order = groups[-1][-1].right, 0
+            word.base, word.size = main.base, main.size
+        elif following and _is_raised(word, following) and -1 < following.left - word.right < 2 * following.size:
+            word.text, word.base, word.size = raised(word.text), following.base, following.size
+        near = False
+        if main and abs(word.base - main.base) < 0.4 * max(word.size, main.size):
+            last, size = groups[-1][-1], max(word.size, main.size)
+            marker = len(groups[-1]) == 1 and is_marker(last.text)
+            crossing = upright[bisect_left(places, last.right - 1) : bisect_right(places, word.left + 1)]
+            near = -size < word.left - last.right < (4.5 if marker else 0.85) * size
+            near = near and not any(rule.start < word.base - 0.3 * size < rule.end for rule in crossing[:200])
+            if near and marker and _is_value(groups, word):
+                near = False
+            if near and word.order > last.end:  # The file has a space here, however narrow.
+                word.left = max(word.left, last.right + 0.11 * size)
+        if near:
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+        main = word
+    spans = []
+    for group in groups:
+        group[0].hang = group[len(group) > 1 and is_marker(group[0].text)].left
+        spans.append(join(group))
+    return spans
+
+
+def _is_value(groups: list[list[Span]], word: Span) -> bool:
+    """Whether what looks like a clause number, such as 1.0, is a cell in the middle of a row."""
+    number = groups[-1][0]
+    inside = len(groups) > 1 and abs(groups[-2][-1].base - number.base) < 1 and len(groups[-2]) < 4
+    return (
+        number.text[-1].isdigit() and word.left - number.right > 0.85 * word.size and (inside or word.text[0].isdigit())
+    )
+
+
+def _is_raised(word: Span, beside: Span) -> bool:
+    return word.size < 0.87 * beside.size and 0.15 * beside.size < beside.base - word.base < 0.7 * beside.size

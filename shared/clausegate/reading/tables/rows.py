@@ -1,0 +1,60 @@
+"""The rows of a grid, cleaned and counted."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from clausegate.reading import limits
+from clausegate.reading.cleaning import LINE_BREAK, clean, unmarked
+from clausegate.reading.markers import dangles, is_marker, parse_marker, strip_bullet
+
+
+@dataclass(slots=True)
+class Row:
+    """One row of a grid. None is a cell that the one to its left is merged over."""
+
+    number: int
+    cells: list[str | None]
+    header: bool = False  # The file marks it as one.
+    bold: frozenset[int] = field(default=frozenset())  # The columns that are bold or shaded.
+    turns: int = 0  # Pages that begin with it.
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def at(self, column: int) -> str | None:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def collect(rows: Iterable[Row]) -> list[Row]:
+    """Clean each cell and keep the rows that hold something, stopping as soon as a limit is passed."""
+    kept, cells = [], 0
+    for row in rows:
+        row.cells = [cell and _clean_cell(cell) for cell in row.cells]
+        while row.cells and row.cells[-1] == "":
+            row.cells.pop()
+        if any(row.cells):
+            kept.append(row)
+            cells += len(row.cells)
+            limits.enforce(len(row.cells), limits.MAX_COLUMNS, "columns")
+            limits.enforce(len(kept) - limits.HEADER_SEARCH, limits.MAX_ROWS, "rows")
+            limits.enforce(cells - limits.HEADER_SEARCH * limits.MAX_COLUMNS, limits.MAX_CELLS, "cells")
+    return kept
+
+
+def _clean_cell(text: str) -> str:
+    """Keep the line breaks that part a long cell's statements, which often have no full stop to show it."""
+    if len(text) <= 100 or LINE_BREAK not in text:
+        return clean(text)
+    parts: list[str] = []
+    for line in filter(None, map(clean, text.split(LINE_BREAK))):
+        if parts:
+            above = parts[-1]
+            wrapped = line[0].islower() or dangles(above) or above.endswith(",") or is_marker(above)
+            parts.append("\n" if not wrapped or strip_bullet(line) or parse_marker(line) else " ")
+        parts.append(line)
+    return "".join(parts)
+
+
+def as_name(cell: str) -> str:
+    return unmarked(cell).replace("\n", " ")

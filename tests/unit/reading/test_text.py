@@ -1,0 +1,101 @@
+import textwrap
+
+import pytest
+
+from clausegate.core.reading import Reading
+from clausegate.reading import read
+from tests.unit.reading.files import block_with, lines, locate
+
+CLAUSES = [
+    "1. Payment",
+    "1.1 The customer must pay each invoice within thirty days of the date on which it was sent, as set out in Section"
+    " 4.2 of the order, unless it disputes that invoice in good faith.",
+    "1.2 The supplier may charge for:",
+    "(a) travel that the customer approved in writing before it was booked by the supplier or any of its agents; and",
+    "(b) materials.",
+]
+
+
+def text(*paragraphs):
+    return read("\n\n".join(paragraphs).encode(), name="a.txt")
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n", "\r\n \r\n"])
+@pytest.mark.parametrize("width", [60, 72, 114, 999])
+def test_paragraphs_are_the_same_however_text_is_wrapped_and_spaced(gap, width):
+    reading = read(gap.join(textwrap.fill(clause, width) for clause in CLAUSES).encode(), name="a.txt")
+    assert lines(reading) == CLAUSES
+    assert (locate(reading, "materials"), block_with(reading, "materials").parent) == ("§1.2(b)", 2)
+
+
+def test_a_heading_that_runs_into_its_clause_stands_over_it():
+    reading = text("7. Governing Law. The laws of Ontario apply.")
+    assert lines(reading) == ["7. Governing Law.", "The laws of Ontario apply."]
+    assert reading.blocks[1].headings == ("7. Governing Law",)
+
+
+def test_i_is_a_letter_after_h_and_a_numeral_elsewhere():
+    reading = text("1. Fees", "(a) pay for:", "(i) rent;", "(ii) tax;", *(f"({c}) pay fee {c};" for c in "bcdefghi"))
+    assert (locate(reading, "tax"), locate(reading, "fee i")) == ("§1(a)(ii)", "§1(i)")
+
+
+@pytest.mark.parametrize(
+    "mention",
+    [["Appendix A contains the forms."], ["These apply:", "Schedule 1 Prices", "Schedule 2 Service Levels"]],
+)
+def test_a_schedule_that_is_only_mentioned_opens_nothing(mention):
+    reading = text("3. Scope", *mention, "3.1 Rent is due.", "Schedule 1 Prices", "1.1 Tax is extra.")
+    assert (locate(reading, "Rent"), locate(reading, "Tax")) == ("§3.1", "§1.1, Schedule 1")
+
+
+def test_underlined_headings_and_spaced_tables_are_read_in_plain_text():
+    reading = text("Retention\n=========", "Record     Owner     Years\nTax        Finance   7\nPay        People    6")
+    assert lines(reading)[-1] == "Record: Pay | Owner: People | Years: 6"
+    assert reading.blocks[-1].headings == ("Retention",)
+
+
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [
+        ("The tenant’s fee is £5 – “net”.", "cp1252"),
+        ("Арендатор обязан платить за аренду помещения каждый месяц без напоминания.", "cp1251"),
+        ("The tenant’s fee is £5.", "utf-16-be"),
+    ],
+)
+def test_other_encodings_give_the_same_text(words, encoding):
+    assert read(words.encode(encoding), name="a.txt").text == words
+
+
+def test_markdown_gives_structure_without_markup():
+    source = (
+        "---\ntitle: Keys\n---\n# Rules\n\nSend **keys** to <Company name>.[^a] Wait ~~30~~ 60 days.\n\n"
+        "3. Third\n   - inner\n\n| Key | Owner | Days |\n|---|---|---|\n| Root | IT | 90 |\n\n[^a]: Never by email.\n"
+    )
+    reading = read(source.encode(), name="a.md")
+    assert reading.title == "Keys"
+    assert lines(reading)[1:] == [
+        "Rules",
+        "Send keys to <Company name>. Wait 60 days.",
+        "Never by email.",
+        "3. Third",
+        "inner",
+        "Key: Root | Owner: IT | Days: 90",
+    ]
+    assert Reading.from_json(reading.to_json()) == reading
+
+
+def test_a_web_page_gives_what_a_visitor_sees():
+    page = (
+        "<html><nav><a href='/'>Home</a></nav><script>run()</script><h1>Rules</h1><p hidden>Old.</p>"
+        "<p>Keep 10<sup>6</sup> <b>rec</b>ords:</p><ol type='a' start='2'><li>for tax</li></ol>"
+        "<table><tr><th>Record<th>Team<tr><td>Tax<td rowspan=2>Finance<tr><td>Pay</table></html>"
+    )
+    reading = read(page.encode(), name="page.txt")
+    assert lines(reading, "aside") == ["Home"]
+    assert lines(reading)[1:] == [
+        "Rules",
+        "Keep 10⁶ records:",
+        "b. for tax",
+        "Record: Tax | Team: Finance",
+        "Record: Pay | Team: Finance",
+    ]
