@@ -12,8 +12,18 @@ fusion:  # A passage (about one sentence) scores its cosine with the query, plus
   common_meaning: 0.8  # How much of the collection's mean vector is taken from the query's.
   synonyms: []  # Your own, beside the built-in ones, such as [[dsar, subject access], [ciso, security lead]].
 
-rerank: 6  # Passages that the cross-encoder reads.
-min_confidence: 0.3  # A clause that is less likely than this to answer the question is not released.
+finding:  # One look-up. docs/answers.md explains it.
+  candidates: 20  # Passages that are quoted and checked by rule.
+  rerank_characters: 3400  # How much the cross-encoder reads of them, the query counted once for each.
+  span_passages: 2  # Cited passages that the span model reads, for an open question.
+  quote_characters: 1500  # For a whole answer. Only a rule, or a list that was asked for, may run over.
+  most_passages: 4  # In one clause.
+  runner_up: 1.5  # A passage is cited beside the best if its log-odds of answering are at most this much lower.
+  same_subject: 0.7  # Passages of two documents can disagree only if their cosine is at least this.
+  min_similarity: 0.1  # Stage 1: a passage's cosine with the sub-query.
+  min_cross_encoder: -11.3  # Stage 2: the cross-encoder's logit for that pair. It gives about -11.4 to noise.
+  min_confidence: 0.4  # A clause that is less likely than this to answer the question is not released.
+  escalate_above: 0.33  # A FastPath that falls short, but reaches this, tries once more and reads twice as much.
 
 verification:  # Each stage must reach its own threshold. docs/verification.md says how they were chosen.
   min_similarity: 0.15  # Cosine of the evidence with the sub-query, or with the claim when there is none.
@@ -26,3 +36,10 @@ verification:  # Each stage must reach its own threshold. docs/verification.md s
     coverage: 3.0  # Times the share of the claim's plain words that the evidence has.
   min_converse: 0.5  # A reworded claim must entail its source this surely in turn, or it has left something out.
   premise_characters: 1600  # Longer evidence is narrowed to its closest whole rules, with their exceptions.
+
+# scripts/answers/fit.py writes all that follows. Each pair is for open questions, then for those that ask yes or no.
+fitted:
+  relevance:
+    weights: {bias: [-3, -3], meaning: [2, 2], words: [2, 2], coverage: [1, 1], cross_encoder: [2, 1.5], behind_fusion: [-1, -1], length: [0.5, 0.5]}
+  confidence:
+    weights: {bias: [1, 1], relevance: [0.8, 0.8], span: [1, 0]}

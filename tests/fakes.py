@@ -2,10 +2,15 @@
 
 import hashlib
 import re
+import uuid
 from collections import Counter
 
 import numpy as np
 
+from clausegate.adapters.bundle import load_config
+from clausegate.controller.config import ControllerConfig
+from clausegate.controller.loop import AgenticQueryController
+from clausegate.core.answers import Question
 from clausegate.core.ports import Inference, Span
 from clausegate.core.reading import READER_FINGERPRINT
 from clausegate.evidence.index import Index, IndexedDocument
@@ -69,3 +74,24 @@ def build_document(name, text, *, models=None, role=None):
 def build_index(texts, *, models=None, roles=None):
     """Index `{"retention.md": "..."}`, with `roles` by the same names."""
     return Index([build_document(n, text, models=models, role=(roles or {}).get(n)) for n, text in texts.items()])
+
+
+def build_controller(texts, *, models=None, roles=None, planner=None, **settings):
+    """A controller over `texts` with the shipped config, less any top-level `settings`."""
+    models = models or FakeModels()
+    config = load_config("controller.yaml", ControllerConfig).model_copy(update=settings)
+    index = build_index(texts, models=models, roles=roles)
+    return AgenticQueryController(index=index, models=models, config=config, llm_planner=planner)
+
+
+def question(text, **options):
+    return Question(id=str(uuid.uuid4()), text=text, **options)
+
+
+def ask(texts, text, *, models=None, **options):
+    """Answer one question over `texts` in the embedded tier."""
+    return build_controller(texts, models=models).answer(question(text, **options))
+
+
+def quotes(answer):
+    return [source.quote for clause in answer.clauses for source in clause.sources]

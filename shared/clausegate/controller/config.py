@@ -2,6 +2,7 @@
 
 from pydantic import Field, PositiveInt
 
+from clausegate.controller.finding.weights import FindingConfig, Fitted
 from clausegate.controller.verification.config import VerificationConfig
 from clausegate.core.answers import Value
 from clausegate.evidence.weights import FusionWeights
@@ -12,5 +13,5 @@ class ControllerConfig(Value, extra="forbid"):
     max_revisions: int = Field(ge=0)
     fusion: FusionWeights
     verification: VerificationConfig
-    rerank: PositiveInt
-    min_confidence: float = Field(ge=0, le=1)
+    finding: FindingConfig
+    fitted: Fitted

@@ -25,7 +25,7 @@ class Term:
     stem: str
     weight: float  # Its rarity.
     synonyms: tuple[str, ...]
-    known: bool  # The collection has it, or a synonym.
+    documents: NDArray[np.bool_]  # For each document, whether it has the term or a synonym anywhere.
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,7 @@ class Hit:
     """A retrieved passage."""
 
     number: int
+    position: int  # Of its document in the index.
     document: IndexedDocument
     passage: Passage
     score: float
@@ -51,21 +52,24 @@ class Ranking:
 
     The score adds up cosines (of the passage, its excerpt and its heading) and BM25 (of the passage and its excerpt,
     each as a share of the best). A word counts by its best match: itself, a synonym, or the document's name. The
-    index must not be empty.
+    stems in `names` only say which document is meant, so they count alike in all its passages. The index must
+    not be empty.
     """
 
-    def __init__(self, query: str, vector: Vectors, *, index: Index, weights: FusionWeights) -> None:
+    def __init__(
+        self, query: str, vector: Vectors, *, index: Index, weights: FusionWeights, names: frozenset[str] = frozenset()
+    ) -> None:
         self._index, self._weights, self._vector = index, weights, vector
         # Whatever a query shares with all the passages ("a contract between parties") cannot tell them apart.
         direction = vector - weights.common_meaning * index.centre
         own = index.vectors @ (direction / max(float(np.linalg.norm(direction)), 1e-6))
         around = np.bincount(index.excerpts, own * index.shares).astype(np.float32)
         self._meaning = own + weights.excerpt * around[index.excerpts] + weights.heading * own[index.heads]
-        self._words, self._excerpt_words = np.zeros_like(own), np.zeros_like(around)
+        self._words, self._excerpt_words = np.zeros(len(own), np.float32), np.zeros(len(around), np.float32)
         stems = terms(query)
         synonyms = find_synonyms(query, weights.synonyms) if weights.synonym else {}
-        self.terms = [self._add_term(stem, synonyms.get(stem, ())) for stem in dict.fromkeys(stems)]
-        for pair in dict.fromkeys(pairs(stems)):
+        self.terms = [self._add_term(stem, synonyms.get(stem, ()), name=stem in names) for stem in dict.fromkeys(stems)]
+        for pair in dict.fromkeys(pair for pair in pairs(stems) if names.isdisjoint(pair.split())):
             found = index.postings.match(pair)
             gain = weights.phrases * index.postings.rarity(found)
             self._words[found.passages] += gain * found.in_passage
@@ -97,6 +101,7 @@ class Ranking:
     def hit(self, number: int) -> Hit:
         return Hit(
             number,
+            int(self._index.owners[number]),
             *self._index.locate(number),
             score=float(self.scores[number]),
             cosine=float(self._index.vectors[number] @ self._vector),
@@ -105,15 +110,18 @@ class Ranking:
             excerpt_words=float(self._excerpt_words[self._index.excerpts[number]]) / self._ideal,
         )
 
-    def _add_term(self, stem: str, synonyms: tuple[str, ...]) -> Term:
+    def _add_term(self, stem: str, synonyms: tuple[str, ...], *, name: bool) -> Term:
         index, postings = self._index, self._index.postings
         found = postings.match(stem)
         rarity, known = postings.rarity(found), len(found.passages) > 0
         words, excerpt_words = np.zeros_like(self._words), np.zeros_like(self._excerpt_words)
         words[found.passages], excerpt_words[found.excerpts] = rarity * found.in_passage, rarity * found.in_excerpt
+        documents = np.zeros(len(index.documents), np.bool_)
+        documents[index.owners[found.passages]] = True
         rarest = 0.0
         for other in map(postings.match, synonyms):
             if len(other.passages):
+                documents[index.owners[other.passages]] = True
                 rarest = max(rarest, min(rarity, postings.rarity(other)))
                 gain = self._weights.synonym * min(rarity, postings.rarity(other))
                 words[other.passages] = np.maximum(words[other.passages], gain * other.in_passage)
@@ -122,13 +130,16 @@ class Ranking:
             named = np.flatnonzero(index.within(positions))
             # A word in the name of every document says nothing of which one is meant.
             gain = self._weights.document_name * rarity * (1 - (len(positions) - 1) / len(index.documents))
+            if name:
+                words, excerpt_words = np.minimum(words, gain), np.minimum(excerpt_words, gain)
+            documents[positions] = True
             words[named] = np.maximum(words[named], gain)
             excerpt_words[index.excerpts[named]] = np.maximum(excerpt_words[index.excerpts[named]], gain)
         share = _FRAME_WEIGHT if stem in FRAME_TERMS else 1.0
         self._words += share * words
         self._excerpt_words += share * excerpt_words
         weight = share * (rarity if known or not rarest else rarest)
-        return Term(stem, weight, synonyms, known=known or bool(rarest) or bool(positions))
+        return Term(stem, weight, synonyms, documents)
 
 
 def _of_best(scores: Scores) -> Scores:

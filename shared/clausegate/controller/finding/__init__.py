@@ -1,0 +1,1 @@
+"""One look-up: retrieve for a sub-query, judge whether anything answers it, and quote that whole."""

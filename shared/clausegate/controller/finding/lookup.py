@@ -1,0 +1,128 @@
+"""One look-up, from a sub-query to the quotes that answer it or the reason that none does."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausegate.controller.config import ControllerConfig
+from clausegate.controller.finding.candidates import Candidate, gather, rerank
+from clausegate.controller.finding.choosing import choose, cite
+from clausegate.controller.finding.naming import narrow
+from clausegate.controller.finding.need import Need, read_need
+from clausegate.controller.finding.related import Link, closest, links
+from clausegate.controller.finding.responsiveness import BLANK
+from clausegate.controller.finding.signals import confidence_signals, relevance_signals
+from clausegate.controller.finding.values import find_values
+from clausegate.controller.finding.weights import probability
+from clausegate.core.answers import Scores, Source
+from clausegate.core.ports import Models
+from clausegate.evidence.fusion import Ranking
+from clausegate.evidence.index import Index
+
+Stage = Literal["similarity", "cross_encoder", "responsiveness"]
+
+
+@dataclass(slots=True)
+class Finding:
+    """What a look-up found. It answers only if it has sources and no rejection."""
+
+    need: Need
+    sources: list[Source] = field(default_factory=list)
+    cited: list[Candidate] = field(default_factory=list)  # Those that the sources quote, best first.
+    rivals: list[Candidate] = field(default_factory=list)  # From other documents, which say otherwise.
+    rejection: tuple[Stage, str] | None = None
+    confidence: float = 0.0
+    scores: Scores = field(default_factory=Scores)
+    related: list[Source] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    widened: bool = False
+    read: list[Candidate] = field(default_factory=list)  # These two are what the weights are fitted on.
+    signals: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def answers(self) -> bool:
+        return bool(self.sources) and self.rejection is None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finder:
+    index: Index
+    models: Models
+    config: ControllerConfig
+
+    def look_up(
+        self,
+        sub_query: str,
+        scope: NDArray[np.bool_],
+        *,
+        room: int,
+        pinned: bool = False,
+        depth: int = 1,
+        hint: str = "",
+        measured: bool = False,
+    ) -> Finding:
+        """Find the quotes in scope that answer, in about `room` characters.
+
+        `pinned` says that the scope was chosen for the question, so its names need not appear there. `depth`
+        multiplies the passages that are read. `hint` adds words to retrieval alone, and `measured` prefers a passage
+        with a figure: both serve the sides of a comparison.
+        """
+        need, settings = read_need(sub_query), self.config.finding
+        if not scope.any():
+            return Finding(need)
+        narrowed = narrow(need, scope, self.index)
+        vector = self.models.embed([f"{narrowed.query} {hint}".strip()])[0]
+        ranking = Ranking(
+            f"{sub_query} {hint}", vector, index=self.index, weights=self.config.fusion, names=narrowed.names
+        )
+        found = gather(
+            need, ranking, narrowed.scope, top=depth * settings.candidates, room=room, check_names=not pinned
+        )
+        read = rerank(narrowed.query, found, models=self.models, characters=depth * settings.rerank_characters)
+        for candidate in read:
+            candidate.signals = relevance_signals(need, ranking.terms, candidate, read)
+            candidate.relevance = self.config.fitted.relevance.log_odds(candidate.signals, closed=need.closed)
+        read.sort(key=lambda candidate: -candidate.relevance)
+        finding = Finding(need, read=read, widened=narrowed.widened)
+        finding.links = links(sub_query, read, ranking, scope, index=self.index)
+        finding.related = closest(read, found, finding.links)
+        self._judge(finding, narrowed.query, room=room, measured=measured)
+        return finding
+
+    def _judge(self, finding: Finding, query: str, *, room: int, measured: bool) -> None:
+        """Run the stages in order. A quote entails itself, so responsiveness takes the place of the third."""
+        need, read, settings = finding.need, finding.read, self.config.finding
+        passing = [candidate for candidate in read if self._failure(candidate) is None]
+        if not passing or read[0].objection == BLANK:  # Any other row would be the wrong row.
+            finding.sources, finding.rejection = read[0].sources, self._failure(read[0])
+            finding.scores = Scores(similarity=read[0].hit.cosine, cross_encoder=read[0].cross_encoder)
+            return
+        if measured:
+            near = [each for each in passing if each.relevance >= passing[0].relevance - settings.runner_up]
+            passing = [
+                each for each in near if find_values("number", each.text) or find_values("duration", each.text)
+            ] or passing
+        finding.cited, finding.rivals = choose(need, passing, index=self.index, config=settings, room=room)
+        finding.sources = cite(finding.cited, room=room)
+        finding.signals = confidence_signals(
+            need, query, finding.cited, read, models=self.models, span_passages=settings.span_passages
+        )
+        finding.confidence = probability(self.config.fitted.confidence.log_odds(finding.signals, closed=need.closed))
+        best = finding.cited[0]
+        finding.scores = Scores(
+            similarity=best.hit.cosine,
+            cross_encoder=best.cross_encoder,
+            entailment=1.0,
+            responsiveness=finding.confidence,
+        )
+        if finding.confidence < settings.min_confidence:
+            finding.rejection = ("responsiveness", "The closest source is unlikely to answer the question.")
+
+    def _failure(self, candidate: Candidate) -> tuple[Stage, str] | None:
+        if candidate.hit.cosine < self.config.finding.min_similarity:
+            return "similarity", "The source is on another subject."
+        if candidate.cross_encoder < self.config.finding.min_cross_encoder:
+            return "cross_encoder", "The source is not relevant enough."
+        return ("responsiveness", candidate.objection) if candidate.objection else None

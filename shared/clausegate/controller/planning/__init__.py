@@ -1,0 +1,1 @@
+"""The embedded planner: rules that route a question and split it into look-ups."""

@@ -1,0 +1,57 @@
+"""Write the plain response. Besides verified text it holds only citation marks and fixed notices."""
+
+from collections.abc import Sequence
+
+from clausegate.core.answers import Clause, Source
+
+NO_EVIDENCE = "No evidence was found in the documents."
+
+
+def missing_part(asked: str) -> str:
+    """Name a part in the user's own words. An LLM's words for it are unverified, so they are left out."""
+    return (
+        f"No evidence was found for this part: “{asked}”"
+        if asked
+        else "No evidence was found for a part of the question."
+    )
+
+
+def write_response(
+    clauses: Sequence[Clause],
+    statements: Sequence[tuple[str, Sequence[Clause]]] = (),
+    *,
+    cut_short: Sequence[str] | None = None,
+) -> str:
+    """Join the assembled statements, then each clause that they leave out. `cut_short` has the parts not looked up."""
+    supported = [clause for clause in clauses if clause.status == "supported"]
+    numbers: dict[tuple[str, int, int], int] = {}
+    for source in (source for clause in clauses for source in clause.sources):
+        numbers.setdefault((source.document, source.start, source.end), len(numbers) + 1)
+
+    def marks(sources: Sequence[Source]) -> str:
+        return "".join(f"[{n}]" for n in sorted({numbers[s.document, s.start, s.end] for s in sources}))
+
+    lines = [f"{text} {marks([s for clause in cited for s in clause.sources])}" for text, cited in statements]
+    told = {clause.id for _, cited in statements for clause in cited}
+    disputed = {other for clause in clauses for other in clause.disagrees_with}
+    for clause in clauses if supported else ():
+        if clause.id in told:
+            continue
+        if clause.id in disputed:
+            lines.append("The sources disagree.")
+        origin = f"{clause.sources[0].document}: " if clause.id in disputed or clause.disagrees_with else ""
+        if clause.text == quoted_text(clause.sources):
+            lines.append(origin + "\n".join(f"{source.quote} {marks([source])}" for source in clause.sources))
+        else:
+            lines.append(f"{origin}{clause.text} {marks(clause.sources)}".rstrip())
+    lines = lines or [NO_EVIDENCE]
+    if cut_short is not None:
+        left = "".join(f" “{asked}”" for asked in cut_short)
+        lines.append(
+            f"The limit on look-ups was reached{' before:' + left if left else ', so this may be incomplete.'}"
+        )
+    return "\n".join(lines)
+
+
+def quoted_text(sources: Sequence[Source]) -> str:
+    return "\n".join(source.quote for source in sources)
