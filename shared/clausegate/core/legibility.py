@@ -5,6 +5,7 @@ import string
 
 _WINDOW = 2_000
 _BROKEN = re.compile(r"[\ufffd\ue000-\uf8ff\x00-\x08\x0e-\x1f]|\(cid:\d{1,5}\)|[ÃÂÐÑ][\x80-\xbf]|â€")
+_SUSPECT = re.compile(r"[\ufffd\ue000-\uf8ff\x00-\x08\x0e-\x1fÃÂÐÑâ]")  # One class is searched far faster.
 _LATIN_EXTRAS = re.compile("[\xa1-\xff]")
 _LETTERS = string.ascii_letters.encode()
 _COMMONEST = b"aeinorstAEINORST"
@@ -19,7 +20,8 @@ def legibility(text: str) -> float:
 
 
 def _window_legibility(text: str) -> float:
-    broken = sum(map(len, _BROKEN.findall(text))) if not text.isascii() or "(cid:" in text else 0
+    suspect = (not text.isascii() and _SUSPECT.search(text)) or "(cid:" in text
+    broken = sum(map(len, _BROKEN.findall(text))) if suspect else 0
     intact = max(0.0, 1 - 5 * broken / len(text))  # One lost letter spoils its word.
     if len(text) < 60:
         return intact
@@ -31,7 +33,8 @@ def _window_legibility(text: str) -> float:
     if letters < 100 or len(data) * 4 < len(text) * 3:
         return intact
     words = text.split()
-    if sum(len(word) == 1 and word.isalpha() for word in words) * 10 > len(words) * 7 or letters > 30 * len(words):
+    spaced = len(words) * 4 > letters and sum(len(w) == 1 and w.isalpha() for w in words) * 10 > len(words) * 7
+    if spaced or letters > 30 * len(words):
         return 0.0  # Spaces stand between all letters, or between no words.
     # These eight letters are over half of any language in Latin script, and about a third of a scrambled alphabet.
     accented = len(text) - len(data)

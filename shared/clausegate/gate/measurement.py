@@ -48,11 +48,18 @@ def measure(reading: Reading) -> Measurement:
 
 def _coverage(reading: Reading) -> float:
     """A chunk is a paragraph, item, row or footnote, or a page with no text."""
-    chunks = [block for block in reading.blocks if block.kind not in ("heading", "aside")]
+    chunks = [
+        block for block in reading.blocks if block.kind not in ("heading", "aside") and not _is_number(reading, block)
+    ]
     starts = [(page.label, page.start) for page in reading.pages] + [("", len(reading.text))]
     blank = {label for (label, start), (_, end) in pairwise(starts) if start >= end}
     textless = len(reading.unread_pages) + len(blank.difference(reading.unread_pages))
     return sum(_is_citable(reading.text, block) for block in chunks) / max(1, len(chunks) + textless)
+
+
+def _is_number(reading: Reading, block: Block) -> bool:
+    """Whether a block is only its clause number, which conversion often parts from the clause."""
+    return block.end - block.start < 10 and reading.text[block.start : block.end].rstrip(".") == block.number
 
 
 def _is_citable(text: str, block: Block) -> bool:

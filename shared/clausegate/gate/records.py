@@ -71,6 +71,7 @@ class Table:
     layout: str
     columns: dict[tuple[str, int], Column] = field(default_factory=dict)
     spans: list[tuple[int, int]] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)  # Of its columns.
     name: str = ""
 
     def add(self, rows: list[Block], text: str) -> None:
@@ -85,8 +86,9 @@ class Table:
 
     def _new_column(self, label: str, repeat: int) -> Column:
         name = canonical_name(label) or "column"
-        if repeat > 1 or any(column.name == name for column in self.columns.values()):
+        if repeat > 1 or name in self.names:
             name += f"_{len(self.columns) + 1}"
+        self.names.add(name)
         return self.columns.setdefault((label, repeat), Column(label, name))
 
     @cached_property

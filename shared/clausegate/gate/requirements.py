@@ -13,9 +13,7 @@ from clausegate.gate.values import placeholders
 
 Modality = Literal["must", "must_not", "may", "should", "should_not"]
 
-_HINT = re.compile(
-    r"must|shall|may|should|will|cannot|agree|undertake|(?:requir|prohibit|permitt|allow|entitl|oblig)", re.I
-)
+_HINTS = "must shall may should will cannot agree undertake requir prohibit forbid permit allow entitl oblig".split()
 _MODAL = re.compile(
     r"\b(?:(?P<verb>(?i:must|shall|should)|may|MAY|will|WILL|can(?=not)|(?:agree|undertake)s?(?= (?:not )?to ))"
     r"(?P<negated>(?i: ?not| never| in no event| under no circumstances))?(?: to\b)?"
@@ -64,6 +62,10 @@ _THRESHOLD = re.compile(
     r"(?:%| (?!and\b|or\b|of\b|in\b|to\b)[a-z]+\b|\b)|[$€£]\d[\d,.]{0,16}(?<![,.])|\b\d[\d.]{0,6} ?%",
     re.I,
 )
+_DEADLINE_HINTS = (
+    "second minute hour day daily week month quarter year annual immediat prompt delay 1 2 3 4 5 6 7 8 9".split()
+)
+_THRESHOLD_HINTS = "least,most,than,up to,imum,exce,over ,above,below,$,€,£,%".split(",")
 _LONGEST_SENTENCE = 3_000  # Each requirement quotes its sentence, so an endless one would cost its length squared.
 
 
@@ -117,15 +119,20 @@ def extract_requirements(reading: Reading) -> list[Requirement]:
 
 
 def _sentences(text: str, block: Block, *, always: bool) -> Iterator[tuple[int, int]]:
-    if block.kind in ("heading", "aside") or not (always or _HINT.search(text, block.start, block.end)):
+    if block.kind in ("heading", "aside") or not (always or _has_hint(text[block.start : block.end])):
         return
     for start, end in [(cell.start, cell.end) for cell in block.cells] or [(block.start, block.end)]:
-        if always or _HINT.search(text, start, end):
+        if always or _has_hint(text[start:end]):
             yield from ((start + first, start + last) for first, last in split_sentences(text[start:end]))
 
 
+def _has_hint(text: str) -> bool:
+    """A cheap look for a modal word, which spares most text the full pattern."""
+    return any(map(text.lower().__contains__, _HINTS))
+
+
 def _duties(sentence: str) -> list[_Duty]:
-    if sentence.endswith("?"):
+    if sentence.endswith("?") or not _has_hint(sentence):
         return []
     modals = [
         modal
@@ -180,7 +187,9 @@ def _trim(text: str) -> str:
 
 def _requirement(reading: Reading, duty: _Duty, number: int, start: int, end: int) -> Requirement:
     scope, quote = f"{duty.action} | {duty.condition} | {duty.subject}", reading.text[start:end]
-    deadline, threshold = _DEADLINE.search(scope), _THRESHOLD.search(scope)
+    lowered = scope.lower()
+    deadline = _DEADLINE.search(scope) if any(map(lowered.__contains__, _DEADLINE_HINTS)) else None
+    threshold = _THRESHOLD.search(scope) if any(map(lowered.__contains__, _THRESHOLD_HINTS)) else None
     return Requirement(
         id=f"R{number}",
         subject=duty.subject,

@@ -34,7 +34,7 @@ _PLACEHOLDER = re.compile(
     r"|Click (?:or tap )?(?:here )?to enter (?:a )?\w+\.?|Choose an item\.?|Lorem ipsum.*"
     r"|#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|N/A)"
 )
-_HINT = re.compile(r"[\[<{_#]|TB[DC]|XXX|/YY|Click |Choose an|Lorem")
+_HINTS = ("[", "<", "{", "_", "#", "TB", "XXX", "/YY", "Click ", "Choose an", "Lorem")
 _ONLY_A_PROMPT = re.compile(
     r"\[[^\[\]\d]{1,300}\]\.?|\((?:select|choose|enter|[^()]{1,40} name)\)"
     r"|(?i:tb[dc]|todo|to be (?:determined|confirmed|completed))\.?|\?+"
@@ -51,7 +51,7 @@ def placeholders(text: str) -> list[str]:
     """Find what a template left to be filled in, such as "[Fill in date]"."""
     if _ONLY_A_PROMPT.fullmatch(text):
         return [text]
-    return _PLACEHOLDER.findall(text) if _HINT.search(text) else []
+    return _PLACEHOLDER.findall(text) if any(map(text.__contains__, _HINTS)) else []
 
 
 def is_placeholder(value: str) -> bool:

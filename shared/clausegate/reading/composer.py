@@ -140,6 +140,10 @@ class Composer(Transcript):
         title, body = text[:heading_length].strip(), text[heading_length:].strip()
         node = self._outline.open_clause(marker, unmarked(title).rstrip(".:-–— "), depth, self._previous)
         listed = node.is_item or not node.path
+        if node.lead_in is not None and not self._lines[node.lead_in].endswith(":"):
+            # Without a colon, only what stands right before the first of some short items leads into them.
+            stray = node.value > 1 and node.lead_in == self._previous and node.path
+            node.lead_in = None if stray or (node.path and len(body) > 400) else node.lead_in
         lead_in = node.lead_in
         if lead_in is not None and not node.is_item and not self._lines[lead_in].endswith((":", "—", "-")):
             lead_in = None

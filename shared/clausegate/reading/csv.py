@@ -16,10 +16,12 @@ from clausegate.reading.tables import Row, collect, write_table
 
 _DELIMITERS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[ \t,;]*\n')
+_FENCED = re.compile(r"```\w*\n(.*)```", re.S)  # As it is pasted from a chat or a wiki.
 _SAMPLE = 65_536
 
 
 def read(text: str) -> Reading:
+    text = fenced[1] if (fenced := _FENCED.fullmatch(text.strip())) else text
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
     delimiter = declared[1] if declared else _best_delimiter(text[:_SAMPLE])

@@ -120,6 +120,8 @@ def is_title(text: str, *, sentence_case: bool = False) -> bool:
 def run_in_heading(text: str, *, sentence_case: bool = False) -> int:
     """Give the length of a heading that runs into its clause, as in "Audits. We may…", or 0."""
     found = _RUN_IN.match(text)
+    if found and len(found[1]) <= 3 and found[1].isupper():
+        return 0  # "YES – go to step 4" and "CEO: Signs it" are statements, which need their first word.
     if found and is_title(found[1]) and not _ABBREVIATION.search(found[1]) and found[1].count(" ") < 11:
         return found.end()
     if found and sentence_case and found[1].count(" ") < 4 and is_title(found[1], sentence_case=True):
@@ -130,6 +132,7 @@ def run_in_heading(text: str, *, sentence_case: bool = False) -> int:
     for count in range(1, min(9, len(words) - 2)):
         title, word = " ".join(words[:count]), words[count]
         opens = word in _OPENERS and (words[count + 1][:1].islower() or word in ("The", "This", "Each", "Either"))
+        opens = opens and not (word == "A" and words[count - 1] in ("Party", "Exhibit", "Schedule", "Class", "Annex"))
         shouted = (
             capitals and title.isupper() and (count > 1 or len(title) > 7) and word[:1].isupper() and not word.isupper()
         )

@@ -21,13 +21,17 @@ _HTML_TAGS = frozenset(
     " mark meta nav ol p path picture pre q s script section small source span strike strong style sub summary sup"
     " svg table tbody td tfoot th thead tr tt u ul video".split()
 )
+_EMBEDDED = re.compile(r"image/[\w+.-]{1,20};base64,[\w+/=]*")
 _HEADING_ID = re.compile(r" \{[#:][^{}\n]{1,80}\}$", re.M)
 
 
 def read(text: str) -> Reading:
     composer = Composer("md")
-    front, body = split_front_matter(text)
+    front, body = split_front_matter(text.replace("\xa0", " "))
     composer.front_matter(front)
+    body = _EMBEDDED.sub("image/png;", body)
+    limits.enforce(max(map(len, body.split("\n"))), limits.MAX_MARKDOWN_LINE, "characters on one line of Markdown")
+    limits.enforce(sum(map(body.count, "[*<`")), limits.MAX_MARKDOWN_SIGNS, "Markdown signs")
     limits.enforce(body.count("\n"), 4 * limits.MAX_BLOCKS, "lines")
     for key, note in _FOOTNOTE.findall(body):
         composer.footnotes[key] = (f"footnote {key}", _TAG.sub("", _renderer().renderInline(note)))

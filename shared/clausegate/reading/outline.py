@@ -149,7 +149,8 @@ class Outline:
                 node.series, node.value = marker.places[-1]
         keep = self._after_prose()
         for n, outer in open_:
-            if n < keep and outer.series == node.series and (not outer.title or node.title or not node.path):
+            restarts = outer.level is None and (not outer.title or node.title or not node.path)
+            if n < keep and outer.series == node.series and restarts:
                 return n
         while keep > floor and node.depth is not None and (self.nodes[keep - 1].depth or 0) > node.depth:
             keep -= 1

@@ -13,7 +13,7 @@ _KINDS = (
 )
 _NAMES_A_KIND = re.compile(rf"\b(?:{_KINDS})\b", re.I)
 # A title in capitals that conversion ran into the text around it.
-_SHOUTED = re.compile(rf"\b(?:[A-Z][A-Z&/,-]{{0,24}} ){{1,9}}?(?:{_KINDS.upper()})\b(?: AGREEMENT)?")
+_SHOUTED = re.compile(rf"\b(?:[A-Z][A-Z&/,-]{{0,24}} ){{1,9}}?(?!ACT\b)(?:{_KINDS.upper()})\b(?: AGREEMENT)?")
 _STAMP = re.compile(
     r"(?:exhibit [\d.()a-z-]+|execution (?:copy|version)|confidential|draft"
     r"|(?:table of )?contents|(?:\w+ )?(?:revision|version) history)\W*",

@@ -1,7 +1,9 @@
 """Plain text, whether it is wrapped by hand or has one paragraph on each line."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from clausegate.core.reading import Reading
 from clausegate.reading import limits
@@ -15,6 +17,12 @@ _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _RULE = re.compile(r"[-=_*~+|: ]{3,}")
 _CELL_EDGE = re.compile(r" *[\t|] *| {3,}")
 _LABELLED = re.compile(r"[A-Z][\w /&-]{1,40}: ")
+_PAGE_NUMBER = re.compile(r"(?:page )?[- ]*\d{1,3}[- ]*(?:of \d{1,3})?", re.I)
+# A clause that conversion ran into the sentence or the heading before it.
+_RUN_ON = re.compile(
+    r"(?:(?<=[a-z)\]\"”]{4}[.:])|(?<=[A-Z]{4})(?<!SECTION)(?<!ARTICLE)(?<!EXHIBIT)(?<!CLAUSE))"
+    r" (?=\d\d?\.\d\d?\.? [A-Z\"“])|(?<=[a-z)]{4}\.) (?=\d\d?\. [A-Z]{4})"
+)
 _WIDEST_WRAP = 135  # Characters. Text with many longer lines is not wrapped.
 
 
@@ -33,7 +41,8 @@ def write_text(composer: Composer, text: str) -> None:
     width = lengths[len(lengths) * 9 // 10] if lengths else 0
     wrapping = Wrapping(every)
     parts = [[line.rstrip() for line in part.split("\n") if line.strip()] for part in _BLANK_LINE.split(text)]
-    for lines in _rejoin(filter(None, parts)):
+    furniture = _furniture(parts)
+    for lines in _rejoin(lines for lines in parts if lines and not (len(lines) == 1 and lines[0].strip() in furniture)):
         if rows := _table(lines):
             write_table(composer, rows)
             continue
@@ -49,7 +58,28 @@ def write_text(composer: Composer, text: str) -> None:
             elif _is_heading(words[marker.end if marker else 0 :]) and len(group) == 1 and not parse_marker(words):
                 composer.guessed_heading(words)
             else:
-                composer.prose(words)
+                for clause in _RUN_ON.split(words) if len(words) > 300 else [words]:
+                    composer.prose(clause)
+    for line in furniture:
+        if not _PAGE_NUMBER.fullmatch(line):
+            composer.aside(line)
+
+
+def _furniture(parts: list[list[str]]) -> dict[str, None]:
+    """Find what is left of printed pages: their numbers, and a line that keeps standing alone beside them."""
+    alone = [lines[0].strip() if len(lines) == 1 else "" for lines in parts if lines]
+    numbered = [n for n, line in enumerate(alone) if _PAGE_NUMBER.fullmatch(line)]
+    counts = [int(re.findall(r"\d+", alone[n])[0]) for n in numbered]
+    pages = [
+        (n, m)
+        for (n, first), (m, second) in pairwise(zip(numbered, counts, strict=True))
+        if second == first + 1 and sum(len(line) or 200 for line in alone[n + 1 : m]) > 400
+    ]
+    if len(pages) * 2 < len(numbered):
+        return {}
+    beside = Counter(line for n in numbered for line in {*alone[max(0, n - 1) : n + 2]} if 0 < len(line) < 120)
+    running = [line for line, count in beside.items() if count >= 3 and not ends_sentence(line)]
+    return dict.fromkeys([*sorted(running), *(alone[n] for n in numbered)])
 
 
 def _is_heading(words: str) -> bool:

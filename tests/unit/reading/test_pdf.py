@@ -46,6 +46,25 @@ def test_columns_are_read_down_in_whatever_order_they_were_drawn(order):
     assert reading.text == f"{FIRST} {SECOND}"
 
 
+def test_the_wide_spaces_of_justified_columns_are_not_taken_for_cells():
+    def draw(canvas):
+        for left, text in ((72, FIRST), (320, SECOND)):
+            for n, line in enumerate(wrapped(text, 30)):
+                spare = 190 - canvas.stringWidth(line, "Helvetica", 10)
+                canvas.drawString(left, 640 - 12 * n, line, wordSpace=0 if "." in line else spare / line.count(" "))
+
+    assert lines(read(pdf(draw))) == [FIRST, SECOND]
+
+
+def test_numbers_far_out_in_the_margin_stay_with_their_clauses():
+    def draw(canvas):
+        for n, texts in enumerate([("2.1", "Rent is due monthly."), ("2.2", "Tax is extra.")]):
+            canvas.drawString(72, 700 - 20 * n, texts[0])
+            canvas.drawString(170, 700 - 20 * n, texts[1])
+
+    assert locate(read(pdf(draw)), "Tax") == "p. 1, §2.2"
+
+
 @pytest.mark.parametrize("count", [2, 3])
 def test_a_sentence_runs_across_pages_past_headers_and_footers(count):
     def page(number, texts):
@@ -99,6 +118,20 @@ def test_wrapped_cells_stay_whole_and_prose_stays_outside(style):
         f"Party: Customer | Duty: {SECOND} | Owner: Audit",
         "That is all.",
     ]
+
+
+def test_rows_that_share_one_ruled_box_stay_apart():
+    rows = [["Item", "Team", "Cost"], ["Audit", "Legal", "$5"], ["Scan", "IT", "$7"], ["Total", "All", "$12"]]
+    style = [("BOX", (n, a), (n, b), 0.5, "black") for n in range(3) for a, b in ((0, 0), (1, 2), (3, 3))]
+    assert lines(read(typeset(Table(rows, style=style)))) == [
+        f"Item: {a} | Team: {b} | Cost: {c}" for a, b, c in rows[1:]
+    ]
+
+
+def test_a_contents_list_is_never_cited():
+    contents = Table([["Scope", "1"], ["Payment", "2"], ["Notices", "4"]], [300, 40], spaceBefore=12, spaceAfter=24)
+    reading = read(typeset(Paragraph("<b>Contents</b>"), contents, Paragraph("Rent is due.")))
+    assert lines(reading, "aside") == ["Scope 1 Payment 2 Notices 4"]
 
 
 def test_a_cell_merged_down_reaches_every_row():
@@ -177,6 +210,16 @@ def test_a_page_that_cannot_be_read_is_named_and_never_accepted(bad):
     assert "unread page 2" in mixed.rationale
     with pytest.raises(UnreadableError, match="no legible text on pages 1–2"):
         read(pdf(bad, bad))
+
+
+@pytest.mark.parametrize(("lead", "unread"), [("The signed form follows.", ("2",)), ("Figure 1 shows the flow.", ())])
+def test_a_picture_under_a_running_header_is_unread_unless_the_text_calls_it_a_figure(lead, unread):
+    def page(draw):
+        return lambda canvas: (canvas.drawString(72, 760, "Acme Supplier Standard"), draw(canvas))
+
+    reading = read(pdf(page(lambda canvas: column(canvas, [lead])), page(lambda canvas: scan(canvas, 72))))
+    assert reading.unread_pages == unread
+    assert reading.notes == (() if unread else ("Any text in the pictures on page 2 was not read.",))
 
 
 def test_a_blank_page_is_not_unread():

@@ -70,6 +70,8 @@ def with_stream(data):
         ("MAX_CELLS", 2, "2 cells", xlsx([["ID", "Rule", "Owner"]])),
         ("MAX_BLOCKS", 2, "2 paragraphs and rows", b"One.\n\nTwo.\n\nThree."),
         ("MAX_TEXT_CHARS", 5, "5 characters of text", WORD),
+        ("MAX_MARKDOWN_LINE", 9, "9 characters on one line", b"# Rent\n\nRent is due."),
+        ("MAX_MARKDOWN_SIGNS", 3, "3 Markdown signs", b"# Rent\n\nRent is **due**."),
         ("MAX_ELEMENTS", 4, "4 elements", WORD),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -99,3 +99,22 @@ def test_a_web_page_gives_what_a_visitor_sees():
         "Record: Tax | Team: Finance",
         "Record: Pay | Team: Finance",
     ]
+
+
+def test_page_numbers_and_running_lines_of_printed_text_do_not_cut_a_sentence():
+    filler = "The supplier keeps a record. " * 15
+    pages = [part for n in (1, 2, 3) for part in (f"{filler}Notice {n} runs for", "Acme Ltd", str(n), "ten days.")]
+    reading = text(*pages)
+    assert lines(reading, "paragraph") == [f"{filler}Notice {n} runs for ten days." for n in (1, 2, 3)]
+    assert lines(reading, "aside") == ["Acme Ltd"]
+
+
+def test_clauses_that_conversion_ran_together_get_their_own_numbers():
+    filler = "The supplier keeps a record. " * 10
+    reading = text(f"2.1 {filler}2.2 Rent is due under SECTION 9.1 The Fees. 3. TAXES 3.1 Tax is extra.")
+    assert (locate(reading, "The Fees"), locate(reading, "Tax is")) == ("§2.2", "§3.1")
+
+
+def test_what_pasting_leaves_behind_is_dropped():
+    assert lines(read("#\xa0Rules\n\n\x1b[32mLock it.\x1b[0m\0\n".encode(), name="a.md")) == ["Rules", "Lock it."]
+    assert read(b"```csv\nID,Rule,Team\nC-1,Lock,IT\n```\n", name="a.csv").text == "ID: C-1 | Rule: Lock | Team: IT"

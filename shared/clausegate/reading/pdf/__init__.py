@@ -1,5 +1,6 @@
 """PDF files. A PDF holds only letters at positions, so columns, tables and paragraphs are found from the layout."""
 
+import re
 import threading
 from collections import Counter
 
@@ -25,6 +26,7 @@ from clausegate.reading.wrapping import Wrapping
 
 _PDFIUM = threading.Lock()  # The library is not safe across threads, even for different files.
 _SCAN, _FIGURE = 0.8, 0.25  # The share of a page that a picture covers.
+_FIGURE_WORD = re.compile(r"\b(?:figure \d|fig\. \d|diagram|flow ?chart|screenshot)", re.I)
 _STAMP = 300  # Characters. A scan with no more text than this has only a watermark or a stamp.
 
 
@@ -90,8 +92,8 @@ def _account(composer: Composer, sheets: list[Sheet], garbled: set[int], furnish
     figures, recognised = [], []
     for n, sheet in enumerate(sheets):
         length = sum(len(span.text) for span in sheet.spans)
-        # A figure stands inside the margins of a page that has the document's own running header.
-        figure = n in furnished and sheet.pictured < _SCAN
+        # A figure stands inside the margins, under the document's own running header, and the text speaks of it.
+        figure = n in furnished and 0 < sheet.pictured < _SCAN and _announces_figure(sheets[max(0, n - 1) : n + 2])
         scanned = sheet.pictured >= 0.5 and length < _STAMP and not _is_cover(sheet, n, len(sheets))
         textless = length < 20 and (sheet.pictured >= 0.1 or sheet.drawn)
         if n in garbled or sheet.damaged or ((scanned or textless) and not figure):
@@ -113,6 +115,10 @@ def _account(composer: Composer, sheets: list[Sheet], garbled: set[int], furnish
         composer.notes.append(f"The text on {name_pages(recognised)} lies over a picture, and may come from OCR.")
     if any(sheet.struck for sheet in sheets):
         composer.notes.append(STRUCK_NOTE)
+
+
+def _announces_figure(sheets: list[Sheet]) -> bool:
+    return any(_FIGURE_WORD.search(span.text) for sheet in sheets for span in sheet.spans)
 
 
 def _is_cover(sheet: Sheet, index: int, count: int) -> bool:

@@ -52,6 +52,8 @@ def _region(rows: list[list[Span]], start: int, floor: int) -> tuple[int, int]:
         wider = occupied(taken, rows[end], size)
         if not any(left[1] > taken[0][0] and right[0] < taken[-1][1] for left, right in pairwise(wider)):
             break
+        if len(wider) < len(taken) and end - start > 2 and _gap(rows[end - 1], rows[end]) > 1.5 * size:
+            break  # Another layout begins, which only happens to share a gutter.
         taken, end = wider, end + 1
     # The second column, or the first cell of a row, may begin higher than the rest.
     while first > floor and _gap(rows[first - 1], rows[first]) < size and rows[first - 1][0].left > taken[0][1]:
@@ -89,9 +91,12 @@ def _turns(spans: list[Span], at: float) -> int:
 def _table_length(rows: list[list[Span]]) -> int:
     """End a table before a heading or sentence that only happens to leave a gutter open."""
     second = min(band[1].left for band in rows if len(band) > 1)
+    numbered = len(rows[0]) == 2 and is_marker(rows[0][0].text)  # Clauses beside their numbers.
     for n, (above, band) in enumerate(pairwise(rows), 1):
         first = band[0]
-        if any(span.table for span in band):
+        if any(span.table for span in band) or (
+            numbered and len(band) > 1 and not is_marker(first.text) and first.left < second
+        ):
             return n
         if len(band) == 1 and first.left < second - first.size:
             later = any(len(after) > 1 for after in rows[n + 1 : n + 3])
@@ -107,7 +112,7 @@ def _parts_prose(region: list[list[Span]], at: float) -> bool:
     if any(span.table for span in spans):
         return True
     near, far = lines(left), lines(right)
-    if len(near) < 2 or median(line.text.count(" ") for line in near) < 2 or len(left) > 1.5 * len(near):
+    if len(near) < 2 or median(line.text.count(" ") for line in near) < 2 or gutters(left):
         return False
     if all(is_marker(line.text) or line.text.isdigit() for line in far):
         return False  # Page numbers of a contents list, or figures beside their labels.

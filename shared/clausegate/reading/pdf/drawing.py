@@ -8,6 +8,7 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from clausegate.reading.pdf import calls
 from clausegate.reading.pdf.shapes import Rule, Sheet
 from clausegate.reading.pdf.words import turn
 
@@ -22,8 +23,10 @@ class Drawing:
         self._paths = self._curves = 0
 
     def read(self, page: Any) -> None:
-        objects = (pdfium.FPDFPage_GetObject(page, n) for n in range(pdfium.FPDFPage_CountObjects(page)))
-        self._visit(objects, pypdfium2.PdfMatrix(), 0)
+        at = calls.address(page)
+        every = (calls.page_object(at, n) for n in range(pdfium.FPDFPage_CountObjects(page)))
+        drawn = (item for item in every if calls.object_type(item) != pdfium.FPDF_PAGEOBJ_TEXT)
+        self._visit((ctypes.cast(item, pdfium.FPDF_PAGEOBJECT) for item in drawn), pypdfium2.PdfMatrix(), 0)
         sheet = self._sheet
         sheet.drawn = self._curves > 2_000
         if self._paths > _MOST_PATHS:

@@ -51,7 +51,8 @@ def _lines(pages: list[list[list[Span]]]) -> Iterator[Line]:
     for page, columns in enumerate(pages):
         for column in filter(None, columns):
             count += 1
-            left, right = min(span.left for span in column), max(span.right for span in column)
+            prose = [span for span in column if not span.table] or column
+            left, right = min(span.left for span in prose), max(span.right for span in prose)
             yield from (Line(span, page, count, left, right) for span in column)
 
 
@@ -111,6 +112,9 @@ def _opens_anew(piece: Piece, line: Line, *, full: bool) -> bool:
         return True
     if marker or strip_bullet(span.text):
         if not full or span.hang > span.left + 3 * span.size:
+            return True
+        own = parse_marker(piece.lines[0].span.text)
+        if marker and own and (marker.series, marker.places[0][1] - 1) == own.places[0] and marker.series[0] != "(":
             return True
         if marker and marker.series[0] == "(" and _is_inline(piece, marker.name):
             return False

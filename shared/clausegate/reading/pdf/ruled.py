@@ -1,5 +1,6 @@
 """Tables whose cells are drawn with lines."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
@@ -8,6 +9,7 @@ from clausegate.reading.pdf.shapes import Grid, Rule, Sheet, Span, bands, lines
 from clausegate.reading.tables import Row
 
 _TOUCH = 3.0  # Points by which lines may miss each other.
+_FIGURE = re.compile(r"[$€£]\d|^[\d,.]+%?$")
 _MOST_CROSSINGS = 40_000  # Beyond this, the lines are a map or graph paper.
 
 
@@ -25,10 +27,11 @@ def take_ruled_tables(sheet: Sheet) -> None:
         for span in sheet.spans:
             within = not span.table and xs[0] - _TOUCH < span.left < xs[-1] and ys[0] < _middle(span) < ys[-1]
             (inside if within else outside).append(span)
+        unruled = [Rule(y, xs[0], xs[-1]) for y in _unruled_breaks(inside, xs, ys)]
         # One tall row is a page in ruled columns, or a table with no lines between its rows.
-        if not inside or (len(ys) <= 3 and _has_unruled_rows(inside, xs, ys)):
+        if not inside or (len(ys) <= 3 and not unruled and _has_unruled_rows(inside, xs, ys)):
             continue
-        rows = _rows(inside, xs, ys, level, upright)
+        rows = _rows(inside, xs, sorted([*ys, *(rule.at for rule in unruled)]), level + unruled, upright)
         if any(len(row.filled) > 1 for row in rows) or len(rows) == 1:
             text = " ".join(cell for row in rows for cell in row.filled)
             grid = Grid(rows, xs[:-1], ys[0])
@@ -44,6 +47,19 @@ def _has_unruled_rows(spans: list[Span], xs: list[float], ys: list[float]) -> bo
     full = [band for band in bands(body) if band[0].left < xs[1] < band[-1].left]
     anew = [band for band in full if len(band) >= len(xs) - 2 and not any(s.text[0].islower() for s in band)]
     return len(anew) >= (2 if len(xs) > 4 else 3) or len(full) > 25
+
+
+def _unruled_breaks(spans: list[Span], xs: list[float], ys: list[float]) -> list[float]:
+    """Find rows that share one box: each fills every column, and has a figure where the one before it has."""
+    breaks: list[float] = []
+    zone, figures = -1, set[int]()
+    for band in bands(spans) if len(xs) > 3 else ():
+        if len(band) == len(xs) - 1 and not any(span.text[0].islower() for span in band):
+            own = {n for n, span in enumerate(band) if _FIGURE.search(span.text)}
+            if zone == (zone := bisect_right(ys, _middle(band[0]))) and own & figures:
+                breaks.append(min(span.top for span in band))
+            figures = own
+    return breaks
 
 
 def _distinct(values: list[float]) -> list[float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from clausegate.reading.tables import Row
 
@@ -94,6 +95,10 @@ def lines(spans: Iterable[Span]) -> list[Span]:
 def join(spans: Sequence[Span]) -> Span:
     if len(spans) == 1:
         return spans[0]
+    first = spans[0]
+    if all(b.left - a.right > 0.1 * first.size == 0.1 * b.size and not b.bold for a, b in pairwise(spans)):
+        text = " ".join([span.text for span in spans])
+        return Span(text, first.left, spans[-1].right, spans[-1].base, first.size, first.order, first.bold, first.hang)
     parts: list[str] = []
     main, bold, length = max(spans, key=lambda span: len(span.text)), 0, 0
     right, plain = spans[0].left, False
@@ -105,5 +110,4 @@ def join(spans: Sequence[Span]) -> Span:
         # A bullet or number in plain type does not end the bold words after it.
         plain = plain or (not span.is_bold and sum(map(str.isalpha, span.text[:12])) > 1)
         length, right = length + len(parts[-1]), max(right, span.right)
-    first = spans[0]
     return Span("".join(parts), first.left, right, main.base, main.size, first.order, bold, first.hang)

@@ -17,11 +17,12 @@ def _unstruck(source: Words, sheet: Sheet) -> list[Span]:
     """Leave out letters with a line through their middle, as a redline prints what it deletes."""
     heights, words, kept = [rule.at for rule in sheet.level], list(source.upright()), []
     for n, word in enumerate(words):
-        first, last = (
-            bisect_left(heights, word.base - 0.42 * word.size),
-            bisect_left(heights, word.base - 0.17 * word.size),
-        )
-        through = [r for r in sheet.level[first : min(last, first + 50)] if r.start < word.right and r.end > word.left]
+        first = bisect_left(heights, word.base - 0.42 * word.size)
+        if first == len(heights) or heights[first] >= word.base - 0.17 * word.size:
+            kept.append(word)
+            continue
+        near = sheet.level[first : min(first + 50, bisect_left(heights, word.base - 0.17 * word.size))]
+        through = [rule for rule in near if rule.start < word.right and rule.end > word.left]
         if through:
             # A table's rule that overflowing text crosses runs on past the words.
             line = [other for other in words[max(0, n - 40) : n + 40] if abs(other.base - word.base) < 1]
@@ -76,6 +77,11 @@ def _spans(words: list[Span], upright: list[Rule]) -> list[Span]:
     groups: list[list[Span]] = []
     main = None  # The last word that was not raised.
     for word, following in zip(words, [*words[1:], None], strict=False):
+        if main and word.size == main.size and word.base == main.base and len(groups[-1]) > 1:
+            last = groups[-1][-1]
+            if 0.11 * word.size <= word.left - last.right < 0.45 * word.size and not upright:
+                groups[-1].append(main := word)  # Nearly every word only follows the one before it.
+                continue
         if main and _is_raised(word, main) and -1 < word.left - groups[-1][-1].right < 0.5 * main.size:
             word.text, word.bold = raised(word.text), len(word.text) * main.is_bold
             if word.text[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹®™":
@@ -89,6 +95,7 @@ def _spans(words: list[Span], upright: list[Rule]) -> list[Span]:
             marker = len(groups[-1]) == 1 and is_marker(last.text)
             crossing = upright[bisect_left(places, last.right - 1) : bisect_right(places, word.left + 1)]
             near = -size < word.left - last.right < (4.5 if marker else 0.85) * size
+            near = near or _is_justified(groups[-1], word, following)
             near = near and not any(rule.start < word.base - 0.3 * size < rule.end for rule in crossing[:200])
             if near and marker and _is_value(groups, word):
                 near = False
@@ -104,6 +111,20 @@ def _spans(words: list[Span], upright: list[Rule]) -> list[Span]:
         group[0].hang = group[len(group) > 1 and is_marker(group[0].text)].left
         spans.append(join(group))
     return spans
+
+
+def _is_justified(group: list[Span], word: Span, following: Span | None) -> bool:
+    """Whether a wide gap is one of the equal spaces of a justified line, unlike the edge of a cell."""
+    last = group[-1]
+    gap = word.left - last.right
+    if len(group) > 1 + is_marker(group[0].text):
+        beside = last.left - group[-2].right
+    elif following and following.base == word.base:
+        beside = following.left - word.right
+    else:
+        return False
+    worded = any(each.text[0].islower() for each in (last, word)) and not word.text[0].isdigit()
+    return worded and 0 < gap < 4 * word.size and abs(gap - beside) < 0.6
 
 
 def _is_value(groups: list[list[Span]], word: Span) -> bool:

@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ import pypdfium2.raw as pdfium
 
 from clausegate.reading import limits
 from clausegate.reading.cleaning import symbol
+from clausegate.reading.pdf import calls
 from clausegate.reading.pdf.shapes import Span
 
 # PDFium writes a hyphen at the end of a line as U+FFFE or U+0002, and leaves out the line break.
@@ -39,10 +40,11 @@ class Words:
 
     def __init__(self, text_page: Any) -> None:
         self._page = text_page
-        self._types: dict[bytes, _Type] = {}
-        self._fonts: dict[bytes, tuple[str, bool]] = {}
-        self._box, self._matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
-        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._address = calls.address(text_page)
+        self._types: dict[int | None, _Type] = {}  # By text object.
+        self._settings: dict[tuple[object, ...], _Type] = {}
+        self._floats, self._point = (ctypes.c_float * 6)(), (ctypes.c_double * 2)()
+        self._floats_at, self._point_at = ctypes.addressof(self._floats), ctypes.addressof(self._point)
         self.top = 0.0  # Where the page begins, from which baselines are counted.
         self._text = self._characters()
         self._found = [(found.start(), found.end(), self._type(found.start())) for found in _WORD.finditer(self._text)]
@@ -54,7 +56,7 @@ class Words:
     def upright(self) -> Iterator[Span]:
         for start, end, kind in self._found:
             if kind.angle == self.angle:
-                yield from self._spans(start, end, kind)
+                yield from self._word(start, end, kind)
 
     def letters(self, word: Span) -> Iterator[Span]:
         for index in range(word.order, word.end):
@@ -74,53 +76,52 @@ class Words:
         buffer = (ctypes.c_ushort * (2 * count + 1))()
         length = pdfium.FPDFText_GetText(self._page, 0, count, buffer) - 1 if count else 0
         if length == count:
-            return "".join(map(chr, buffer[:count]))
+            text = bytes(buffer)[: 2 * count].decode("utf-16-le", "replace")
+            return text if len(text) == count else "".join(map(chr, buffer[:count]))
         # It left out or added characters, so positions in its text are not those of the page.
         codes = (pdfium.FPDFText_GetUnicode(self._page, index) for index in range(count))
         return "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
 
     def _type(self, index: int) -> _Type:
-        handle = pdfium.FPDFText_GetTextObject(self._page, index)
-        if (kind := self._types.get(key := bytes(handle))) is None:
-            matrix = self._matrix
-            pdfium.FPDFText_GetMatrix(self._page, index, matrix)
-            stated, width = pdfium.FPDFText_GetFontSize(self._page, index), math.hypot(matrix.a, matrix.b)
-            size = abs(stated * (matrix.a * matrix.d - matrix.b * matrix.c)) / width if width else 0.0
-            degrees = math.degrees(math.atan2(matrix.b, matrix.a)) + 180 * (stated < 0) if 0 < size < 1e4 else 0.0
-            font, bold = self._font(pdfium.FPDFTextObj_GetFont(handle)) if handle else ("", False)
-            # A scanner's text layer leans by a few degrees.
-            kind = _Type(font, round(size, 1) if 1 < size < 1e4 else 1.0, bold, round(degrees / 10) * 10 % 360)
-            self._types[key] = kind
+        handle = calls.char_object(self._address, index)
+        if (kind := self._types.get(handle)) is None:
+            calls.char_matrix(self._address, index, self._floats_at)
+            setting = (handle and calls.object_font(handle), calls.char_size(self._address, index), *self._floats[:4])
+            if setting not in self._settings:
+                self._settings[setting] = _measure_type(*setting)
+            kind = self._types[handle] = self._settings[setting]
         return kind
 
-    def _font(self, handle: Any) -> tuple[str, bool]:
-        if (key := bytes(handle)) not in self._fonts:
-            buffer = ctypes.create_string_buffer(256)
-            pdfium.FPDFFont_GetBaseFontName(handle, buffer, 256)
-            name = buffer.value.decode("latin-1")
-            self._fonts[key] = name, bool(_BOLD.search(name))
-        return self._fonts[key]
+    def _box(self, index: int) -> tuple[float, float, float]:
+        """Give a character's left and right edges, and a height that letters of one size on one line share."""
+        calls.char_box(self._address, index, self._floats_at)
+        left, top, right, bottom = self._floats[:4]
+        if self.angle:
+            (left, top), (right, _) = turn(left, top, self.angle), turn(right, bottom, self.angle)
+        return (left, right, top) if left <= right else (right, left, top)
+
+    def _base(self, index: int) -> float:
+        calls.char_origin(self._address, index, self._point_at, self._point_at + 8)
+        return turn(self._point[0], self._point[1], self.angle)[1] - self.top
+
+    def _word(self, start: int, end: int, kind: _Type) -> Iterable[Span]:
+        (left, right, height), base = self._box(start), self._base(start)
+        if end - start > 1:
+            _, right, last_height = self._box(end - 1)
+            alike = left < right < left + 1.2 * kind.size * (end - start)
+            if alike and (height != last_height or self._text[start] > "\x7e"):
+                last = self._type(end - 1)
+                alike = last.size == kind.size and (last.font == kind.font or self._text[start].isascii())
+                alike = alike and abs(self._base(end - 1) - base) < 1
+            # A raised mark can stand before the last punctuation.
+            if not alike or (
+                end - start > 2 and self._text[end - 2].isdigit() and self._type(end - 2).size != kind.size
+            ):
+                return self._pieces(start, end)
+        return self._span(start, end, kind, left, right, base)
 
     def _place(self, index: int) -> tuple[float, float, float]:
-        """Give a character's left and right edges and its baseline."""
-        box = self._box
-        pdfium.FPDFText_GetLooseCharBox(self._page, index, box)
-        pdfium.FPDFText_GetCharOrigin(self._page, index, self._x, self._y)
-        one, other = turn(box.left, box.top, self.angle)[0], turn(box.right, box.bottom, self.angle)[0]
-        return min(one, other), max(one, other), turn(self._x.value, self._y.value, self.angle)[1] - self.top
-
-    def _spans(self, start: int, end: int, kind: _Type) -> Iterator[Span]:
-        left, right, base = self._place(start)
-        if end - start > 1:
-            last, (_, far, last_base) = self._type(end - 1), self._place(end - 1)
-            # A raised mark can stand before the last punctuation.
-            inner = end - start > 2 and self._text[end - 2].isdigit() and self._type(end - 2).size != kind.size
-            alike = last.size == kind.size and (last.font == kind.font or self._text[start].isascii()) and not inner
-            if not (alike and abs(last_base - base) < 1 and left < far < left + 1.2 * kind.size * (end - start)):
-                yield from self._pieces(start, end)
-                return
-            right = far
-        yield from self._span(start, end, kind, left, right, base)
+        return *self._box(index)[:2], self._base(index)
 
     def _pieces(self, start: int, end: int) -> Iterator[Span]:
         kind, (left, right, base) = self._type(start), self._place(start)
@@ -133,14 +134,30 @@ class Words:
             left, right = min(left, near), max(right, far)
         yield from self._span(start, end, kind, left, right, base)
 
-    def _span(self, start: int, end: int, kind: _Type, left: float, right: float, base: float) -> Iterator[Span]:
-        text = self._text[start:end].translate(_HYPHENS)
-        if len(text) == 1:
-            if "\uf020" <= text <= "\uf0ff" or (text <= "\xff" and _SYMBOLIC.search(kind.font)):
-                text = symbol(ord(text) & 0xFF, kind.font) if text != "\uf020" else ""
-            elif text == "\x7f" or (text == "o" and "courier" in kind.font.lower()):
-                text = "•"
-        elif not text.isascii():
-            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        if (text := text.replace("\u200b", "")) and abs(left) + abs(right) + abs(base) < 1e6:
-            yield Span(text, left, right, base, kind.size, start, len(text) * kind.bold, end=end)
+    def _span(self, start: int, end: int, kind: _Type, left: float, right: float, base: float) -> list[Span]:
+        text = self._text[start:end]
+        if len(text) == 1 or not (text.isascii() and text.isprintable()):
+            text = _shown(text, kind.font)
+        if text and abs(left) + abs(right) + abs(base) < 1e6:
+            return [Span(text, left, right, base, kind.size, start, len(text) * kind.bold, end=end)]
+        return []
+
+
+def _shown(text: str, font: str) -> str:
+    text = text.translate(_HYPHENS)
+    if len(text) == 1:
+        if "\uf020" <= text <= "\uf0ff" or (text <= "\xff" and _SYMBOLIC.search(font)):
+            return symbol(ord(text) & 0xFF, font) if text != "\uf020" else ""
+        if text == "\x7f" or (text == "o" and "courier" in font.lower()):
+            return "•"
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\u200b", "")
+
+
+def _measure_type(font: int | None, stated: float, a: float, b: float, c: float, d: float) -> _Type:
+    name = ctypes.create_string_buffer(256)
+    pdfium.FPDFFont_GetBaseFontName(ctypes.cast(font or 0, pdfium.FPDF_FONT), name, 256)
+    size = abs(stated * (a * d - b * c)) / math.hypot(a, b) if a or b else 0.0
+    degrees = math.degrees(math.atan2(b, a)) + 180 * (stated < 0) if 0 < size < 1e4 else 0.0
+    angle = round(degrees / 10) * 10 % 360  # A scanner's text layer leans by a few degrees.
+    text = name.value.decode("latin-1")
+    return _Type(text, round(size, 1) if 1 < size < 1e4 else 1.0, bool(_BOLD.search(text)), angle)

@@ -53,7 +53,12 @@ class Writer:
         self._page = max(self._page, page)
 
     def _is_large(self, piece: Piece, text: str) -> bool:
-        large = piece.lines[0].span.size >= 1.14 * self._size and len(piece.lines) <= 3 and 1 < len(text) <= 150
+        large = (
+            piece.lines[0].span.size >= 1.14 * self._size
+            and len(piece.lines) <= 3
+            and 1 < len(text) <= 150
+            and text.count(" ") < 16
+        )
         return large and not text.endswith((".", ",", ";")) and not strip_bullet(text) and any(map(str.isalpha, text))
 
     def _paragraph(self, piece: Piece, text: str) -> None:

@@ -28,8 +28,10 @@ class Row:
 
 def collect(rows: Iterable[Row]) -> list[Row]:
     """Clean each cell and keep the rows that hold something, stopping as soon as a limit is passed."""
-    kept, cells = [], 0
+    kept, cells, characters = [], 0, 0
     for row in rows:
+        characters += sum(map(len, filter(None, row.cells)))  # A merged cell counts on each of its rows.
+        limits.enforce(characters, limits.MAX_TEXT_CHARS, "characters of text")
         row.cells = [cell and _clean_cell(cell) for cell in row.cells]
         while row.cells and row.cells[-1] == "":
             row.cells.pop()
