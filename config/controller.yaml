@@ -29,11 +29,12 @@ verification:  # Each stage must reach its own threshold. docs/verification.md s
   min_similarity: 0.15  # Cosine of the evidence with the sub-query, or with the claim when there is none.
   min_cross_encoder: -11.0  # The cross-encoder's logit for the same pair.
   min_entailment: 0.5  # The model's probability that the evidence entails the claim.
-  min_confidence: 0.8  # Stage 3 needs this too: the model must be surer of a claim whose words the evidence lacks.
+  min_confidence: 0.71  # Stage 3 needs this too: the model must be surer of a claim whose words the evidence lacks.
   confidence:  # Its log-odds. scripts/fit_verification.py fits these.
-    intercept: -0.9
-    entailment: 0.45  # Times the log-odds of entailment.
-    coverage: 3.0  # Times the share of the claim's plain words that the evidence has.
+    intercept: -3.36
+    entailment: 0.34  # Times the log-odds of entailment.
+    contradiction: -0.38  # Times the log of the probability of contradiction.
+    overlap: 2.2  # Times log(1 + the most of the claim's ordinary words that stand in one rule of the evidence).
   min_converse: 0.5  # A reworded claim must entail its source this surely in turn, or it has left something out.
   premise_characters: 1600  # Longer evidence is narrowed to its closest whole rules, with their exceptions.
 

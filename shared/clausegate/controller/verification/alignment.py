@@ -37,6 +37,11 @@ def closest_rules(claim: Wording, rules: list[Rule], *, characters: int) -> str:
     return " ".join(rule.body for rule in rules if rule in chosen)
 
 
+def overlap(claim: Wording, rules: list[Rule]) -> int:
+    """Count the most of a claim's ordinary terms that stand together in one rule."""
+    return max(len(claim.ordinary_terms - claim.absent_from(rule.body)) for rule in rules)
+
+
 def align(claim: Wording, rules: list[Rule]) -> Alignment:
     """Choose the fewest statements that hold what a claim says. It is free to leave out the others."""
     options = [(Wording(statement), rule) for rule in rules for statement in _statements(rule, claim)]

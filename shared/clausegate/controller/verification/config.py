@@ -9,19 +9,22 @@ from clausegate.core.answers import Value
 _SUREST = 0.999  # The model's odds beyond this are noise.
 
 
-def log_odds(probability: float) -> float:
-    held = min(max(probability, 1 - _SUREST), _SUREST)
-    return math.log(held / (1 - held))
+def features(entailment: float, contradiction: float, overlap: int) -> tuple[float, ...]:
+    """Give what the weights multiply, in their order."""
+    entails, contradicts = (min(max(share, 1 - _SUREST), _SUREST) for share in (entailment, contradiction))
+    return 1, math.log(entails / (1 - entails)), math.log(contradicts), math.log1p(overlap)
 
 
 class ConfidenceWeights(Value, extra="forbid"):
     intercept: float
     entailment: float
-    coverage: float
+    contradiction: float
+    overlap: float
 
-    def of(self, entailment: float, coverage: float) -> float:
-        odds = self.intercept + self.entailment * log_odds(entailment) + self.coverage * coverage
-        return (1 + math.tanh(odds / 2)) / 2
+    def of(self, entailment: float, contradiction: float, overlap: int) -> float:
+        weights = (self.intercept, self.entailment, self.contradiction, self.overlap)
+        log_odds = sum(w * x for w, x in zip(weights, features(entailment, contradiction, overlap), strict=True))
+        return (1 + math.tanh(log_odds / 2)) / 2
 
 
 class VerificationConfig(Value, extra="forbid"):

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from clausegate.controller.verification.alignment import align, closest_rules
+from clausegate.controller.verification.alignment import align, closest_rules, overlap
 from clausegate.controller.verification.config import VerificationConfig
 from clausegate.controller.verification.guards import REASONS, fired_guards
 from clausegate.controller.verification.rules import quoted_rules, split_rules
 from clausegate.controller.verification.verdict import Stage, Verdict
 from clausegate.controller.verification.wording import Wording, plain
-from clausegate.core.ports import Models
+from clausegate.core.ports import Inference, Models
 from clausegate.evidence.terms import words
 
+_IDENTICAL = Inference(entailment=1, neutral=0, contradiction=0)
 _STAGE_REASONS: dict[Stage, str] = {
     "similarity": "The source is on another subject.",
     "cross_encoder": "The source is not relevant enough.",
@@ -31,7 +32,7 @@ def verify_claim(
     if not words(claim) or not words(evidence):
         return Verdict(failed_stage="entailment", reason="The claim or its source has no words.")
     wording, repeated = Wording(claim), quoted_rules(claim, rules)
-    quoted, premise = bool(repeated), plain(evidence)
+    quoted, premise = bool(repeated), " ".join(evidence.split())
     if len(premise) > config.premise_characters:
         premise = closest_rules(wording, rules, characters=config.premise_characters)
     guards: tuple[str, ...]
@@ -54,9 +55,12 @@ def verify_claim(
         [scores["cross_encoder"]] = models.rerank(query or claim, [premise])
         if scores["cross_encoder"] < config.min_cross_encoder:
             return failed("cross_encoder")
-    scores["entailment"] = 1.0 if quoted else models.infer(premise, plain(claim)).entailment
-    confidence = 1.0 if quoted else config.confidence.of(scores["entailment"], wording.coverage(premise))
-    if scores["entailment"] < config.min_entailment or confidence < config.min_confidence:
+    inference = _IDENTICAL if quoted else models.infer(premise, plain(claim))
+    scores |= {"entailment": inference.entailment, "contradiction": inference.contradiction}
+    confidence = (
+        1.0 if quoted else config.confidence.of(inference.entailment, inference.contradiction, overlap(wording, rules))
+    )
+    if inference.entailment < config.min_entailment or confidence < config.min_confidence:
         return failed("entailment")
     # Words were replaced. If the claim does not entail its source in turn, more than wording was lost.
     reworded = not quoted and not guards and wording.omits(source)

@@ -15,6 +15,7 @@ class Verdict(Value):
     similarity: float | None = None
     cross_encoder: float | None = None
     entailment: float | None = None
+    contradiction: float | None = None
     guards: tuple[str, ...] = ()
     failed_stage: Stage | None = None
     reason: str = ""  # Free of document text, so that it can be logged.

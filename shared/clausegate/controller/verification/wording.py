@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import cached_property
 
 from clausegate.controller.verification.dates import take_dates
 from clausegate.controller.verification.force import MODAL, find_modals
@@ -81,14 +82,10 @@ class Wording:
     def omits(self, source: "Wording") -> list[str]:
         return self.lacks(term for term in source.terms if term not in _LIGHT_TERMS)
 
-    def coverage(self, evidence: str) -> float:
-        """Give the share of this wording's plain words that the evidence has.
-
-        Capitalised words are left out: the parties and defined terms of a document stand in most of its sentences,
-        so finding them says nothing.
-        """
-        ordinary = set(terms(" ".join(re.findall(r"\b[a-z]\w*", self.original)))) & set(self.terms) or set(self.terms)
-        return len(ordinary - self.absent_from(evidence)) / len(ordinary) if ordinary else 1
+    @cached_property
+    def ordinary_terms(self) -> set[str]:
+        """The terms that are not capitalised. Parties and defined terms stand in most sentences of their document."""
+        return set(terms(" ".join(re.findall(r"\b[a-z]\w*", self.original)))) & set(self.terms) or set(self.terms)
 
     def absent_from(self, text: str) -> set[str]:
         found = set(map(_root, terms(text)))

@@ -24,7 +24,7 @@ class Credulous(FakeModels):
     def infer(self, premise, hypothesis):
         self.premises.append(premise)
         share = self.shares.pop(0) if len(self.shares) > 1 else self.shares[0]
-        return Inference(share, 1 - share, 0)
+        return Inference(share, 0.9 * (1 - share), 0.1 * (1 - share))
 
 
 def verify(claim, evidence, *, models=None, query=None, **changes):
