@@ -153,6 +153,35 @@ Resources:
             - Effect: Allow
               Action: lambda:InvokeFunction
               Resource: !GetAtt ControllerFunction.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
+              Resource: !GetAtt ProposalsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !Sub ${ProposalsTable.Arn}/index/by_time
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource: !GetAtt VectorsTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem]
+              Resource: !GetAtt AdaptationsTable.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource:
+                - !Sub ${UploadsBucket.Arn}/proposals/*
+                - !Sub ${UploadsBucket.Arn}/questionnaires/*
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${UploadsBucket.Arn}/filled/*
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${DerivedBucket.Arn}/readings/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt DerivedBucket.Arn
+            - Effect: Allow
+              Action: [ssm:GetParameter, ssm:PutParameter]
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${BreakerParameter}
 
   IntakeFunction:
     Type: AWS::Serverless::Function
@@ -173,7 +202,14 @@ Resources:
               detail-type: [Object Created, Object Deleted]
               detail:
                 bucket: {name: [!Ref UploadsBucket]}
-                object: {key: [{prefix: documents/}]}
+                object: {key: [{prefix: documents/}, {prefix: proposals/}, {prefix: questionnaires/}]}
+        Ideas:
+          Type: EventBridgeRule
+          Properties:
+            EventBusName: !Ref EventBus
+            DeadLetterConfig: {Arn: !GetAtt DeadLetters.Arn}
+            Pattern:
+              detail-type: [IdeaGeneratedSignal]
       Policies:
         - Statement:
             - Effect: Allow
@@ -194,6 +230,14 @@ Resources:
             - Effect: Allow
               Action: [states:StartExecution, states:SendTaskSuccess]
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource: !GetAtt ProposalsTable.Arn
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource:
+                - !Sub ${UploadsBucket.Arn}/proposals/*
+                - !Sub ${UploadsBucket.Arn}/questionnaires/*
 
   ReadingFunction:
     Type: AWS::Serverless::Function
@@ -233,6 +277,9 @@ Resources:
               Resource:
                 - !GetAtt UploadsBucket.Arn
                 - !GetAtt DerivedBucket.Arn
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${UploadsBucket.Arn}/proposals/*
 
   GateFunction:
     Type: AWS::Serverless::Function
@@ -301,6 +348,9 @@ Resources:
             - Effect: Allow
               Action: sns:Publish
               Resource: !Ref ReviewTopic
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource: !GetAtt ProposalsTable.Arn
 
   IndexingFunction:
     Type: AWS::Serverless::Function
@@ -347,6 +397,58 @@ Resources:
             - Effect: Allow
               Action: s3:ListBucket
               Resource: !GetAtt DerivedBucket.Arn
+
+  SentinelFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-sentinel
+      Description: Does the proposal serve its objective, can it be done, and is it new?
+      CodeUri: functions/sentinel/
+      MemorySize: 1769
+      Timeout: 300
+      Layers: [!Ref ModelsLayer]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource:
+                - !GetAtt ProposalsTable.Arn
+                - !GetAtt ResponsesTable.Arn
+                - !GetAtt DocumentsTable.Arn
+                - !GetAtt ReviewsTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
+              Resource: !GetAtt VectorsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource:
+                - !GetAtt AdaptationsTable.Arn
+                - !GetAtt ClausesTable.Arn
+                - !GetAtt SourcesTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource:
+                - !Sub ${DerivedBucket.Arn}/readings/*
+                - !Sub ${DerivedBucket.Arn}/models/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt DerivedBucket.Arn
+            - Effect: Allow
+              Action: states:SendTaskSuccess
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: [ssm:GetParameter, ssm:PutParameter]
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${BreakerParameter}
+            - Effect: Allow
+              Action: events:PutEvents
+              Resource: !GetAtt EventBus.Arn
+            - !If
+              - HasLlmSecret
+              - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref LlmSecretArn}
+              - !Ref AWS::NoValue
 
   ControllerFunction:
     Type: AWS::Serverless::Function
@@ -396,6 +498,101 @@ Resources:
               - HasLlmSecret
               - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref LlmSecretArn}
               - !Ref AWS::NoValue
+            - Effect: Allow
+              Action: dynamodb:UpdateItem
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: [ssm:GetParameter, ssm:PutParameter]
+              Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${BreakerParameter}
+            - Effect: Allow
+              Action: events:PutEvents
+              Resource: !GetAtt EventBus.Arn
+
+  QuestionnaireFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-questionnaire
+      Description: Finds the questions of a questionnaire, and writes the answers beside them
+      CodeUri: functions/questionnaire/
+      MemorySize: 2048
+      Timeout: 900
+      Layers: [!Ref ReadingLayer]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
+              Resource: !GetAtt DocumentsTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource: !GetAtt ResponsesTable.Arn
+            - Effect: Allow
+              Action: dynamodb:Query
+              Resource:
+                - !GetAtt ClausesTable.Arn
+                - !GetAtt SourcesTable.Arn
+            - Effect: Allow
+              Action: dynamodb:GetItem
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:DeleteItem
+              Resource: !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${UploadsBucket.Arn}/questionnaires/*
+            - Effect: Allow
+              Action: s3:PutObject
+              Resource: !Sub ${UploadsBucket.Arn}/filled/*
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource: !Sub ${DerivedBucket.Arn}/files/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource:
+                - !GetAtt UploadsBucket.Arn
+                - !GetAtt DerivedBucket.Arn
+
+  PurgeFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-purge
+      Description: Erases all trace of a deleted document
+      CodeUri: functions/purge/
+      MemorySize: 1024
+      Timeout: 900
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
+              Resource: !GetAtt DocumentsTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem]
+              Resource:
+                - !GetAtt ResponsesTable.Arn
+                - !GetAtt ReviewsTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource:
+                - !GetAtt ClausesTable.Arn
+                - !GetAtt SourcesTable.Arn
+                - !GetAtt VerificationsTable.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:DeleteItem]
+              Resource: !GetAtt JobsTable.Arn
+            - Effect: Allow
+              Action: s3:DeleteObject
+              Resource:
+                - !Sub ${DerivedBucket.Arn}/files/*
+                - !Sub ${DerivedBucket.Arn}/readings/*
+                - !Sub ${DerivedBucket.Arn}/segments/*
+                - !Sub ${DerivedBucket.Arn}/parts/*
+                - !Sub ${DerivedBucket.Arn}/reports/*
+                - !Sub ${DerivedBucket.Arn}/packs/*
+            - Effect: Allow
+              Action: s3:DeleteObject
+              Resource: !Sub ${UploadsBucket.Arn}/filled/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt DerivedBucket.Arn
 
   RecoveryFunction:
     Type: AWS::Serverless::Function
@@ -430,6 +627,9 @@ Resources:
             - Effect: Allow
               Action: states:DescribeExecution
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${AWS::StackName}:*
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:PutItem]
+              Resource: !GetAtt ProposalsTable.Arn
 
   # The workflow and the API.
 
@@ -445,6 +645,9 @@ Resources:
         ReviewFunction: !GetAtt ReviewFunction.Arn
         IndexingFunction: !GetAtt IndexingFunction.Arn
         ControllerFunction: !GetAtt ControllerFunction.Arn
+        SentinelFunction: !GetAtt SentinelFunction.Arn
+        QuestionnaireFunction: !GetAtt QuestionnaireFunction.Arn
+        PurgeFunction: !GetAtt PurgeFunction.Arn
         RecoveryFunction: !GetAtt RecoveryFunction.Arn
       Tracing: {Enabled: true}
       Policies:
@@ -457,7 +660,20 @@ Resources:
                 - !GetAtt ReviewFunction.Arn
                 - !GetAtt IndexingFunction.Arn
                 - !GetAtt ControllerFunction.Arn
+                - !GetAtt SentinelFunction.Arn
+                - !GetAtt QuestionnaireFunction.Arn
+                - !GetAtt PurgeFunction.Arn
                 - !GetAtt RecoveryFunction.Arn
+            - Effect: Allow
+              Action: states:StartExecution
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
+            - Effect: Allow
+              Action: [states:DescribeExecution, states:StopExecution]
+              Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:execution:${AWS::StackName}:*
+            # Step Functions learns through this rule that a nested execution has ended.
+            - Effect: Allow
+              Action: [events:DescribeRule, events:PutRule, events:PutTargets]
+              Resource: !Sub arn:${AWS::Partition}:events:${AWS::Region}:${AWS::AccountId}:rule/StepFunctionsGetEventsForStepFunctionsExecutionRule
 
   Api:
     Type: AWS::Serverless::Api
@@ -630,6 +846,49 @@ Resources:
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       SSESpecification: {SSEEnabled: true}
 
+  ProposalsTable:  # Proposals and their assessments.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-proposals
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions:
+        - {AttributeName: pk, AttributeType: S}
+        - {AttributeName: sk, AttributeType: S}
+        - {AttributeName: created_at, AttributeType: S}
+      GlobalSecondaryIndexes:
+        - IndexName: by_time
+          KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: created_at, KeyType: RANGE}]
+          Projection: {ProjectionType: ALL}
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  VectorsTable:  # Each proposal's vector and place among its siblings.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-proposal_vectors
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  AdaptationsTable:  # Changes to a collection's weights and thresholds.
+    Type: AWS::DynamoDB::Table
+    DeletionPolicy: Retain
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-sentinel_adaptations
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
   BreakerParameter:
     Type: AWS::SSM::Parameter
     Properties:
@@ -712,6 +971,21 @@ Resources:
       TreatMissingData: notBreaching
       AlarmActions: [!Ref AlarmTopic]
 
+  BreakerOpenedAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: The LLM's circuit breaker opened. `clausegate sentinel breaker` shows how it stands.
+      Namespace: Clausegate
+      MetricName: BreakerOpened
+      Dimensions: [{Name: service, Value: !Ref AWS::StackName}]
+      Statistic: Sum
+      Period: 300
+      EvaluationPeriods: 1
+      ComparisonOperator: GreaterThanThreshold
+      Threshold: 0
+      TreatMissingData: notBreaching
+      AlarmActions: [!Ref AlarmTopic]
+
   OldReviewsAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -731,7 +1005,7 @@ Outputs:
   ApiUrl:
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
   UploadsBucket:
-    Description: Put files at documents/<collection>/<name>.
+    Description: Put files at documents/, proposals/ or questionnaires/<collection>/<name>.
     Value: !Ref UploadsBucket
   DerivedBucket:
     Value: !Ref DerivedBucket

@@ -9,6 +9,12 @@ States:
     Choices:
       - Condition: "{% $states.input.kind = 'question' %}"
         Next: Controller step
+      - Condition: "{% $states.input.kind = 'proposal' %}"
+        Next: Sentinel
+      - Condition: "{% $states.input.kind = 'questionnaire' %}"
+        Next: Find questions
+      - Condition: "{% $states.input.kind = 'purge' %}"
+        Next: Purge
       - Comment: A person decided after the execution that asked had ended.
         Condition: "{% $exists($states.input.decision) %}"
         Next: Gate decision
@@ -39,6 +45,8 @@ States:
   Gate decision:
     Type: Choice
     Choices:
+      - Condition: "{% $states.input.decision = 'accept' and $states.input.kind = 'proposal_file' %}"
+        Next: Sentinel
       - Condition: "{% $states.input.decision = 'accept' %}"
         Next: Index
       - Condition: "{% $states.input.decision = 'human_review' %}"
@@ -82,6 +90,26 @@ States:
         Next: Searchable
     Default: Index
 
+  Sentinel:
+    Type: Task
+    Resource: ${SentinelFunction}
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
+    Next: Sentinel decision
+
+  Sentinel decision:
+    Type: Choice
+    Choices:
+      - Condition: "{% $states.input.decision = 'reject' %}"
+        Next: Rejected
+      - Condition: "{% $states.input.decision = 'dropped' %}"
+        Next: Dropped
+    Default: Controller step
+
   Controller step:
     Type: Task
     Resource: ${ControllerFunction}
@@ -96,9 +124,122 @@ States:
   Answered?:
     Type: Choice
     Choices:
+      - Condition: "{% $states.input.done and $states.input.kind = 'proposal' %}"
+        Next: Conclude
       - Condition: "{% $states.input.done %}"
         Next: Answered
     Default: Controller step
+
+  Conclude:
+    Comment: Joins the assessment with the conflicts that the controller found.
+    Type: Task
+    Resource: ${SentinelFunction}
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
+    Next: Proposal decision
+
+  Proposal decision:
+    Type: Choice
+    Choices:
+      - Condition: "{% $states.input.decision = 'accept' %}"
+        Next: Accepted
+      - Condition: "{% $states.input.decision = 'human_review' %}"
+        Next: Review proposal
+      - Condition: "{% $states.input.decision = 'reject' %}"
+        Next: Rejected
+    Default: Dropped
+
+  Review proposal:
+    Type: Task
+    Resource: arn:${Partition}:states:::lambda:invoke.waitForTaskToken
+    Arguments:
+      FunctionName: ${ReviewFunction}
+      Payload: "{% {'job': $states.input, 'token': $states.context.Task.Token, 'execution': $states.context.Execution.Name} %}"
+    TimeoutSeconds: 1209600
+    Retry:
+      - {ErrorEquals: [States.Timeout], MaxAttempts: 0}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 5}
+    Catch:
+      - {ErrorEquals: [States.Timeout], Next: Still waiting}
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
+    Next: Proposal decision
+
+  Find questions:
+    Type: Task
+    Resource: ${QuestionnaireFunction}
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
+    Next: Questions found?
+
+  Questions found?:
+    Type: Choice
+    Choices:
+      - Condition: "{% $states.input.decision = 'reject' %}"
+        Next: Rejected
+      - Condition: "{% $states.input.decision = 'dropped' %}"
+        Next: Dropped
+    Default: Answer each
+
+  Answer each:
+    Comment: Each question is an execution of its own, so that 1,000 of them fit in this one's 25,000 events.
+    Type: Map
+    Items: "{% $states.input.questions %}"
+    ItemSelector:
+      kind: question
+      collection: "{% $states.input.collection %}"
+      id: "{% $states.context.Map.Item.Value %}"
+    MaxConcurrency: 4
+    ItemProcessor:
+      ProcessorConfig: {Mode: INLINE}
+      StartAt: Answer one
+      States:
+        Answer one:
+          Type: Task
+          Resource: arn:${Partition}:states:::states:startExecution.sync:2
+          Arguments:
+            StateMachineArn: "{% $states.context.StateMachine.Id %}"
+            Input: "{% $states.input %}"
+          Output: {}
+          Retry:
+            - {ErrorEquals: [StepFunctions.ExecutionLimitExceededException, StepFunctions.AWSStepFunctionsException], MaxAttempts: 2}
+          Catch:
+            - {ErrorEquals: [States.ALL], Output: {}, Next: Leave this row}
+          End: true
+        Leave this row:
+          Comment: One failure marks one row.
+          Type: Succeed
+    Output: "{% $sift($states.input, function($value, $key) {$key != 'questions'}) %}"
+    Next: Write answers
+
+  Write answers:
+    Type: Task
+    Resource: ${QuestionnaireFunction}
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
+    Next: Filled
+
+  Purge:
+    Type: Task
+    Resource: ${PurgeFunction}
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
+    Next: Purged
 
   Mark failed:
     Comment: If this fails too, the scheduled sweep finds the job.
@@ -113,6 +254,12 @@ States:
   Searchable:
     Type: Succeed
   Answered:
+    Type: Succeed
+  Accepted:
+    Type: Succeed
+  Filled:
+    Type: Succeed
+  Purged:
     Type: Succeed
   Rejected:
     Type: Succeed

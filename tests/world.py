@@ -123,12 +123,27 @@ class World:
         event["detail"]["object"]["key"] = key
         self.invoke("intake", event)
 
-    def upload(self, name, text, *, collection="default", **metadata):
+    def upload(self, name, text, *, collection="default", folder="documents", **metadata):
         """Put a file in the bucket, deliver its event, and give the job that this starts."""
-        key = upload_key(collection, name)
+        key = upload_key(collection, name, folder)
         self.s3.put_object(Bucket="uploads", Key=key, Body=text, Metadata={"ticket": str(uuid.uuid4()), **metadata})
         self.notice(key)
         return self.last_job()
+
+    def propose(self, text, objective="Hold less data", *, collection="default", **options):
+        """Take a proposal as far as it goes without a person, and give it."""
+        request = {"text": text, "objective": objective, **options}
+        status, reply = self.api("POST", "proposals", request, collection=collection)
+        assert status == 202, reply
+        return self.finish_proposal(self.last_job())
+
+    def finish_proposal(self, job):
+        job = self.invoke("sentinel", job)
+        if "decision" not in job:
+            job = self.invoke("sentinel", self.repeat("controller", job))
+        if job["decision"] == "human_review":
+            self.invoke("review", {"job": job, "token": "dead", "execution": "waiting"})
+        return self.get(f"proposals/{job['id']}", collection=job["collection"])
 
     def last_job(self):
         return list(self.workflow.started.values())[-1]

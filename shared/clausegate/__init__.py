@@ -8,13 +8,26 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from clausegate.app.atomize import check_confidence
+    from clausegate.core.assessments import IdeaAssessment, IdeaGeneratedSignal, TrustAssessmentSignal
     from clausegate.core.errors import ClausegateError
     from clausegate.gate import EvalReport, GateConfig, GateDecision, SchemaMap
+    from clausegate.sentinel.config import SentinelMechanismConfig
 
 __version__ = "0.1.0"
-__all__ = ["ClausegateError", "EvalReport", "GateConfig", "GateDecision", "SchemaMap", "check_confidence"]
+__all__ = [
+    "ClausegateError",
+    "EvalReport",
+    "GateConfig",
+    "GateDecision",
+    "IdeaAssessment",
+    "IdeaGeneratedSignal",
+    "SchemaMap",
+    "SentinelMechanismConfig",
+    "TrustAssessmentSignal",
+    "check_confidence",
+]
 
-_MODULES = ("core.errors", "app.atomize", "gate")
+_MODULES = ("core.errors", "core.assessments", "sentinel.config", "app.atomize", "gate")
 
 
 def __getattr__(name: str) -> Any:

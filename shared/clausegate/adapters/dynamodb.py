@@ -61,8 +61,12 @@ class Records:
         return None if row is None else _record(kind, row)
 
     def query(self, kind: type[R], partition: str) -> list[R]:
+        return list(self.each(kind, partition))
+
+    def each(self, kind: type[R], partition: str) -> Iterator[R]:
+        """Go through a partition that may not fit in memory."""
         with _translated():
-            return [_record(kind, row) for row in self._model(kind.table).query(partition, consistent_read=True)]
+            yield from (_record(kind, row) for row in self._model(kind.table).query(partition, consistent_read=True))
 
     def scan(self, kind: type[R]) -> Iterator[R]:
         """Go through every collection's rows. Only housekeeping may."""
@@ -115,7 +119,10 @@ class Records:
 
     def generation(self, collection: str) -> int:
         """Zero means that nothing was ever uploaded to the collection."""
-        row = self._row(COUNTERS, collection, GENERATION)
+        return self.last_number(collection, GENERATION)
+
+    def last_number(self, collection: str, counter: str) -> int:
+        row = self._row(COUNTERS, collection, counter)
         return int(row.revision) if row else 0
 
     def take_number(self, collection: str, counter: str) -> int:

@@ -80,6 +80,10 @@ class Bucket:
     def upload(self, key: str, path: Path) -> None:
         self._client.upload_file(str(path), self.name, key)
 
+    def presign_get(self, key: str) -> str:
+        parameters = {"Bucket": self.name, "Key": key}
+        return str(self._client.generate_presigned_url("get_object", Params=parameters, ExpiresIn=URL_SECONDS))
+
     def presign_put(self, key: str, *, metadata: Mapping[str, str]) -> tuple[str, dict[str, str]]:
         """Give a URL to PUT to, and the headers that its signature covers."""
         encoded = _ascii(metadata)

@@ -1,12 +1,13 @@
 """What a user does with questions: ask, search, and read an answer or its trail."""
 
-import time
 import uuid
 
 from clausegate.adapters.messaging import invoke
 from clausegate.app.clause_rows import load_clauses, load_progress
 from clausegate.app.ledger import commit
 from clausegate.app.retrying import retried
+from clausegate.app.staleness import History
+from clausegate.app.waiting import wait_for
 from clausegate.app.wiring import Services
 from clausegate.core.answers import AnswerStatus, Question
 from clausegate.core.errors import ClausegateError, ConflictError, NotFoundError
@@ -49,15 +50,14 @@ def _start(services: Services, collection: str, question: Question) -> Response:
 
 def get_response(services: Services, collection: str, identifier: str, *, wait: float = 0) -> Response:
     """Give a response once it has ended, or as it stands after `wait` seconds."""
-    began = time.monotonic()
-    while True:
+
+    def read() -> Response:
         response = services.records.get(Response, collection, identifier)
         if response is None:
             raise NotFoundError(f"The collection {collection!r} has no answer {identifier}.")
-        waited = time.monotonic() - began
-        if served_status(response) != "running" or waited >= wait:
-            return response
-        time.sleep(min(0.25, 0.02 + waited / 10, wait - waited))
+        return response
+
+    return wait_for(read, lambda response: served_status(response) != "running", seconds=wait)
 
 
 def served_status(response: Response) -> AnswerStatus:
@@ -72,6 +72,7 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         text = response.unverified.response if response.unverified else ""
         return UnverifiedAnswer(id=response.id, status=status, response=text, error=error)
     progress, failed = response.progress, status == "failed"
+    changes = History(services, response.collection).changes(response) if status in ("answered", "partial") else []
     return Answer(
         id=response.id,
         question=response.question.text,
@@ -84,6 +85,8 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         related=list(progress.related) if progress.done and not failed else [],
         unsearched=list(response.unsearched),
         unsearched_reasons=response.unsearched,
+        changes=changes,
+        stale=any(change.quotes_gone for change in changes),
         fallback_reason=progress.fallback_reason,
         error=error,
     )
@@ -104,12 +107,21 @@ def trail(services: Services, response: Response) -> Trail:
     )
 
 
-def list_answers(services: Services, collection: str, *, limit: int, cursor: str | None) -> Page[AnswerSummary]:
+def list_answers(
+    services: Services, collection: str, *, only_stale: bool, limit: int, cursor: str | None
+) -> Page[AnswerSummary]:
     page = services.records.page(Response, collection, limit=limit, cursor=cursor, by_time=True)
-    items = [
-        AnswerSummary(id=each.id, question=each.question.text, created_at=each.created_at, status=served_status(each))
-        for each in page.items
-    ]
+    history, items = History(services, collection), []
+    for response in (each for each in page.items if each.kind == "question"):
+        changes = history.changes(response)
+        stale = any(change.quotes_gone for change in changes)
+        if stale or not only_stale:
+            known = {"id": response.id, "question": response.question.text, "created_at": response.created_at}
+            items.append(
+                AnswerSummary.model_validate(
+                    known | {"status": served_status(response), "changes": changes, "stale": stale}
+                )
+            )
     return Page(items=items, next=page.next)
 
 

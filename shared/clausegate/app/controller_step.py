@@ -1,6 +1,7 @@
 """The workflow's Controller state: one step of an answer, stored with its rows or not at all."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from clausegate.app.catalog import Catalog
@@ -12,6 +13,7 @@ from clausegate.app.retrying import retried
 from clausegate.app.rollout import compare
 from clausegate.app.wiring import Services
 from clausegate.controller.loop import AgenticQueryController
+from clausegate.controller.relations import relate
 from clausegate.controller.search import search
 from clausegate.controller.unverified import answer_once
 from clausegate.core.answers import Progress, Source
@@ -67,11 +69,21 @@ def _take_step(services: Services, job: Job, response: Response) -> Response:
     catalog = services.catalogs.current(job.collection)
     if response.restarts:  # S3 may know of a delete that the catalog has yet to hear of.
         catalog = catalog.without(_absent(services, job.collection, response.cited.keys() & catalog.live.keys()))
-    catalog.require(document=response.question.document, role=response.question.role)
+    if response.kind == "question":  # For a proposal, having nothing to be checked against is no error.
+        catalog.require(document=response.question.document, role=response.question.role)
     index, models, config = services.library.index(catalog), services.models, services.controller_config
     before = load_progress(services.records, response)
     unverified, progress = response.unverified, before
-    if response.mode != "true" and unverified is None:
+    if response.kind == "proposal":
+        progress = relate(
+            response.question,
+            before if before.iteration else None,
+            index=index,
+            models=models,
+            controller=config,
+            config=services.relations_config,
+        )
+    elif response.mode != "true" and unverified is None:
         text, sources = answer_once(response.question, index=index, models=models, config=config)
         unverified = Unverified(response=text, sources=sources)
         progress = Progress(status="answered" if response.mode == "false" else "running")
@@ -84,6 +96,9 @@ def _take_step(services: Services, job: Job, response: Response) -> Response:
         stored = _store_again(services, job, response, progress, unverified)
     if stored.restarts == response.restarts and (response.mode == "true" or response.unverified):
         report_step(before, progress, with_text=services.settings.log_text)
+    if stored.progress.done and stored.questionnaire:
+        with suppress(BusyError):  # It only moves a progress bar.
+            services.records.take_number(job.collection, stored.questionnaire)
     return stored
 
 
@@ -118,12 +133,14 @@ def _store(
     response.unverified = unverified
     response.unsearched = dict(list(catalog.unsearched.items())[:MAX_UNSEARCHED])
     response.thresholds = services.controller_config.model_dump(mode="json")
+    if response.kind == "proposal":
+        response.thresholds["relations"] = services.relations_config.model_dump(mode="json")
     response.fingerprints = services.controller_fingerprints
     if progress.done:
         response.finished_at = now()
         if unverified and response.mode == "shadow":
             response.comparison = compare(unverified, progress)
-    ended = [OpenJob.of(job)] if progress.done else []
+    ended = [OpenJob.of(job)] if progress.done and job.kind == "question" else []
     services.records.save(response, *rows, delete=ended, generation=catalog.generation)
     return response
 

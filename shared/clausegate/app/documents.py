@@ -1,20 +1,23 @@
 """What a user does with documents: upload, follow, list, delete and reindex."""
 
 import uuid
+from collections.abc import Mapping
 
 from clausegate.app.intake import sync
 from clausegate.app.keys import upload_key
-from clausegate.app.ledger import commit
+from clausegate.app.ledger import commit, find_document
 from clausegate.app.retrying import retried
 from clausegate.app.wiring import Services
-from clausegate.core.documents import Document, Upload, document_id
+from clausegate.core.documents import Document, Folder, Upload, document_id, folder_partition
 from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError
 from clausegate.core.jobs import Job, OpenJob
 from clausegate.core.names import check_document_name
 from clausegate.core.records import Page
-from clausegate.core.requests import UploadRequest
-from clausegate.core.views import DocumentView, UploadTicket, UploadView
+from clausegate.core.requests import FileRequest, UploadRequest
+from clausegate.core.views import DocumentView, JobView, UploadTicket, UploadView
 from clausegate.reading.limits import MAX_FILE_BYTES
+
+MAX_METADATA_BYTES = 2048
 
 
 def too_large(size: int) -> str | None:
@@ -24,24 +27,33 @@ def too_large(size: int) -> str | None:
 
 
 def request_upload(services: Services, collection: str, request: UploadRequest) -> UploadTicket:
-    """Give a URL to upload to, unless this very file is here already."""
-    name = check_document_name(request.name)
-    if refusal := too_large(request.size or 0):
-        raise InvalidInputError(refusal)
-    if request.supersedes is not None:
-        replaced = services.records.get(Document, collection, document_id(check_document_name(request.supersedes)))
-        if replaced is None:
-            raise NotFoundError(f"There is no document named {request.supersedes!r} to supersede.")
-    document = services.records.get(Document, collection, document_id(name)) or Document.named(collection, name)
+    """Give a URL to upload a document to, unless this very file is here already."""
+    if (
+        request.supersedes is not None
+        and not find_document(services, collection, check_document_name(request.supersedes)).uploads
+    ):
+        raise NotFoundError(f"There is no document named {request.supersedes!r} to supersede.")
+    document = find_document(services, collection, check_document_name(request.name))
     latest = document.latest
     if latest and _is_unchanged(services, document, latest, request):
         return UploadTicket(document_id=document.id, unchanged=UploadView.of(document, latest))
-    ticket = str(uuid.uuid4())
-    metadata = {"ticket": ticket, "role": request.role, "supersedes": request.supersedes}
+    metadata = {"role": request.role, "supersedes": request.supersedes}
+    return issue_ticket(services, collection, request, folder="documents", metadata=metadata)
+
+
+def issue_ticket(
+    services: Services, collection: str, request: FileRequest, *, folder: Folder, metadata: Mapping[str, object]
+) -> UploadTicket:
+    name, ticket = check_document_name(request.name), str(uuid.uuid4())
+    if refusal := too_large(request.size or 0):
+        raise InvalidInputError(refusal)
+    given = {key: str(value) for key, value in metadata.items() if value}
     url, headers = services.uploads.presign_put(
-        upload_key(collection, name), metadata={key: value for key, value in metadata.items() if value}
+        upload_key(collection, name, folder), metadata=given | {"ticket": ticket}
     )
-    return UploadTicket(document_id=document.id, ticket=ticket, url=url, headers=headers)
+    if sum(len(key) + len(value) for key, value in headers.items()) > MAX_METADATA_BYTES:
+        raise InvalidInputError(f"{' and '.join(given)} must fit in S3's {MAX_METADATA_BYTES:,} bytes of metadata.")
+    return UploadTicket(document_id=document_id(name), ticket=ticket, url=url, headers=headers)
 
 
 def _is_unchanged(services: Services, document: Document, latest: Upload, request: UploadRequest) -> bool:
@@ -56,10 +68,12 @@ def _is_unchanged(services: Services, document: Document, latest: Upload, reques
     return head is not None and head.etag == latest.etag
 
 
-def follow_upload(services: Services, collection: str, name: str, ticket: str) -> UploadView:
+def follow_upload(
+    services: Services, collection: str, name: str, ticket: str, *, folder: Folder = "documents"
+) -> UploadView:
     """Say how the upload that was made with a ticket stands."""
-    key = upload_key(collection, check_document_name(name))
-    document = services.records.get(Document, collection, document_id(name)) or Document.named(collection, name)
+    key = upload_key(collection, check_document_name(name), folder)
+    document = find_document(services, collection, name, folder)
     if upload := next((each for each in reversed(document.uploads) if each.ticket == ticket), None):
         return UploadView.of(document, upload)
     head = services.uploads.head(key)
@@ -69,8 +83,10 @@ def follow_upload(services: Services, collection: str, name: str, ticket: str) -
     return UploadView(document=name, document_id=document.id, status="superseded" if head else "deleted", reason=reason)
 
 
-def list_documents(services: Services, collection: str, *, limit: int, cursor: str | None) -> Page[DocumentView]:
-    page = services.records.page(Document, collection, limit=limit, cursor=cursor)
+def list_documents(
+    services: Services, collection: str, *, folder: Folder = "documents", limit: int, cursor: str | None
+) -> Page[DocumentView]:
+    page = services.records.page(Document, folder_partition(collection, folder), limit=limit, cursor=cursor)
     return Page(items=[DocumentView.of_document(each) for each in page.items if each.stamp], next=page.next)
 
 
@@ -89,6 +105,16 @@ def delete_document(services: Services, collection: str, identifier: str) -> Doc
     return DocumentView.of_document(get_document(services, collection, identifier))
 
 
+def start_purge(services: Services, collection: str, identifier: str) -> JobView:
+    """Delete a document at once, and start the job that erases the rest. Its row goes when it has finished."""
+    deleted = delete_document(services, collection, identifier)
+    row = OpenJob.of(
+        Job(kind="purge", collection=collection, id=str(uuid.uuid4()), document_id=identifier), deleted.document
+    )
+    commit(services, row)
+    return JobView.of(row)
+
+
 @retried
 def reindex_document(services: Services, collection: str, identifier: str) -> UploadTicket:
     """Read and index the live file again with this release's reader and embedder. It keeps its place in order."""
@@ -98,6 +124,5 @@ def reindex_document(services: Services, collection: str, identifier: str) -> Up
     again = str(uuid.uuid4())
     upload = live.model_copy(update={"id": again, "ticket": again, "status": "processing", "supersedes": None})
     document.add(upload)
-    job = Job(kind="document", collection=collection, id=upload.id, document_id=document.id)
-    commit(services, document, OpenJob.of(job, document.name))
+    commit(services, document, OpenJob.of(document.job(upload), document.name))
     return UploadTicket(document_id=document.id, ticket=again)

@@ -6,7 +6,7 @@ from pydantic_core import to_json
 
 from clausegate.app.keys import report_key
 from clausegate.app.ledger import commit, drop, find_upload
-from clausegate.app.readings import load_reading
+from clausegate.app.readings import upload_reading
 from clausegate.app.retrying import retried
 from clausegate.app.telemetry import count, logger
 from clausegate.app.wiring import Services
@@ -31,7 +31,7 @@ def gate_upload(services: Services, job: Job) -> Job:
     if "reader" not in upload.fingerprints:
         return _decide(services, job, reject_unreadable(str(upload.reason), config), fingerprints)
     version, reader = str(upload.version), upload.fingerprints["reader"]
-    state = measure(load_reading(services, job.collection, name=document.name, version=version, reader=reader)).state()
+    state = measure(upload_reading(services, document, upload)).state()
     decision = check_confidence(state, config)
     report = {"document": document.name, **dict(state), "gate_decision": decision, "reader": reader, **fingerprints}
     services.derived.put(report_key(job.collection, version, upload.id), to_json(report))

@@ -8,7 +8,7 @@ import numpy as np
 from clausegate.app.keys import part_key, segment_key
 from clausegate.app.ledger import commit, drop, find_upload
 from clausegate.app.packs import compact
-from clausegate.app.readings import load_reading
+from clausegate.app.readings import upload_reading
 from clausegate.app.retrying import retried
 from clausegate.app.telemetry import count, logger
 from clausegate.app.wiring import Services
@@ -43,9 +43,7 @@ def index_upload(services: Services, job: Job) -> Job:
 
 
 def _build(services: Services, job: Job, document: Document, upload: Upload, key: str) -> bool:
-    reading = load_reading(
-        services, job.collection, name=document.name, version=str(upload.version), reader=upload.fingerprints["reader"]
-    )
+    reading = upload_reading(services, document, upload)
     passages = cut_passages(reading)
     batches = [passages[first : first + BATCH_PASSAGES] for first in range(0, len(passages), BATCH_PASSAGES)] or [[]]
     known = _earlier_vectors(services, document, upload)
@@ -108,6 +106,7 @@ def _publish(services: Services, job: Job, segment: str, fingerprints: dict[str,
     changed = [document]
     if replaced := _replaced(services, document, upload):
         replaced.retire(before=upload.order, status="superseded", reason=f"It was superseded by {document.name}.")
+        replaced.successor = document.name
         changed.append(replaced)
     commit(services, *changed, ends=job)
     return job.stepped(done=True)

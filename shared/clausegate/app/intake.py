@@ -13,21 +13,32 @@ from aws_lambda_powertools.utilities.data_classes import S3EventBridgeNotificati
 
 from clausegate.adapters.s3 import Head
 from clausegate.app.keys import upload_key
-from clausegate.app.ledger import commit
+from clausegate.app.ledger import commit, find_document
+from clausegate.app.proposals import start_assessment
 from clausegate.app.retrying import retried
 from clausegate.app.telemetry import logger
 from clausegate.app.wiring import Services
 from clausegate.core.answers import Role
-from clausegate.core.documents import Document, Upload, document_id
+from clausegate.core.assessments import IdeaGeneratedSignal
+from clausegate.core.documents import FILE_JOBS, Document, Folder, Upload
 from clausegate.core.errors import InvalidInputError
-from clausegate.core.jobs import Job, OpenJob
+from clausegate.core.jobs import OpenJob
 from clausegate.core.names import check_collection, stable_id
 
 DELETED = "The document was deleted."
+_KEPT_METADATA = {"column", "objective", "parent", "stage", "step"}
 
 
 def notice(services: Services, event: dict[str, Any]) -> None:
-    """Act on an S3 event from EventBridge."""
+    """Act on an event from EventBridge: of S3, or a signal to assess a draft."""
+    if event["detail-type"] == IdeaGeneratedSignal.__name__:
+        signal = IdeaGeneratedSignal.model_validate(event["detail"])
+        start_assessment(services, check_collection(signal.collection), signal.target_idea_id)
+    else:
+        _notice_object(services, event)
+
+
+def _notice_object(services: Services, event: dict[str, Any]) -> None:
     detail = S3EventBridgeNotificationEvent(event).detail
     key = event["detail"]["object"]["key"]
     # The expiry of an old version is a "delete" too, but of nothing that anyone still sees.
@@ -35,23 +46,27 @@ def notice(services: Services, event: dict[str, Any]) -> None:
     deleted_at = datetime.fromisoformat(event["time"]) if event["detail-type"] == "Object Deleted" and hides else None
     # Whether the key is URL-encoded depends on who sent the event. Looking at a wrong spelling changes nothing.
     for spelling in dict.fromkeys([key, unquote_plus(key)]):
-        _, _, rest = spelling.partition("/")
+        folder, _, rest = spelling.partition("/")
         collection, _, name = rest.partition("/")
-        if spelling.endswith("/"):
+        if spelling.endswith("/") or folder not in FILE_JOBS:
             continue
         try:
             check_collection(collection if name else "")
         except InvalidInputError:
             logger.error("Ignored an object that is not at <folder>/<collection>/<name>", key=spelling)
             continue
-        sync(services, collection, name, deleted_at=deleted_at if spelling == key else None)
+        sync(
+            services, collection, name, folder=cast(Folder, folder), deleted_at=deleted_at if spelling == key else None
+        )
 
 
 @retried
-def sync(services: Services, collection: str, name: str, *, deleted_at: datetime | None = None) -> None:
+def sync(
+    services: Services, collection: str, name: str, *, folder: Folder = "documents", deleted_at: datetime | None = None
+) -> None:
     """Bring a document's record in line with its object."""
-    document = services.records.get(Document, collection, document_id(name)) or Document.named(collection, name)
-    head = services.uploads.head(upload_key(collection, name))
+    document = find_document(services, collection, name, folder)
+    head = services.uploads.head(upload_key(collection, name, folder))
     if head is None:
         if document.stamp is not None:
             document.retire(before=services.records.take_number(collection, "order"), status="deleted", reason=DELETED)
@@ -84,6 +99,7 @@ def _register(services: Services, document: Document, head: Head) -> list[OpenJo
         ticket=head.metadata.get("ticket"),
         role=document.role,
         supersedes=head.metadata.get("supersedes"),
+        metadata={name: value for name, value in head.metadata.items() if name in _KEPT_METADATA and value},
     )
     document.add(upload)
     if role := head.metadata.get("role"):
@@ -91,5 +107,4 @@ def _register(services: Services, document: Document, head: Head) -> list[OpenJo
             upload.status, upload.reason = "rejected", f"The role {role[:40]!r} is not one of {get_args(Role)}."
             return []
         upload.role = cast(Role, role)
-    job = Job(kind="document", collection=document.collection, id=upload.id, document_id=document.id)
-    return [OpenJob.of(job, document.name)]
+    return [OpenJob.of(document.job(upload), document.name)]

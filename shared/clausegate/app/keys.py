@@ -2,13 +2,24 @@
 
 from pathlib import PurePosixPath
 
+from clausegate.core.documents import Folder
 from clausegate.core.fingerprints import fingerprint
 
 MODELS_PREFIX = "models/"
 
 
-def upload_key(collection: str, name: str) -> str:
-    return f"documents/{collection}/{name}"
+def upload_key(collection: str, name: str, folder: Folder = "documents") -> str:
+    return f"{folder}/{collection}/{name}"
+
+
+def filled_key(collection: str, name: str) -> str:
+    """A filled questionnaire. It is in the uploads bucket, where whoever put the empty one can reach it."""
+    return f"filled/{collection}/{name}"
+
+
+def version_prefixes(collection: str, version: str) -> list[str]:
+    """Where the derived bucket holds anything of one file, packs aside."""
+    return [f"{kind}/{collection}/{version}/" for kind in ("files", "readings", "segments", "parts", "reports")]
 
 
 def file_key(collection: str, version: str) -> str:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from clausegate.app.wiring import Services
-from clausegate.core.documents import Document, Upload
+from clausegate.core.documents import FILE_JOBS, Document, Folder, Upload, folder_partition
 from clausegate.core.jobs import Job, OpenJob
 from clausegate.core.records import Record, now
 from clausegate.core.reviews import Review
 
 
-def commit(services: Services, *records: Record, ends: Job | None = None) -> None:
+def commit(services: Services, *records: Record, ends: Job | None = None, start: bool = True) -> None:
     """Save records atomically, ending a job with them and starting any that is among them.
 
     A document brings along the reviews of its uploads that no longer wait, and the collection's generation.
@@ -19,11 +19,11 @@ def commit(services: Services, *records: Record, ends: Job | None = None) -> Non
     for document in (record for record in records if isinstance(record, Document)):
         closed += _close_reviews(services, document)
         document.forget_old_uploads()
-        bump = bump or document.published != document.listing
+        bump = bump or (document.folder == "documents" and document.published != document.listing)
         document.published = document.listing
     ended: Sequence[Record] = [OpenJob.of(ends)] if ends else []
     services.records.save(*records, *closed, delete=ended, bump=bump)
-    for row in records:
+    for row in records if start else ():
         if isinstance(row, OpenJob) and row.status == "running" and row.execution:
             services.workflow.start(row.job, name=row.execution)
     for review in closed:
@@ -37,9 +37,20 @@ def drop(services: Services, job: Job) -> Job:
     return job.model_copy(update={"decision": "dropped", "done": True})
 
 
+def find_document(services: Services, collection: str, name: str, folder: Folder = "documents") -> Document:
+    """Give the record of a name, or a new one."""
+    blank = Document.named(collection, name, folder)
+    return services.records.get(Document, blank.partition, blank.id) or blank
+
+
+def job_document(services: Services, job: Job) -> Document | None:
+    folder: Folder = next((each for each, kind in FILE_JOBS.items() if kind == job.kind), "documents")
+    return services.records.get(Document, folder_partition(job.collection, folder), str(job.document_id))
+
+
 def find_upload(services: Services, job: Job, *statuses: str) -> tuple[Document, Upload] | None:
     """Find a job's upload, if it is still in one of these states."""
-    document = services.records.get(Document, job.collection, str(job.document_id))
+    document = job_document(services, job)
     upload = document.upload(job.id) if document else None
     return (document, upload) if document and upload and upload.status in statuses else None
 

@@ -15,6 +15,7 @@ LOOSE_SEGMENTS = 8  # A pack is written again once this many of its segments hav
 
 
 def pack_key(segment: str) -> str:
+    """Name the pack of a segment's key, or of the prefix that a version's segments share."""
     _, collection, version, _ = segment.split("/")
     return f"packs/{collection}/{version[0]}"
 

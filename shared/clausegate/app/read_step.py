@@ -4,7 +4,7 @@ import hashlib
 
 from clausegate.app.documents import too_large
 from clausegate.app.keys import file_key, reading_key, upload_key
-from clausegate.app.ledger import commit, drop, find_upload
+from clausegate.app.ledger import commit, drop, find_upload, job_document
 from clausegate.app.retrying import retried
 from clausegate.app.wiring import Services
 from clausegate.core.documents import Document, Upload
@@ -21,8 +21,8 @@ def read_upload(services: Services, job: Job) -> Job:
     document, upload = found
     version = None
     try:
-        if (data := _fetch(services, document, upload)) is None:
-            return _give_way(services, job)
+        if (data := fetch_file(services, document, upload)) is None:
+            return give_way(services, job)
         version = hashlib.sha256(data).hexdigest()
         key = reading_key(job.collection, version, name=document.name, reader=READER_FINGERPRINT)
         if services.derived.head(key) is None:
@@ -34,10 +34,10 @@ def read_upload(services: Services, job: Job) -> Job:
     return _note(services, job, version)
 
 
-def _fetch(services: Services, document: Document, upload: Upload) -> bytes | None:
+def fetch_file(services: Services, document: Document, upload: Upload) -> bytes | None:
     if upload.version and (kept := services.derived.get(file_key(document.collection, upload.version))) is not None:
         return kept
-    key = upload_key(document.collection, document.name)
+    key = upload_key(document.collection, document.name, document.folder)
     head = services.uploads.head(key)
     if head and head.etag == upload.etag and (refusal := too_large(head.size)):
         raise UnreadableError(refusal)
@@ -50,6 +50,9 @@ def _fetch(services: Services, document: Document, upload: Upload) -> bytes | No
 @retried
 def _note(services: Services, job: Job, version: str | None, *, unreadable: str | None = None) -> Job:
     if not (found := find_upload(services, job, "processing")):
+        if version and (ended := job_document(services, job)) and version not in ended.versions:
+            ended.versions.append(version)  # It was deleted while it was read, and a purge must find what was stored.
+            commit(services, ended)
         return drop(services, job)
     document, upload = found
     upload.version, upload.reason, upload.segment = version, unreadable, None
@@ -61,7 +64,7 @@ def _note(services: Services, job: Job, version: str | None, *, unreadable: str 
 
 
 @retried
-def _give_way(services: Services, job: Job) -> Job:
+def give_way(services: Services, job: Job) -> Job:
     if found := find_upload(services, job, "processing"):
         document, upload = found
         upload.status, upload.reason = "superseded", "The file was replaced or deleted before it was read."

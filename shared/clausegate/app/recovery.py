@@ -12,6 +12,7 @@ from clausegate.app.wiring import Services
 from clausegate.core import errors
 from clausegate.core.errors import BusyError, ConflictError, NotFoundError
 from clausegate.core.jobs import Job, OpenJob, new_execution_name
+from clausegate.core.proposals import Proposal
 from clausegate.core.records import Page, Record, now
 from clausegate.core.responses import Response
 from clausegate.core.reviews import Review
@@ -33,13 +34,14 @@ def recover(services: Services, event: dict[str, Any]) -> None:
 @retried
 def fail(services: Services, job: Job, reason: str) -> None:
     row = services.records.get(OpenJob, job.collection, job.id)
-    if row is None:  # The job's work was stored before the error.
-        return
-    if (subject := _mark(services, row.job, reason)) is None:
+    if (subjects := _mark(services, row.job if row else job, reason)) is None:  # Its work was stored before the error.
         drop(services, job)
         return
-    row.status, row.error = "failed", reason
-    commit(services, subject, row)
+    if row:  # A question of a questionnaire has none.
+        row.status, row.error = "failed", reason
+        subjects.append(row)
+    if subjects:
+        commit(services, *subjects)
     logger.error("Job failed", collection=job.collection, job=job.id, reason=reason)
     count("JobsFailed")
 
@@ -58,11 +60,11 @@ def retry_job(services: Services, collection: str, identifier: str) -> JobView:
         raise NotFoundError(f"The collection {collection!r} has no unfinished job {identifier}.")
     if row.status != "failed":
         raise ConflictError("The job is still running.")
-    if (subject := _mark(services, row.job, None)) is None:
+    if (subjects := _mark(services, row.job, None)) is None:
         drop(services, row.job)
         raise ConflictError("What the job was working on has since been replaced or deleted, so it was dropped.")
     row.status, row.error, row.restarts, row.execution = "running", None, 0, new_execution_name()
-    commit(services, subject, row)
+    commit(services, *subjects, row)
     return JobView.of(row)
 
 
@@ -84,7 +86,7 @@ def sweep(services: Services, *, grace: timedelta) -> None:
     count("OldReviews", sum(each.status == "open" and now() - each.created_at > OLD_REVIEW for each in reviews))
 
 
-def _mark(services: Services, job: Job, reason: str | None) -> Record | None:
+def _mark(services: Services, job: Job, reason: str | None) -> list[Record] | None:
     """Set a job's subject to failed, or with no reason to running again. None if there is nothing left to do."""
     if job.kind == "question":
         response = services.records.get(Response, job.collection, job.id)
@@ -92,12 +94,20 @@ def _mark(services: Services, job: Job, reason: str | None) -> Record | None:
             return None
         response.progress = response.progress.model_copy(update={"status": "failed" if reason else "running"})
         response.error = reason
-        return response
+        return [response]
+    if job.kind == "proposal":
+        proposal = services.records.get(Proposal, job.collection, job.id)
+        if proposal is None or proposal.status not in ("running", "failed"):
+            return None
+        proposal.status, proposal.error = "failed" if reason else "running", reason
+        return [proposal]
+    if job.kind == "purge":
+        return []
     if not (found := find_upload(services, job, "processing", "failed")):
         return None
     document, upload = found
     upload.status, upload.reason = "failed" if reason else "processing", reason
-    return document
+    return [document]
 
 
 def _explain(caught: dict[str, str]) -> str:

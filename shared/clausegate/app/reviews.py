@@ -4,12 +4,15 @@ from dataclasses import dataclass
 
 from clausegate.adapters.messaging import announce
 from clausegate.app.ledger import commit, drop, find_upload
-from clausegate.app.readings import load_reading
+from clausegate.app.proposals import get_proposal
+from clausegate.app.readings import upload_reading
 from clausegate.app.retrying import retried
+from clausegate.app.siblings import reject
 from clausegate.app.telemetry import logger
 from clausegate.app.wiring import Services
 from clausegate.core.errors import BusyError, ConflictError, NotFoundError
 from clausegate.core.jobs import Job, OpenJob, new_execution_name
+from clausegate.core.proposals import Proposal
 from clausegate.core.records import Page, Record, now
 from clausegate.core.requests import DecisionRequest
 from clausegate.core.reviews import Review, ReviewStatus, review_id
@@ -100,11 +103,11 @@ def _store_decision(
         raise ConflictError(f"The review of {review.subject!r} was already {review.status} by {review.decided_by}.")
     review.status = "approved" if request.decision == "approve" else "declined"
     review.decided_by, review.decided_at, review.note = who, now(), request.note
-    subject, goes_on = _release(services, review)
+    subjects, goes_on = _release(services, review)
     row = OpenJob.of(_outcome(review), review.subject).model_copy(update={"execution": None}) if goes_on else None
     if row and (left := services.records.get(OpenJob, collection, row.id)):
         row.revision = left.revision
-    commit(services, subject, review, *([row] if row else []))
+    commit(services, *subjects, review, *([row] if row else []))
     return review, row
 
 
@@ -113,19 +116,36 @@ def _outcome(review: Review) -> Job:
 
 
 def _hold(services: Services, job: Job) -> _Held | None:
+    if job.kind == "proposal":
+        return _hold_proposal(services, job)
     if not (found := find_upload(services, job, "processing", "held")):
         return None
     document, upload = found
     upload.status, upload.review_id = "held", review_id(job)
     upload.reason = str((upload.gate_decision or {}).get("rationale"))
-    reading = load_reading(
-        services, job.collection, name=document.name, version=str(upload.version), reader=upload.fingerprints["reader"]
-    )
+    reading = upload_reading(services, document, upload)
     return _Held(document, document.name, upload.reason, reading.text)
 
 
-def _release(services: Services, review: Review) -> tuple[Record, bool]:
-    """Apply a decision to its subject. Returns that record, and whether the workflow has more to do."""
+def _hold_proposal(services: Services, job: Job) -> _Held | None:
+    proposal = services.records.get(Proposal, job.collection, job.id)
+    if proposal is None or proposal.status not in ("running", "held"):
+        return None
+    proposal.status, proposal.review_id = "held", review_id(job)
+    return _Held(
+        proposal,
+        proposal.file or f"proposal {job.id[:8]}",
+        f"Needs review: {'; '.join(proposal.reasons)}",
+        proposal.text,
+    )
+
+
+def _release(services: Services, review: Review) -> tuple[list[Record], bool]:
+    """Apply a decision to its subject. Returns the records to save, and whether the workflow has more to do."""
+    if review.job.kind == "proposal":
+        proposal = get_proposal(services, review.collection, review.job.id)
+        proposal.status = "accepted"
+        return [proposal, *(reject(services, proposal) if review.status == "declined" else [])], False
     if not (found := find_upload(services, review.job, "held")):
         raise BusyError("The upload is changing. Try again.")  # Its review is being closed in the same write.
     document, upload = found
@@ -134,4 +154,4 @@ def _release(services: Services, review: Review) -> tuple[Record, bool]:
         upload.status, upload.reason = "processing", None
     else:
         upload.status, upload.reason = "rejected", f"Declined by {review.decided_by}. {review.note or ''}".strip()
-    return document, review.status == "approved"
+    return [document], review.status == "approved"

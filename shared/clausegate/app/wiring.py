@@ -10,24 +10,26 @@ from clausegate import __version__
 from clausegate.adapters.aws import Aws
 from clausegate.adapters.bundle import load_config
 from clausegate.adapters.dynamodb import Records
+from clausegate.adapters.prompts import load_prompts
 from clausegate.adapters.s3 import Bucket
 from clausegate.adapters.workflow import Workflow
 from clausegate.app.catalog import Catalogs
 from clausegate.app.keys import MODELS_PREFIX
 from clausegate.core.fingerprints import fingerprint
 from clausegate.core.ports import Chat, Models
+from clausegate.core.prompts import Prompt
 from clausegate.core.settings import Settings
 
 if TYPE_CHECKING:
     from aws_lambda_powertools.utilities.typing import LambdaContext
 
+    from clausegate.adapters.ssm import Parameter
     from clausegate.app.library import Library
     from clausegate.controller.config import ControllerConfig
     from clausegate.controller.llm import PromptedPlanner
+    from clausegate.controller.relations import RelationsConfig
     from clausegate.gate import GateConfig
-
-LLM_SECONDS = 60  # For one completion, with its HTTP retries.
-FALLBACK_SECONDS = 45  # Of an invocation, kept back from the LLM so that the embedded tier can still finish.
+    from clausegate.sentinel.config import SentinelMechanismConfig
 
 
 class Services:
@@ -56,18 +58,26 @@ class Services:
 
     @cached_property
     def chat(self) -> Chat | None:
-        from clausegate.adapters.llm import open_chat
+        from clausegate.app.llm import guarded_chat
 
-        def time_left() -> float:
-            return self.deadline - time.monotonic() - FALLBACK_SECONDS
+        return guarded_chat(self)
 
-        return open_chat(self.settings, self.aws, seconds=LLM_SECONDS, time_left=time_left)
+    @cached_property
+    def breaker_parameter(self) -> "Parameter":
+        from clausegate.adapters.ssm import Parameter
+
+        return Parameter(self.aws, self.settings.breaker_parameter)
+
+    @cached_property
+    def judge_prompt(self) -> Prompt:
+        from clausegate.sentinel.judgement import PROMPT_VARIABLES
+
+        return load_prompts("sentinel", PROMPT_VARIABLES)["judge"]
 
     @cached_property
     def llm_planner(self) -> "PromptedPlanner | None":
         if self.chat is None:
             return None
-        from clausegate.adapters.prompts import load_prompts
         from clausegate.controller.llm import PROMPT_VARIABLES, PromptedPlanner
 
         return PromptedPlanner(self.chat, load_prompts("controller", PROMPT_VARIABLES))
@@ -95,6 +105,18 @@ class Services:
         from clausegate.gate import GateConfig
 
         return load_config("gate.yaml", GateConfig)
+
+    @cached_property
+    def sentinel_config(self) -> "SentinelMechanismConfig":
+        from clausegate.sentinel.config import SentinelMechanismConfig
+
+        return load_config("sentinel.yaml", SentinelMechanismConfig)
+
+    @cached_property
+    def relations_config(self) -> "RelationsConfig":
+        from clausegate.controller.relations import RelationsConfig
+
+        return load_config("relations.yaml", RelationsConfig)
 
     @cached_property
     def controller_config(self) -> "ControllerConfig":

@@ -3,26 +3,24 @@
 import uuid
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated
 
 import typer
-from pydantic import BaseModel, ValidationError
 
 from clausegate.adapters.onnx.catalog import ROLES
-from clausegate.cli.batch import BatchOption, Line, read_batch, run_batch
+from clausegate.cli.batch import BatchOption, Line
 from clausegate.cli.citations import ClausePrinter, show_ending, show_source
 from clausegate.cli.client import Client, Json
 from clausegate.cli.connection import CollectionOption, StackOption, connect
 from clausegate.cli.ingest import ApproveOption, describe_upload
-from clausegate.cli.terminal import JsonOption, emit, err, out, safe, warn
+from clausegate.cli.requests import build_request, request_lines, run_requests
+from clausegate.cli.terminal import JsonOption, err, out, safe, warn
 from clausegate.cli.uploading import INGEST_FUNCTIONS, find_files, ingest_files
 from clausegate.core.answers import QueryPath, Role
-from clausegate.core.errors import InvalidInputError, explain
 from clausegate.core.requests import AskRequest, SearchRequest
 
 DocumentOption = Annotated[str | None, typer.Option(metavar="NAME", help="Look in this document only.")]
 RoleOption = Annotated[Role | None, typer.Option(help="Look in documents of this role only.")]
-Shape = TypeVar("Shape", bound=BaseModel)
 WAIT_SECONDS = 0.5  # Short, so that clauses show as they land and no API worker is held for long.
 
 
@@ -43,7 +41,7 @@ def ask(
     Example: clausegate ask "How long are invoices kept?" --docs policies/
     """
     options = {"question": question, "document": document, "role": role, "path": path}
-    lines = _lines(AskRequest, "question", options, batch)
+    lines = request_lines(AskRequest, "question", options, batch)
     files = find_files(docs) if docs else []
     with connect(stack, collection, models=ROLES, warm=[*(INGEST_FUNCTIONS if files else ()), "controller"]) as client:
         for upload in ingest_files(client, files, approve=approve) if files else ():
@@ -51,7 +49,7 @@ def ask(
                 err.print(describe_upload(upload), soft_wrap=True)
 
         def work(line: Line) -> Json:
-            request = _request(AskRequest, options, line)
+            request = build_request(AskRequest, options, line)
             if as_json:
                 return await_answer(client, request)
             if batch:
@@ -60,7 +58,7 @@ def ask(
             show_ending(answer)
             return answer
 
-        _run(lines, work, batch=batch, as_json=as_json)
+        run_requests(lines, work, batch=batch, as_json=as_json)
 
 
 def search(
@@ -78,11 +76,11 @@ def search(
     Example: clausegate search "breach notification" --top 5
     """
     options = {"query": query, "top": top, "document": document, "role": role}
-    lines = _lines(SearchRequest, "query", options, batch)
+    lines = request_lines(SearchRequest, "query", options, batch)
     with connect(stack, collection, models=["embedder", "cross_encoder"], warm=["controller"]) as client:
 
         def work(line: Line) -> Json:
-            request = _request(SearchRequest, options, line)
+            request = build_request(SearchRequest, options, line)
             found = client.post("search", request)
             if not as_json:
                 out.print(safe(request["query"]), style="underline")
@@ -92,7 +90,7 @@ def search(
                     out.print(safe(f"Not searched: {', '.join(found['unsearched'])}."), style="yellow")
             return found
 
-        _run(lines, work, batch=batch, as_json=as_json)
+        run_requests(lines, work, batch=batch, as_json=as_json)
 
 
 def await_answer(client: Client, request: Json, on_clauses: Callable[[list[Json]], None] | None = None) -> Json:
@@ -107,31 +105,3 @@ def await_answer(client: Client, request: Json, on_clauses: Callable[[list[Json]
     if answer["status"] == "failed":
         warn(f"Error: the answer failed. {answer['error']}")
     return answer
-
-
-def _lines(shape: type[BaseModel], field: str, options: Json, batch: Path | None) -> list[Line]:
-    """Check what can be checked before the stack starts."""
-    if (options[field] is None) == (batch is None):
-        raise InvalidInputError(f"Give either a {field} or --batch FILE.")
-    return read_batch(batch, required=[field]) if batch else [_request(shape, options, {})]
-
-
-def _request(shape: type[Shape], options: Json, line: Line) -> dict[str, Any]:
-    """Lay a batch line over the command's options."""
-    given = {name: value if line.get(name) is None else line[name] for name, value in options.items()}
-    try:
-        return shape.model_validate(given).model_dump()
-    except ValidationError as error:
-        raise InvalidInputError(f"{explain(error)}.") from error
-
-
-def _run(lines: list[Line], work: Callable[[Line], Json], *, batch: Path | None, as_json: bool) -> None:
-    if batch:
-        succeeded = run_batch(lines, work, show=None if as_json else lambda _: None)
-    else:
-        result = work(lines[0])
-        succeeded = result.get("status") != "failed"
-        if as_json:
-            emit(result)
-    if not succeeded:
-        raise typer.Exit(1)

@@ -71,9 +71,19 @@ def show_ending(answer: Json) -> None:
             show_source(source, label="·", most=RELATED_CHARACTERS)
         out.print()
     show_unsearched(answer["unsearched_reasons"])
+    for change in answer["changes"]:
+        out.print(safe(describe_change(change)), style="bold red" if change["quotes_gone"] else "yellow")
     if answer["fallback_reason"]:
         out.print(safe(f"Answered without the LLM: {answer['fallback_reason']}"), style="yellow")
     out.print(f"{answer['status'].replace('_', ' ')} · {answer['path']} path · {answer['id']}", style="dim")
+
+
+def describe_change(change: Json) -> str:
+    if change["status"] != "superseded":
+        return f"{change['document']} has since been {change['status']}."
+    by = "a new version" if change["replaced_by"] == change["document"] else change["replaced_by"]
+    quotes = f"lacks {change['quotes_gone']} of the quotes" if change["quotes_gone"] else "still has the quotes"
+    return f"{change['document']} has since been superseded by {by}, which {quotes}."
 
 
 def show_unsearched(reasons: dict[str, str]) -> None:

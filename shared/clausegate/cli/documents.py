@@ -1,4 +1,4 @@
-"""`clausegate documents`: list, show and delete."""
+"""`clausegate documents`: list, show, delete and purge."""
 
 from typing import Annotated
 
@@ -6,12 +6,13 @@ import typer
 
 from clausegate.cli.client import Client, Json
 from clausegate.cli.connection import CollectionOption, StackOption, connect
+from clausegate.cli.jobs import await_jobs
 from clausegate.cli.terminal import JsonOption, emit, out, safe, show_table
 from clausegate.core.documents import document_id
-from clausegate.core.errors import NotFoundError
+from clausegate.core.errors import ClausegateError, NotFoundError
 from clausegate.core.names import check_document_name
 
-app = typer.Typer(help="List, show and delete documents.")
+app = typer.Typer(help="List, show, delete and purge documents.")
 NameArgument = Annotated[str, typer.Argument(help="The document's name, as `list` shows it.")]
 
 
@@ -65,9 +66,23 @@ def delete(
     out.print(safe(f"Deleted {name}."))
 
 
-def _call(client: Client, method: str, name: str) -> Json:
+@app.command()
+def purge(
+    name: NameArgument, collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
+) -> None:
+    """Delete a document, and erase every version's file, text and vectors, and its quotes in stored answers."""
+    with connect(stack, collection) as client:
+        job = _call(client, "POST", name, "/purge")
+        if failed := await_jobs(client, {job["id"]}):
+            raise ClausegateError(f"The purge did not finish: {failed[job['id']]['error']} Run it again.")
+    if as_json:
+        return emit({"document": name, "status": "purged"})
+    out.print(safe(f"Purged {name}."))
+
+
+def _call(client: Client, method: str, name: str, action: str = "") -> Json:
     try:
-        return client.call(method, f"documents/{document_id(check_document_name(name))}")
+        return client.call(method, f"documents/{document_id(check_document_name(name))}{action}")
     except NotFoundError as error:
         raise NotFoundError(f"The collection {client.collection!r} has no document named {name!r}.") from error
 

@@ -1,11 +1,12 @@
 """`clausegate jobs`: see what is running or has failed, and try it again."""
 
+from collections.abc import Set
 from typing import Annotated
 
 import typer
 
 from clausegate.adapters.onnx.catalog import ROLES
-from clausegate.cli.client import ticks
+from clausegate.cli.client import Client, Json, ticks
 from clausegate.cli.connection import CollectionOption, StackOption, connect
 from clausegate.cli.terminal import JsonOption, emit, out, safe, show_table
 from clausegate.core.errors import InvalidInputError
@@ -38,10 +39,7 @@ def retry(
     with connect(stack, collection, models=ROLES) as client:
         chosen = [job] if job else [each["id"] for each in client.pages("jobs", status="failed")]
         started = {each: client.post(f"jobs/{each}/retry") for each in chosen}
-        for _ in ticks():
-            left = {each["id"]: each for each in client.pages("jobs") if each["id"] in started}
-            if all(each["status"] == "failed" for each in left.values()):
-                break
+        left = await_jobs(client, started.keys())
     results = [left.get(identifier, each | {"status": "done"}) for identifier, each in started.items()]
     if as_json:
         emit(*results)
@@ -50,3 +48,9 @@ def retry(
         out.print(safe("\n".join(lines) or "No job has failed."))
     if left:
         raise typer.Exit(1)
+
+
+def await_jobs(client: Client, ids: Set[str]) -> dict[str, Json]:
+    """Wait until these jobs have ended, and give those that failed."""
+    unfinished = ({job["id"]: job for job in client.pages("jobs") if job["id"] in ids} for _ in ticks())
+    return next(left for left in unfinished if all(job["status"] == "failed" for job in left.values()))

@@ -1,5 +1,6 @@
 """The `clausegate` command. Exit codes: 0 done (no evidence included), 1 rejected or failed, 2 wrong usage."""
 
+import io
 import os
 import signal
 import sys
@@ -8,7 +9,22 @@ from typing import Annotated, NoReturn
 import typer
 
 from clausegate import __version__
-from clausegate.cli import ask, atomize, documents, ingest, jobs, models, review, serve, verify
+from clausegate.cli import (
+    answers,
+    ask,
+    assess,
+    atomize,
+    documents,
+    fill,
+    ingest,
+    jobs,
+    models,
+    receipts,
+    review,
+    sentinel,
+    serve,
+    verify,
+)
 from clausegate.cli.terminal import emit, out, warn
 from clausegate.core.errors import ClausegateError, InvalidInputError
 
@@ -19,11 +35,29 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (ask.ask, ingest.ingest, ask.search, verify.verify, atomize.atomize, ingest.reindex, serve.serve):
+for command in (
+    ask.ask,
+    ingest.ingest,
+    ask.search,
+    assess.assess,
+    fill.fill,
+    receipts.receipt,
+    receipts.check_receipt,
+    verify.verify,
+    atomize.atomize,
+    ingest.reindex,
+    serve.serve,
+):
     app.command()(command)
 # Alone, or with options only, each of these lists.
-LISTS = {"documents": documents.app, "review": review.app, "jobs": jobs.app}
-for name, group in (LISTS | {"models": models.app}).items():
+LISTS = {
+    "documents": documents.app,
+    "review": review.app,
+    "answers": answers.app,
+    "proposals": assess.app,
+    "jobs": jobs.app,
+}
+for name, group in (LISTS | {"sentinel": sentinel.app, "models": models.app}).items():
     app.add_typer(group, name=name, no_args_is_help=True)
 
 
@@ -39,6 +73,9 @@ def main() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):  # Leave by the same way as after Ctrl-C, stopping the local stack.
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
+    for stream in (sys.stdout, sys.stderr):  # A terminal that lacks a character gets a "?" for it, and not a crash.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
     words = sys.argv[1:]
     if words and words[0] in LISTS and all(word[:2] == "--" and word != "--help" for word in words[1:2]):
         words.insert(1, "list")

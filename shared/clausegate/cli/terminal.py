@@ -37,15 +37,15 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """Show a bar on standard error, if that is a terminal, and give the function that moves it one on."""
+def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
+    """Show a bar if standard error is a terminal. The function moves it one on, or to `completed` of `total`."""
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
     columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
     hidden = not err.is_terminal
     with Progress(*columns, console=err, transient=True, disable=hidden, redirect_stdout=out.is_terminal) as bar:
         task = bar.add_task(label, total=total)
-        yield lambda: bar.advance(task)
+        yield lambda **place: bar.update(task, **place or {"advance": 1})
 
 
 def show_table(header: Sequence[str], rows: Sequence[Sequence[object]], *, empty: str) -> None:

@@ -49,9 +49,13 @@ def ingest_files(
             yield upload | {"unchanged": unchanged}
 
 
-def follow(client: Client, name: str, ticket: str) -> Json:
+def follow(client: Client, name: str, ticket: str, folder: str = "documents") -> Json:
     """Wait until an upload is settled or held."""
-    return next(upload for upload in client.poll(f"uploads/{ticket}", name=name) if upload["status"] != "processing")
+    return next(
+        upload
+        for upload in client.poll(f"uploads/{ticket}", name=name, folder=folder)
+        if upload["status"] != "processing"
+    )
 
 
 def settled_version(client: Client, document_id: str, review_id: str) -> Json:
@@ -61,6 +65,19 @@ def settled_version(client: Client, document_id: str, review_id: str) -> Json:
         for document in client.poll(f"documents/{document_id}")
         if all(each["status"] != "processing" and each["review_id"] != review_id for each in document["uploads"])
     )
+
+
+def read_file(path: Path) -> bytes:
+    """Read one file that a user named. One byte over the limit is enough for it to be refused."""
+    if os.path.isdir(path):  # noqa: PTH112
+        raise InvalidInputError(f"{path} is a folder. Give one file.")
+    if problem := _problem(path):
+        raise InvalidInputError(problem)
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InvalidInputError(f"{path} cannot be opened: {error.strerror}.") from error
 
 
 def user_name() -> str:

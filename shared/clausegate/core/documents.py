@@ -10,10 +10,17 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel
 
 from clausegate.core.answers import Role
+from clausegate.core.jobs import Job, JobKind
 from clausegate.core.names import stable_id
 from clausegate.core.records import Record
 
 UploadStatus = Literal["processing", "held", "accepted", "rejected", "failed", "superseded", "deleted"]
+Folder = Literal["documents", "proposals", "questionnaires"]  # Of the uploads bucket. Only documents are searched.
+FILE_JOBS: dict[Folder, JobKind] = {
+    "documents": "document",
+    "proposals": "proposal_file",
+    "questionnaires": "questionnaire",
+}
 KEPT_UPLOADS = 10  # Besides the live one. Older decisions stay in the derived bucket.
 _STILL_WANTED = ("processing", "held", "accepted", "failed")
 _NOT_SEARCHED = {
@@ -22,6 +29,14 @@ _NOT_SEARCHED = {
     "rejected": "was rejected",
     "failed": "could not be processed",
 }
+
+
+class Filling(BaseModel):
+    """How far a questionnaire has come."""
+
+    questions: int  # Distinct ones.
+    rows: dict[str, int] = {}  # How many rows ended in each status.
+    cited: list[str] = []  # The documents that the filled file quotes, for a purge to find.
 
 
 class Upload(BaseModel):
@@ -34,6 +49,7 @@ class Upload(BaseModel):
     ticket: str | None = None  # From the API, so that an uploader can follow its own upload.
     role: Role | None = None
     supersedes: str | None = None
+    metadata: dict[str, str] = {}  # Of the S3 object: a proposal's objective, a questionnaire's column.
     status: UploadStatus = "processing"
     reason: str | None = None
     version: str | None = None  # The file's SHA-256, once it has been read.
@@ -41,21 +57,28 @@ class Upload(BaseModel):
     review_id: str | None = None  # While a review is open.
     fingerprints: dict[str, str] = {}
     segment: str | None = None
+    filling: Filling | None = None
 
 
 class Document(Record):
     table: ClassVar[str] = "documents"
 
     name: str
+    folder: Folder = "documents"
     uploads: list[Upload] = []  # Oldest first.
     versions: list[str] = []  # Every file that was ever read under this name, for a purge to find.
     floor: int = 0
     stamp: str | None = None  # Of the S3 object as last seen. None once it is deleted.
+    successor: str | None = None  # The document of another name that superseded this one.
     published: str = ""  # `listing` as last saved.
 
     @classmethod
-    def named(cls, collection: str, name: str) -> "Document":
-        return cls(collection=collection, id=document_id(name), name=name)
+    def named(cls, collection: str, name: str, folder: Folder = "documents") -> "Document":
+        return cls(collection=collection, id=document_id(name), name=name, folder=folder)
+
+    @property
+    def partition(self) -> str:
+        return folder_partition(self.collection, self.folder)
 
     @property
     def live(self) -> Upload | None:
@@ -86,6 +109,9 @@ class Document(Record):
     def upload(self, upload_id: str) -> Upload | None:
         return next((upload for upload in self.uploads if upload.id == upload_id), None)
 
+    def job(self, upload: Upload) -> Job:
+        return Job(kind=FILE_JOBS[self.folder], collection=self.collection, id=upload.id, document_id=self.id)
+
     def add(self, upload: Upload) -> None:
         self.uploads = sorted([*self.uploads, upload], key=lambda each: each.order)
         for old in self.uploads[:-KEPT_UPLOADS]:
@@ -97,7 +123,7 @@ class Document(Record):
         if live := self.live:
             live.status = "superseded"
         self.retire(before=upload.order, status="superseded", reason="A newer upload was accepted.")
-        upload.status, upload.reason = "accepted", None
+        upload.status, upload.reason, self.successor = "accepted", None, None
 
     def retire(self, *, before: int, status: Literal["superseded", "deleted"], reason: str) -> None:
         """End every upload that came before a place in the order."""
@@ -109,6 +135,10 @@ class Document(Record):
     def forget_old_uploads(self) -> None:
         recent = self.uploads[-KEPT_UPLOADS:]
         self.uploads = [upload for upload in self.uploads if upload in recent or upload.status == "accepted"]
+
+
+def folder_partition(collection: str, folder: Folder) -> str:
+    return collection if folder == "documents" else f"{collection}#{folder}"
 
 
 def document_id(name: str) -> str:

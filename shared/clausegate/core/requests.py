@@ -5,8 +5,11 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from clausegate.core.answers import QueryPath, Role
+from clausegate.core.assessments import Stage, Threshold, Weights
 
 MAX_QUESTION_CHARACTERS = 2000
+MAX_PROPOSAL_CHARACTERS = 20_000
+MAX_OBJECTIVE_CHARACTERS = 1000
 
 
 def bounded_text(limit: int) -> AfterValidator:
@@ -24,18 +27,28 @@ def bounded_text(limit: int) -> AfterValidator:
 
 
 QuestionText = Annotated[str, bounded_text(MAX_QUESTION_CHARACTERS)]
+ClaimedName = Annotated[
+    str | None, Field(max_length=200, description="On AWS the caller's IAM identity is stored instead.")
+]
 
 
 class Request(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class UploadRequest(Request):
+class FileRequest(Request):
     name: str
+    size: int | None = Field(None, ge=0, description="Lets a file that is too large be refused before the upload.")
+
+
+class UploadRequest(FileRequest):
     role: Role | None = Field(None, description="Left out, the role of the document's last upload is kept.")
     supersedes: str | None = Field(None, description="A document of another name that this one replaces.")
     sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$", description="Lets an unchanged file skip the upload.")
-    size: int | None = Field(None, ge=0, description="Lets a file that is too large be refused before the upload.")
+
+
+class QuestionnaireRequest(FileRequest):
+    column: str | None = Field(None, max_length=200, description="The questions' header or letter, if it is not found.")
 
 
 class AskRequest(Request):
@@ -55,6 +68,33 @@ class SearchRequest(Request):
 class DecisionRequest(Request):
     decision: Literal["approve", "decline"]
     note: str | None = Field(None, max_length=2000)
-    reviewer: str | None = Field(
-        None, max_length=200, description="On AWS the caller's IAM identity is stored instead."
+    reviewer: ClaimedName = None
+
+
+class ProposalTerms(Request):
+    objective: Annotated[str, bounded_text(MAX_OBJECTIVE_CHARACTERS)] | None = Field(
+        None, description="Left out, it is the parent's, or else the config's."
     )
+    parent: str | None = Field(
+        None, min_length=1, max_length=36, description="The id of the proposal that this revises."
+    )
+    stage: Stage = "default"
+    step: int | None = Field(None, ge=1, le=10_000, description="Left out, it is one more than the parent's, or 1.")
+
+
+class ProposalRequest(ProposalTerms):
+    text: Annotated[str, bounded_text(MAX_PROPOSAL_CHARACTERS)]
+    draft: bool = Field(False, description="Only store it, for an IdeaGeneratedSignal or a later request to start.")
+
+
+class ProposalFileRequest(FileRequest, ProposalTerms):
+    pass
+
+
+class AdaptRequest(Request):
+    stage: Stage = "default"
+    weights: Weights | None = None
+    trust_threshold: Threshold | None = None
+    min_axis_score: Threshold | None = None
+    note: str | None = Field(None, max_length=2000)
+    changed_by: ClaimedName = None

@@ -1,7 +1,7 @@
 """An answer as it is stored: a response row, and three tables of rows beside it."""
 
 from datetime import datetime
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel
 
@@ -31,6 +31,8 @@ class Response(Record):
     table: ClassVar[str] = "responses"
 
     question: Question
+    kind: Literal["question", "proposal"] = "question"
+    questionnaire: str | None = None  # The upload that asked it.
     mode: ControllerMode = "true"
     progress: Progress = Progress()  # Without its clauses and drafts, which have their own rows.
     clause_count: int = 0
@@ -43,6 +45,7 @@ class Response(Record):
     comparison: Comparison | None = None
     fingerprints: dict[str, str] = {}
     thresholds: dict[str, Any] = {}
+    purged: list[str] = []  # Documents whose quotes have been removed.
     error: str | None = None
     finished_at: datetime | None = None
 

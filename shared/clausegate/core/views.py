@@ -6,8 +6,10 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from clausegate.core.answers import AnswerStatus, Clause, Draft, QueryPath, Relation, Role, Scores, Source, Tier
+from clausegate.core.assessments import Axis, IdeaAssessment, Stage, Verdict
 from clausegate.core.documents import Document, Upload, UploadStatus
 from clausegate.core.jobs import JobKind, OpenJob
+from clausegate.core.proposals import ProposalStatus
 from clausegate.core.responses import Comparison, Unverified
 from clausegate.core.reviews import Review, ReviewStatus
 
@@ -27,6 +29,15 @@ class ClauseView(BaseModel):
         return cls.model_validate(clause, from_attributes=True)
 
 
+class Change(BaseModel):
+    """What has become of a cited document since the answer was given."""
+
+    document: str
+    status: Literal["superseded", "deleted", "purged"]
+    replaced_by: str | None = None  # The document that answers in its place, which may have the same name.
+    quotes_gone: int  # Of the answer's quotes from it, those that do not stand in that document.
+
+
 class Answer(BaseModel):
     id: str
     question: str
@@ -40,6 +51,8 @@ class Answer(BaseModel):
     related: list[Source]
     unsearched: list[str]
     unsearched_reasons: dict[str, str]
+    changes: list[Change]
+    stale: bool  # Whether a quote is gone.
     fallback_reason: str | None
     error: str | None
 
@@ -59,6 +72,8 @@ class AnswerSummary(BaseModel):
     question: str
     created_at: datetime
     status: AnswerStatus
+    changes: list[Change]
+    stale: bool
 
 
 class ClauseTrail(BaseModel):
@@ -85,6 +100,7 @@ class Trail(BaseModel):
 class UploadView(BaseModel):
     document: str
     document_id: str
+    upload_id: str | None = None
     status: UploadStatus
     reason: str | None = None
     version: str | None = None
@@ -96,7 +112,7 @@ class UploadView(BaseModel):
 
     @classmethod
     def of(cls, document: Document, upload: Upload) -> "UploadView":
-        return cls(document=document.name, document_id=document.id, **upload.model_dump())
+        return cls(document=document.name, document_id=document.id, upload_id=upload.id, **upload.model_dump())
 
 
 class UploadTicket(BaseModel):
@@ -156,3 +172,54 @@ class JobView(BaseModel):
 class SearchResults(BaseModel):
     results: list[Source]
     unsearched: list[str]
+
+
+class Excerpt(BaseModel):
+    """A span of a stored reading, in its surrounding text."""
+
+    document: str
+    version: str
+    live: bool
+    locator: str
+    before: str
+    quote: str
+    after: str
+
+
+class QuestionnaireView(UploadView):
+    """Its status is `accepted` once it is filled, and `url` then gives the filled file."""
+
+    questions: int | None = None
+    done: int = 0
+    rows: dict[str, int] = {}
+    url: str | None = None
+
+
+class ProposalSummary(BaseModel):
+    id: str
+    created_at: datetime
+    status: ProposalStatus
+    decision: Verdict | None
+    text: str
+    objective: str
+    file: str | None
+
+
+class ProposalView(ProposalSummary):
+    parent: str | None
+    stage: Stage
+    step: int
+    reasons: list[str]
+    assessment: IdeaAssessment | None
+    not_assessed: list[Axis]
+    clauses: list[ClauseView]
+    unsearched: list[str]
+    unsearched_reasons: dict[str, str]
+    review_id: str | None
+    error: str | None
+
+
+class BreakerView(BaseModel):
+    state: Literal["closed", "open", "half_open"]
+    failures: int
+    probe_at: datetime | None

@@ -97,6 +97,38 @@ def _(world, replay):
     assert "every quarter" in world.get(f"answers/{replay()['id']}")["response"]
 
 
+@replays("intake/idea-generated")
+def _(world, replay):
+    request = {"text": "Keep invoices for 2 years.", "objective": "Hold less data", "draft": True}
+    assert world.api("POST", "proposals", request, headers={"Idempotency-Key": "sample"})[0] == 201
+    assert world.workflow.started == {}
+    replay()
+    replay()
+    assert [job["id"] for job in world.workflow.started.values()] == [sample("sentinel/proposal")["id"]]
+
+
+@replays("sentinel/proposal")
+def _(world, replay):
+    request = {"text": "Keep invoices for 2 years.", "objective": "Hold less data"}
+    world.api("POST", "proposals", request, headers={"Idempotency-Key": "sample"})
+    assert world.get(f"proposals/{replay()['id']}")["assessment"]["axis_scores"]["novelty"]["score"] == 10
+
+
+@replays("questionnaire/find-questions")
+def _(world, replay):
+    world.ingest(NAME, TEXT)
+    world.upload("questionnaire.csv", (ROOT / "events/questionnaire.csv").read_bytes(), folder="questionnaires")
+    assert len(replay()["questions"]) == 5
+
+
+@replays("purge/document")
+def _(world, replay):
+    world.ingest(NAME, TEXT)
+    world.api("DELETE", f"documents/{sample('purge/document')['document_id']}")
+    replay()
+    assert world.services.derived.keys("") == []
+
+
 @replays("recovery/failed-step")
 def _(world, replay):
     world.upload(NAME, TEXT)

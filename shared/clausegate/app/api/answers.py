@@ -1,11 +1,16 @@
 """Routes for questions and search."""
 
+from typing import Annotated
+
 from aws_lambda_powertools.event_handler import Response
+from aws_lambda_powertools.event_handler.openapi.params import Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
 from clausegate.app import asking
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, Limit, Wait
+from clausegate.app.receipts import issue_receipt
 from clausegate.app.wiring import services
+from clausegate.core.receipts import Receipt
 from clausegate.core.records import Page
 from clausegate.core.requests import AskRequest, SearchRequest
 from clausegate.core.views import Answer, AnswerSummary, SearchResults, Trail, UnverifiedAnswer
@@ -27,8 +32,13 @@ def ask(
 
 
 @router.get(f"{PREFIX}/answers", summary="List answers, newest first")
-def list_answers(collection: str, limit: Limit = 100, cursor: Cursor = None) -> Page[AnswerSummary]:
-    return asking.list_answers(services(), collection, limit=limit, cursor=cursor)
+def list_answers(
+    collection: str,
+    stale: Annotated[bool, Query(description="Only those with a quote that is gone.")] = False,
+    limit: Limit = 100,
+    cursor: Cursor = None,
+) -> Page[AnswerSummary]:
+    return asking.list_answers(services(), collection, only_stale=stale, limit=limit, cursor=cursor)
 
 
 @router.get(f"{PREFIX}/answers/<answer_id>", summary="Show an answer, with the clauses that have landed so far")
@@ -39,6 +49,11 @@ def show_answer(collection: str, answer_id: Identifier, wait: Wait = 0) -> Answe
 @router.get(f"{PREFIX}/answers/<answer_id>/trail", summary="Show an answer's scores, rejected drafts and settings")
 def show_trail(collection: str, answer_id: Identifier) -> Trail:
     return asking.trail(services(), asking.get_response(services(), collection, answer_id))
+
+
+@router.get(f"{PREFIX}/answers/<answer_id>/receipt", summary="Export an answer, for an auditor to check offline")
+def show_receipt(collection: str, answer_id: Identifier) -> Receipt:
+    return issue_receipt(services(), asking.get_response(services(), collection, answer_id))
 
 
 @router.post(f"{PREFIX}/search", summary="Find the closest passages, with no claim that they answer")

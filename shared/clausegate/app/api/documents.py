@@ -7,10 +7,12 @@ from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
 from clausegate.app import documents, reviews
 from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, Limit
+from clausegate.app.readings import excerpt
 from clausegate.app.wiring import services
+from clausegate.core.reading import READER_FINGERPRINT
 from clausegate.core.records import Page
 from clausegate.core.requests import DecisionRequest, UploadRequest
-from clausegate.core.views import DocumentView, ReviewView, UploadTicket, UploadView
+from clausegate.core.views import DocumentView, Excerpt, JobView, ReviewView, UploadTicket, UploadView
 from clausegate.gate import GateDecision, check_confidence
 
 router = APIGatewayRouter()
@@ -22,8 +24,13 @@ def request_upload(collection: str, request: UploadRequest) -> UploadTicket:
 
 
 @router.get(f"{PREFIX}/uploads/<ticket>", summary="Follow an upload through the gate")
-def follow_upload(collection: str, ticket: Identifier, name: Annotated[str, Query()]) -> UploadView:
-    return documents.follow_upload(services(), collection, name, ticket)
+def follow_upload(
+    collection: str,
+    ticket: Identifier,
+    name: Annotated[str, Query()],
+    folder: Annotated[Literal["documents", "proposals"], Query()] = "documents",
+) -> UploadView:
+    return documents.follow_upload(services(), collection, name, ticket, folder=folder)
 
 
 @router.get(f"{PREFIX}/documents", summary="List documents")
@@ -39,6 +46,24 @@ def show_document(collection: str, document_id: Identifier) -> DocumentView:
 @router.delete(f"{PREFIX}/documents/<document_id>", summary="Delete a document")
 def delete_document(collection: str, document_id: Identifier) -> DocumentView:
     return documents.delete_document(services(), collection, document_id)
+
+
+@router.post(f"{PREFIX}/documents/<document_id>/purge", summary="Delete a document, and start erasing all trace of it")
+def purge_document(collection: str, document_id: Identifier) -> JobView:
+    return documents.start_purge(services(), collection, document_id)
+
+
+@router.get(f"{PREFIX}/documents/<document_id>/excerpt", summary="Show a source in its surrounding text")
+def show_excerpt(
+    collection: str,
+    document_id: Identifier,
+    version: Annotated[str, Query(pattern="^[0-9a-f]{64}$")],
+    start: Annotated[int, Query(ge=0)],
+    end: Annotated[int, Query(ge=0)],
+    reader: Annotated[str, Query()] = READER_FINGERPRINT,
+) -> Excerpt:
+    document = documents.get_document(services(), collection, document_id)
+    return excerpt(services(), document, version=version, reader=reader, start=start, end=end)
 
 
 @router.post(f"{PREFIX}/documents/<document_id>/reindex", summary="Read and index a document again")

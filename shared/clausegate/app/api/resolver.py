@@ -7,7 +7,7 @@ from aws_lambda_powertools.event_handler.exceptions import NotFoundError as NoRo
 from aws_lambda_powertools.event_handler.middlewares import NextMiddleware
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
 
-from clausegate.app.api import answers, documents, operations
+from clausegate.app.api import answers, documents, operations, proposals, questionnaires
 from clausegate.app.telemetry import logger
 from clausegate.core import errors
 from clausegate.core.names import check_collection
@@ -22,7 +22,7 @@ _STATUS: dict[type[Exception], tuple[int, str]] = {
 }
 
 resolver = APIGatewayRestResolver(enable_validation=True)
-for module in (documents, answers, operations):
+for module in (documents, answers, proposals, questionnaires, operations):
     resolver.include_router(module.router)
 
 

@@ -1,0 +1,14 @@
+"""Does the proposal serve its objective, can it be done, and is it new?"""
+
+from typing import Any
+
+from aws_lambda_powertools.utilities.typing import LambdaContext
+
+from clausegate.app.sentinel_step import watch
+from clausegate.app.telemetry import observed
+from clausegate.app.wiring import timed_services
+
+
+@observed
+def handler(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    return watch(timed_services(context), event)

@@ -1,0 +1,81 @@
+"""The workflow's Purge state: erase a deleted document's files, text, vectors and quotes.
+
+Its name, the hashes of its versions and the decisions on them stay, as the record that it was there.
+"""
+
+from collections.abc import Set
+from typing import get_args
+
+from clausegate.app.keys import filled_key, version_prefixes
+from clausegate.app.ledger import commit, job_document
+from clausegate.app.packs import pack_key
+from clausegate.app.retrying import retried
+from clausegate.app.scrubbing import scrub_response
+from clausegate.app.telemetry import logger
+from clausegate.app.wiring import Services
+from clausegate.core.documents import Document, Folder, folder_partition
+from clausegate.core.errors import BusyError, NotFoundError
+from clausegate.core.jobs import Job, OpenJob
+from clausegate.core.responses import Response
+from clausegate.core.reviews import Review
+
+
+def purge(services: Services, job: Job) -> Job:
+    running = [row.job for row in services.records.query(OpenJob, job.collection) if row.status == "running"]
+    if (document := job_document(services, job)) is None:
+        raise NotFoundError(f"The collection {job.collection!r} has no such document.")
+    newer = [upload for upload in document.uploads if upload.order >= document.floor]  # They came after the delete.
+    writers = {each.id for each in running if each.kind == "document" and each.document_id == document.id}
+    if writers - {upload.id for upload in newer}:
+        raise BusyError("The document is still being read or indexed.")
+    versions = set(document.versions) - {upload.version for upload in newer}
+    files = [
+        each
+        for folder in get_args(Folder)
+        for each in services.records.query(Document, folder_partition(job.collection, folder))
+    ]
+    shared = {
+        version for each in files if (each.folder, each.id) != ("documents", document.id) for version in each.versions
+    }
+    for version in versions - shared:  # The same bytes under another name are that document's too.
+        _erase_version(services, job.collection, version)
+    for review in services.records.query(Review, job.collection):
+        if review.job.kind == "document" and review.job.document_id == document.id and review.status != "open":
+            review.preview = ""
+            services.records.save(review)
+    for response in services.records.each(Response, job.collection):
+        if response.cited.get(document.name) in versions:
+            scrub_response(services, response, document.name)
+    if any(each.kind == "questionnaire" for each in running):
+        raise BusyError("A questionnaire that may quote the document is still being filled.")
+    for questionnaire in files:
+        _withdraw_filled(services, questionnaire, document.name)
+    _forget(services, job, versions)
+    logger.info("Purged a document", versions=len(versions), kept_for_other_names=len(versions & shared))
+    return job.stepped(done=True)
+
+
+def _erase_version(services: Services, collection: str, version: str) -> None:
+    for prefix in version_prefixes(collection, version):
+        for key in services.derived.keys(prefix):
+            services.derived.delete(key)
+    services.derived.delete(pack_key(f"segments/{collection}/{version}/"))
+
+
+def _withdraw_filled(services: Services, questionnaire: Document, name: str) -> None:
+    upload = questionnaire.live
+    if upload and upload.filling and name in upload.filling.cited:
+        services.uploads.delete(filled_key(questionnaire.collection, questionnaire.name))
+        upload.status, upload.reason = "deleted", f"The filled file quoted {name}, which was purged. Fill it again."
+        commit(services, questionnaire)
+
+
+@retried
+def _forget(services: Services, job: Job, versions: Set[str]) -> None:
+    if document := job_document(services, job):
+        wanted = {upload.version for upload in document.uploads if upload.order >= document.floor}
+        document.versions = [version for version in document.versions if version not in versions - wanted]
+        for upload in document.uploads:
+            if upload.order < document.floor:
+                upload.reason = "The document was purged."
+        commit(services, document, ends=job)

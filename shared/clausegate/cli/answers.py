@@ -1,0 +1,74 @@
+"""`clausegate answers`: stored answers, and which of them have gone stale."""
+
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from clausegate.cli.citations import ClausePrinter, describe_change, show_ending
+from clausegate.cli.client import Json
+from clausegate.cli.connection import CollectionOption, StackOption, connect
+from clausegate.cli.requests import find_by_id
+from clausegate.cli.terminal import JsonOption, emit, out, safe, show_table
+
+app = typer.Typer(help="List and show stored answers.")
+AnswerArgument = Annotated[str, typer.Argument(metavar="ANSWER_ID", help="An answer's id, or the start of it.")]
+
+
+@app.command("list")
+def list_answers(
+    stale: Annotated[bool, typer.Option("--stale", help="Only those with a quote that is gone.")] = False,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the newest.")] = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List answers, newest first."""
+    with connect(stack, collection) as client:
+        answers = list(islice(client.pages("answers", stale=stale or None), limit))
+    if as_json:
+        return emit(*answers)
+    rows = [
+        (
+            each["id"][:8],
+            each["created_at"][:10],
+            "stale" if each["stale"] else each["status"],
+            each["question"],
+            " ".join(map(describe_change, each["changes"])),
+        )
+        for each in answers
+    ]
+    show_table(
+        ("Answer", "Asked", "Status", "Question", ""),
+        rows,
+        empty="No answer is stale." if stale else "There are no answers.",
+    )
+
+
+@app.command()
+def show(
+    answer: AnswerArgument,
+    why: Annotated[bool, typer.Option("--why", help="Add the scores and the rejected drafts.")] = False,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show a stored answer."""
+    with connect(stack, collection) as client:
+        path = f"answers/{find_by_id(client, 'answers', answer)}"
+        found: Json = client.get(path) | ({"trail": client.get(f"{path}/trail")} if why else {})
+    if as_json:
+        return emit(found)
+    out.print(safe(found.get("question", "")), style="underline")
+    ClausePrinter().update(found.get("clauses", []))
+    show_ending(found)
+    if found["error"]:
+        out.print(safe(found["error"]), style="red")
+    if why:
+        rows = [("clause", each["sub_query"], _scores(each)) for each in found["trail"]["clauses"]]
+        rows += [("rejected", each["text"], f"{each['reason']} {_scores(each)}") for each in found["trail"]["rejected"]]
+        show_table(("", "", "Scores"), rows, empty="Nothing was scored.")
+
+
+def _scores(checked: Json) -> str:
+    return ", ".join(f"{name} {score:.2f}" for name, score in checked["scores"].items() if isinstance(score, float))

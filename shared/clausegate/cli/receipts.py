@@ -1,0 +1,85 @@
+"""`clausegate receipt` and `clausegate check-receipt`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+
+from clausegate.cli.answers import AnswerArgument
+from clausegate.cli.connection import CollectionOption, StackOption, connect
+from clausegate.cli.receipt_page import embedded_json, render_receipt
+from clausegate.cli.requests import find_by_id
+from clausegate.cli.saving import check_writable, save
+from clausegate.cli.terminal import JsonOption, emit, out, safe, warn
+from clausegate.cli.uploading import find_files, read_file
+from clausegate.core.errors import InvalidInputError, explain
+from clausegate.core.receipts import Receipt
+
+
+def receipt(
+    answer: AnswerArgument,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: standard output.")] = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Export an answer for an auditor, as a printable page or as JSON. `check-receipt` takes either.
+
+    Example: clausegate receipt 3f2a91c0 -o receipt.html
+    """
+    if output:
+        check_writable(output)
+    with connect(stack, collection) as client:
+        found = Receipt.model_validate(client.get(f"answers/{find_by_id(client, 'answers', answer)}/receipt"))
+    if output is None and not as_json and out.is_terminal:  # A page is of no use on a terminal.
+        output = Path(f"receipt-{found.answer_id[:8]}.html")
+    if output:
+        is_json = as_json or output.suffix.lower() == ".json"
+        save(output, (found.model_dump_json(indent=2) if is_json else render_receipt(found)).encode())
+        warn(f"Wrote {output}.")
+    if as_json:
+        emit(found)
+    elif not output:
+        sys.stdout.buffer.write(render_receipt(found).encode())
+
+
+def check_receipt(
+    receipt: Annotated[Path, typer.Argument(metavar="RECEIPT", help="As JSON or as a page.", readable=False)],
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="FILES...", help="Files or folders.", readable=False)
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Confirm offline that files match a receipt's hashes, and that each quote stands in them. Exits 1 if not.
+
+    Example: clausegate check-receipt receipt.html policies/
+    """
+    from clausegate.app import check_receipt as use_case
+
+    data = read_file(receipt)
+    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    page = embedded_json(text)
+    try:
+        found = Receipt.model_validate_json(page or text)
+    except ValidationError as error:
+        raise InvalidInputError(
+            f"{receipt} is not a receipt that this release can read: {explain(error)[:200]}"
+        ) from error
+    check = use_case.check_receipt(
+        found, ((name, read_file(path)) for name, path in (find_files(files) if files else []))
+    )
+    if page and text.replace("\r\n", "\n").strip() != render_receipt(found).strip():
+        check.ok = False
+        check.mismatches.append("What the page shows differs from the receipt inside it: the page was edited.")
+    if as_json:
+        emit(check)
+    else:
+        for mismatch in check.mismatches:
+            out.print(safe(f"MISMATCH  {mismatch}"), style="red", soft_wrap=True)
+        if check.ok:
+            out.print(f"OK  Files matched: {check.files}. Quotes found in them: {check.quotes}.", style="green")
+        out.print(safe("\n".join([*check.notes, check.limits])), style="dim")
+    if not check.ok:
+        raise typer.Exit(1)

@@ -1,0 +1,25 @@
+"""Writing a file that a user asked for, whole or not at all."""
+
+import os
+from pathlib import Path
+
+from clausegate.core.errors import ClausegateError, InvalidInputError
+
+
+def check_writable(path: Path) -> None:
+    """Refuse before the work what would be refused after it."""
+    if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir can raise.
+        raise InvalidInputError(f"{path} is a folder. Name the file to write.")
+    if not os.access(path.parent, os.W_OK):
+        raise InvalidInputError(f"{path} cannot be written: its folder does not exist, or is read-only.")
+
+
+def save(path: Path, data: bytes) -> None:
+    partial = path.with_name(f".{os.getpid()}.partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        raise ClausegateError(f"{path} cannot be written: {error.strerror}.") from error
+    finally:
+        partial.unlink(missing_ok=True)

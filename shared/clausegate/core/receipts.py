@@ -1,0 +1,49 @@
+"""A receipt: an answer with all that an auditor needs to check its quotes against the files, offline."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from clausegate.core.answers import AnswerStatus, Clause, QueryPath, Tier
+from clausegate.core.fingerprints import fingerprint
+from clausegate.core.views import Change
+
+LIMITS = (
+    "A check shows that the files are those that were read, and that each quote stands in them. It does not show "
+    "that a quote answers the question, that a paraphrase is faithful, that no other passage says otherwise, or that "
+    "the files are genuine or still in force. A receipt is not signed, so it does not show who made it or when."
+)
+
+
+class Receipt(BaseModel):
+    receipt_format: Literal[1] = 1
+    answer_id: str
+    collection: str
+    question: str
+    asked_at: datetime
+    exported_at: datetime
+    status: AnswerStatus
+    path: QueryPath
+    tier: Tier
+    response: str
+    clauses: list[Clause]  # Each source's `version` is the SHA-256 of its file.
+    unsearched: dict[str, str]
+    changes: list[Change]
+    fingerprints: dict[str, str]
+    thresholds: dict[str, Any]
+    limits: str = LIMITS
+    checksum: str = ""
+
+    def content_checksum(self) -> str:
+        """Sum up what the receipt says. It shows an edit, but anyone who edits can work out a new one."""
+        said = [
+            (
+                clause.text,
+                clause.status,
+                clause.kind,
+                [(s.document, s.version, s.locator, s.start, s.end, s.quote) for s in clause.sources],
+            )
+            for clause in self.clauses
+        ]
+        return fingerprint(self.answer_id, self.question, self.status, self.response, said)
