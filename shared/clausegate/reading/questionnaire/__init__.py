@@ -1,63 +1,67 @@
-"""Find the questions in an xlsx or csv file, and write answers beside them."""
+"""Find the questions in an xlsx or csv file, and write drafts beside them. Bytes in, bytes out."""
 
-import csv
-import io
-from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
-from clausegate.core.errors import InvalidInputError
-from clausegate.reading.decoding import decode
+from clausegate.core.errors import InvalidInputError, UnreadableError
+from clausegate.reading import limits
+from clausegate.reading.formats import recognise
+from clausegate.reading.questionnaire.columns import choose_columns
+from clausegate.reading.questionnaire.delimited import Delimited
+from clausegate.reading.questionnaire.drafts import Filled, Layout, lay_out, plan_changes, set_drafts_aside
+
+if TYPE_CHECKING:
+    from clausegate.reading.questionnaire.workbook import Workbook
+
+__all__ = ["MAX_QUESTIONS", "Filled", "find_questions", "write_answers"]
 
 MAX_QUESTIONS = 1000
-_HEADERS = ["Draft answer", "Draft quote", "Draft source", "Draft confidence", "Draft status"]
-
-
-@dataclass(frozen=True, slots=True)
-class Filled:
-    answer: str
-    quote: str
-    source: str
-    confidence: float | None
-    status: str
 
 
 def find_questions(data: bytes, *, name: str, column: str | None = None) -> list[str]:
-    rows = _rows(data)
-    at = _column(rows, column)
-    questions = [row[at] for row in rows[1:] if row[at]]
-    if not 0 < len(questions) <= MAX_QUESTIONS:
-        raise InvalidInputError(f"{name} has {len(questions):,} questions, and the limit is {MAX_QUESTIONS:,}.")
-    return questions
+    """Give each row's question, in order, over all sheets. `column` is a header's text or a letter.
+
+    Whatever `write_answers` would refuse is refused here, before any question has been paid for.
+    """
+    with _refusing():
+        return [text for layout in _layouts(_open(data, name), column) for text in layout.questions.values()]
 
 
 def write_answers(data: bytes, filled: Mapping[str, Filled], *, name: str, column: str | None = None) -> bytes:
-    rows = _rows(data)
-    at = _column(rows, column)
-    added = [_HEADERS, *(astuple(filled[row[at]]) if row[at] in filled else () for row in rows[1:])]
-    if not data.startswith(b"PK"):
-        text = io.StringIO()
-        csv.writer(text).writerows([*row, *more] for row, more in zip(rows, added, strict=True))
-        return text.getvalue().encode()
-    from openpyxl import load_workbook
-
-    book, out = load_workbook(io.BytesIO(data)), io.BytesIO()
-    for number, more in enumerate(added, 1):
-        for place, value in enumerate(more, len(rows[0]) + 1):
-            book.worksheets[0].cell(number, place, value)
-    book.save(out)
-    return out.getvalue()
+    """Give the same file with five draft columns. A question that `filled` lacks is left as it is."""
+    with _refusing():
+        file = _open(data, name)
+        return file.write([(layout, plan_changes(layout, filled)) for layout in _layouts(file, column)])
 
 
-def _rows(data: bytes) -> list[list[str]]:
-    if not data.startswith(b"PK"):
-        return [row for row in csv.reader(io.StringIO(decode(data))) if row]
-    from openpyxl import load_workbook
+def _open(data: bytes, name: str) -> "Workbook | Delimited":
+    limits.enforce_size(len(data))
+    kind, content = recognise(data, name)
+    if kind == "xlsx":
+        from clausegate.reading.questionnaire.workbook import Workbook
 
-    return [[str(cell or "") for cell in row] for row in load_workbook(io.BytesIO(data)).worksheets[0].values]
+        return Workbook(data)
+    # A list with one question a line has no separator to be recognised by.
+    if isinstance(content, str) and (kind == "csv" or (kind != "html" and name.lower().endswith((".csv", ".tsv")))):
+        return Delimited(data, content, name=name)
+    raise InvalidInputError(f"A questionnaire must be an xlsx or csv file, and this one is {kind}.")
 
 
-def _column(rows: list[list[str]], column: str | None) -> int:
-    for at, header in enumerate(rows[0] if rows else ()):
-        if (column or "question").lower() in header.lower():
-            return at
-    raise InvalidInputError("The question column is not clear. Name it with --column.")
+def _layouts(file: "Workbook | Delimited", column: str | None) -> list[Layout]:
+    for grid in file.grids:
+        set_drafts_aside(grid)
+    layouts = [lay_out(found) for found in choose_columns(file.grids, column)]
+    if (count := sum(len(layout.questions) for layout in layouts)) > MAX_QUESTIONS:
+        raise InvalidInputError(
+            f"The questionnaire has {count:,} questions, and the limit is {MAX_QUESTIONS:,}. Split it into parts."
+        )
+    return layouts
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except UnreadableError as error:
+        raise InvalidInputError(str(error)) from error
