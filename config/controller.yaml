@@ -26,8 +26,8 @@ finding:  # One look-up. docs/answers.md explains it.
   escalate_above: 0.33  # A FastPath that falls short, but reaches this, tries once more and reads twice as much.
 
 verification:  # Each stage must reach its own threshold. docs/verification.md says how they were chosen.
-  min_similarity: 0.15  # Cosine of the evidence with the sub-query, or with the claim when there is none.
-  min_cross_encoder: -11.0  # The cross-encoder's logit for the same pair.
+  min_similarity: 0.2  # Cosine of the evidence with the sub-query, or with the claim when there is none.
+  min_cross_encoder: -10.0  # The cross-encoder's logit for the same pair.
   min_entailment: 0.5  # The model's probability that the evidence entails the claim.
   min_confidence: 0.71  # Stage 3 needs this too: the model must be surer of a claim whose words the evidence lacks.
   confidence:  # Its log-odds. scripts/fit_verification.py fits these.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from clausegate.controller.verification.force import MODAL
 from clausegate.controller.verification.rules import Rule, unlabelled
-from clausegate.controller.verification.wording import CONDITION, EXCEPTION, RESTRICTION, Wording
+from clausegate.controller.verification.wording import CONDITION, EXCEPTION, PREREQUISITE, RESTRICTION, Wording
 from clausegate.evidence.terms import terms
 
 _INLINE_LABEL = re.compile(r"(?<= )\((?:[a-z]|[ivx]{1,5})\) ")
@@ -15,6 +15,9 @@ _EXAMPLES = re.compile(
     r"\((?:the |an? |e\.g\.|including|such as|for example|\")[^()]*\)|, (?:such as|including) [^,.;]*"
 )
 _PRONOUN = re.compile(r"^(?:it|they|he|she) ", re.IGNORECASE)
+# A bare word before an article or pronoun is taken for a verb.
+_SECOND_ACTION = re.compile(r",? and (?=[a-z]+(?<!ing)(?<![^s]s) (?:the|an?|all|any|its|their|them|it) )")
+_DEADLINE = re.compile(r" (?:within|no later than|after|every|at least|by \d).*")
 _LONGEST_SPLIT = 1500  # Characters. A longer sentence is taken whole, which keeps the search for joints short.
 
 
@@ -104,5 +107,20 @@ def _conjuncts(sentence: str) -> list[str]:
             modal, right = MODAL.search(left), _PRONOUN.sub("", right.removeprefix("and "))
             subject = left[: modal.start()] if modal else ""
             elided = MODAL.match(right) or not (second.modals or set(terms(subject)) & set(second.terms))
-            return [left, *_conjuncts(subject + right if elided else right)]
-    return [sentence]
+            return [*_actions(left), *_conjuncts(subject + right if elided else right)]
+    return _actions(sentence)
+
+
+def _actions(statement: str) -> list[str]:
+    """Split "must do this and do that", where each action is a duty alone. A closing deadline stays with both."""
+    modal = MODAL.search(statement)
+    joint = _SECOND_ACTION.search(statement, modal.end()) if modal else None
+    if not modal or not joint:
+        return [statement]
+    first, second, wording = statement[: joint.start()], statement[joint.end() :], Wording(statement)
+    shares_object = len(terms(statement[modal.end() : joint.start()])) < 2  # "sign and return the form"
+    if shares_object or wording.negative or wording.has(RESTRICTION, PREREQUISITE) or len(wording.modals) > 1:
+        return [statement]
+    if deadline := _DEADLINE.search(second):
+        first += deadline[0]
+    return [first, f"{statement[: modal.end()]} {second}"]

@@ -22,7 +22,7 @@ _FORMS: dict[Force, str] = {
     r"|(?:(?:shall|will) )?(?:has|have|reserves?|retains?) (?:the|a) (?:right|option)|(?:is|are) able to",
     "must": rf"must|shall|(?:has|have|needs?) to|(?:is|are) to|needs?|requires?|(?:will be )?{_BOUND}"
     r"|(?:agrees?|undertakes?) to|(?:has|have) (?:an?|the) (?:duty|obligation)",
-    "should": r"should|ought|recommend(?:s|ed)|advis(?:ed|able)|encouraged",
+    "should": r"should|ought|recommend(?:s|ed)|advis(?:ed|able)|encouraged|(?:is|are) expected to",
     "will": r"will",
 }
 MODAL = re.compile("|".join(rf"\b(?P<{force}>{form})\b" for force, form in _FORMS.items()))

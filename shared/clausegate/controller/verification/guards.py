@@ -43,6 +43,7 @@ REASONS = {
 _OPPOSITE: dict[Bound | None, Bound] = {">": "<=", "<": ">="}
 _CONJUNCTION = re.compile(r"\b(and/or|and|n?or|as well as)\b")
 _CONCESSION = re.compile(r"\b(?:even (?:if|when|where|without)|regardless|whether or not|with or without)\b")
+_RATE = re.compile(r"\bper (\w+)")
 _NEAR = 3  # Terms on each side of "and" or "or" that stand for what it joins.
 
 
@@ -52,10 +53,10 @@ def fired_guards(alignment: Alignment) -> tuple[str, ...]:
     fired = {
         *_amounts(claim, source),
         *force_guards(claim, source, context),
-        *_conjunctions(claim, source),
+        *_conjunctions(claim, context),
         *_qualifiers(claim, source, context),
     }
-    if not fired and _deletes(claim, source, alignment.new):
+    if not fired and _deletes(alignment):
         fired.add("scope")
     return tuple(name for name in REASONS if name in fired)
 
@@ -68,6 +69,9 @@ def _amounts(claim: Wording, source: Wording) -> Iterator[str]:
             yield "unit" if any(each.written == quantity.written for each in source.quantities) else "number"
         elif not any(_bounds(quantity, claim) & _bounds(each, source) for each in same):
             yield "bound"
+    rates = [set(terms(" ".join(_RATE.findall(wording.text)))) for wording in (claim, source)]
+    if rates[0] - rates[1] and claim.lacks(rates[1]):
+        yield "unit"
     if claimed < given:
         yield "cap"
     if set(claim.dates) != set(source.dates):
@@ -136,13 +140,17 @@ def _obliges(duty: Wording, restriction: Wording) -> bool:
     return "must" in forces(duty) and "must" not in forces(restriction)
 
 
-def _deletes(claim: Wording, source: Wording, new: set[str]) -> bool:
-    """Whether the claim leaves out a word and puts no new one in its place, which no paraphrase does."""
-    missing = set(claim.omits(source))
-    if not missing or not new:
-        return bool(missing)
-    tokens = re.findall(r"\w+|\S", source.content.replace("-", " "))
-    for word, head in pairwise(tokens):
+def _deletes(alignment: Alignment) -> bool:
+    """Whether words are gone with nothing new in their place. Freer rewording is left to the entailment model."""
+    claim, source, new = alignment.claim, alignment.source, alignment.new
+    if not (missing := set(claim.omits(source))):
+        return False
+    remaining = iter(source.terms)
+    same_order = all(term in remaining for term in claim.terms)
+    borrows = set(alignment.context.lacks(claim.terms)) - new  # From another rule of the evidence.
+    if same_order or (borrows and not new):
+        return True
+    for word, head in pairwise(re.findall(r"\w+|\S", source.content.replace("-", " "))):
         if stem(word) in missing and head not in STOP_WORDS and stem(head) in claim.terms:
             place = claim.terms.index(stem(head))
             if not new & set(claim.terms[max(0, place - 2) : place + 3]):

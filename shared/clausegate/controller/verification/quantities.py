@@ -52,7 +52,8 @@ _QUANTITY = re.compile(
 _MORE = r"(?:more|longer|later|greater|higher|larger|older) than|over|above|beyond|exceed(?:s|ing)?|in excess of"
 _LESS = r"(?:less|fewer|shorter|earlier|sooner|lower|smaller|younger) than|under|below"
 _LEADING: dict[Bound, str] = {
-    "<=": rf"not? (?:to )?(?:{_MORE})|within|up to|at most|max(?:imum)?|cap(?:ped|s)?|limit(?:ed)?|ceiling|as m\w+ as",
+    "<=": rf"not? (?:to )?(?:{_MORE})|within|in (?:the|their|its) first|up to|at most"
+    r"|max(?:imum)?|cap(?:ped|s)?|limit(?:ed)?|ceiling|as m\w+ as",
     ">=": rf"not? (?:{_LESS})|at least|min(?:imum)?",
     ">": _MORE,
     "<": _LESS,

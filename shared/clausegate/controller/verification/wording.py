@@ -38,7 +38,10 @@ NEGATION = _phrases(
 EARLIER = _phrases(r"before(?:hand)?|prior|in advance|ahead of|preceding|previous|first|until")
 LATER = _phrases(r"after(?:wards)?|(?<!the )following|subsequent")
 _WAIVER = r"including,? (?:but not limited to|without limitation)"
-_FILLER = _phrases(r"here(?:by|in|under|of|to)|there(?:of|to|in)|however|also|still|ever|even|out|up|per|once|upon")
+_FILLER = _phrases(
+    r"here(?:by|in|under|of|to)|there(?:of|to|in)|however|also|still|ever|even|out|up|per|once|upon"
+    r"|against|across|among|towards?|regarding|concerning|via|(?:takes?|took|taken) place|in order|in respect"
+)
 # A paraphrase may add or lose these freely, though one can stand in for a word that matters.
 _LIGHT = """use take taken make made give given get do ensure sure provide occur own period basis term long length
     total time date follows amount respectively include otherwise always while during whichever one
