@@ -151,6 +151,18 @@ def test_a_label_merged_down_reaches_every_row():
     assert locate(reading, "Bills") == "table 1, row 4"
 
 
+@pytest.mark.parametrize(
+    ("rows", "last"),
+    [
+        ([["Data", "Kept for"], ["Invoices", "Seven years"], ["Logs", "90 days"]], "Data: Logs | Kept for: 90 days"),
+        ([["Team", "Work"], ["Finance", "File taxes"], ["Finance", "Pay staff"]], "Team: Finance | Work: Pay staff"),
+        ([["Owner", "Legal"], ["Version", "2"], ["Review", "12 months"]], "Review: 12 months"),
+    ],
+)
+def test_two_plain_columns_are_told_from_a_form_by_their_values(rows, last):
+    assert lines(read(docx(table(*rows))))[-1] == last
+
+
 def test_a_long_cell_keeps_its_statements_apart():
     duties = [
         "Approves every request for access to production systems",

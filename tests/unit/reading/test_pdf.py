@@ -1,7 +1,7 @@
 import textwrap
 
 import pytest
-from reportlab.platypus import Paragraph, Table
+from reportlab.platypus import PageBreak, Paragraph, Table
 
 from clausegate.app.atomize import atomize
 from clausegate.core.errors import UnreadableError
@@ -126,6 +126,12 @@ def test_rows_that_share_one_ruled_box_stay_apart():
     assert lines(read(typeset(Table(rows, style=style)))) == [
         f"Item: {a} | Team: {b} | Cost: {c}" for a, b, c in rows[1:]
     ]
+
+
+def test_a_lone_row_on_the_next_page_keeps_the_header():
+    rows = [["Control", "Owner", "Due"], ["C-1", "IT", "Daily"], ["C-2", "HR", "Monthly"]]
+    reading = read(typeset(Table(rows, 90), PageBreak(), Table([["C-3", "Legal", "Yearly"]], 90)))
+    assert lines(reading)[-1] == "Control: C-3 | Owner: Legal | Due: Yearly"
 
 
 def test_a_contents_list_is_never_cited():

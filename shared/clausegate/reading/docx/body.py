@@ -54,7 +54,7 @@ class Body:
         elif not label and self._looks_like_heading(paragraph, unmarked(text)):
             composer.guessed_heading(text)
         else:
-            if number[:-1].isdecimal() and not parse_marker(text) and parse_marker(text, heading=True):
+            if number[:1].isdigit() and not parse_marker(text) and parse_marker(text, heading=True):
                 composer.clause(text, depth=depth, emphasis=bold)
                 return
             first, *rest = split_at_breaks(number + paragraph.text) or [""]

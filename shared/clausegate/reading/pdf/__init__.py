@@ -45,7 +45,7 @@ def read(data: bytes) -> Reading:
     furniture, furnished = take_furniture(sheets, size)
     _account(composer, sheets, garbled, furnished)
 
-    pages = [read_in_order(sheet) for sheet in sheets]
+    pages = list(read_in_order(sheets))
     notes = {key: note for n, page in enumerate(pages) for key, note in take_footnotes(page, n, size).items()}
     wrapping = Wrapping(line.text for page in pages for column in page for line in column)
     composer.footnotes = {key: (f"footnote {number}", wrapping.join(lines)) for key, (number, lines) in notes.items()}

@@ -39,11 +39,11 @@ def aligned_table(region: list[list[Span]], sheet: Sheet) -> Span | None:
     top, bottom = min(span.top for span in spans), max(span.base for span in spans)
     across = [r for r in sheet.level + sheet.shades if r.start < left + 8 and r.end > right - 8 and top - 30 < r.at]
     framed = any(top - 20 < rule.at < top for rule in across) and any(top < rule.at < bottom + 20 for rule in across)
+    carried = len(columns) == sheet.carried and top <= min(span.top for span in sheet.spans)
     if not all(columns) or (len(columns) == 2 and all(is_marker(span.text) for span in columns[0])):
         return None
-    if sum(band[0].left < cuts[-1] and band[-1].left > cuts[0] for band in region) < 2 and not (
-        framed and len(region) > 1
-    ):
+    spread = sum(band[0].left < cuts[-1] and band[-1].left > cuts[0] for band in region)
+    if spread < 2 and not (carried or (framed and len(region) > 1)):
         return None
     if not framed and sum(span.text.count(" ") > 8 for span in columns[0]) * 2 > len(columns[0]) and len(region) < 3:
         return None  # Justified lines whose wide spaces fall together.

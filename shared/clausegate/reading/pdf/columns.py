@@ -9,9 +9,14 @@ from clausegate.reading.pdf.aligned import aligned_table, gutters, occupied
 from clausegate.reading.pdf.shapes import Sheet, Span, bands, lines
 
 
-def read_in_order(sheet: Sheet) -> list[list[Span]]:
-    """Give a page's columns in reading order, each as its lines and tables from the top down."""
-    return [lines(column) for column in _columns(sheet.spans, sheet, 0) if column]
+def read_in_order(sheets: list[Sheet]) -> Iterator[list[list[Span]]]:
+    """Give each page's columns in reading order, each as its lines and tables from the top down."""
+    last = None
+    for sheet in sheets:
+        sheet.carried = len(last.edges) if last else 0
+        columns = [lines(column) for column in _columns(sheet.spans, sheet, 0) if column]
+        last = columns[-1][-1].table if columns else None
+        yield columns
 
 
 def _columns(spans: list[Span], sheet: Sheet, depth: int) -> Iterator[list[Span]]:

@@ -62,6 +62,7 @@ class Sheet:
     shades: list[Rule] = field(default_factory=list)  # The upper and lower edges of filled boxes.
     pictured: float = 0.0  # The share of the page that pictures cover.
     drawn: bool = False  # It holds enough curves to be text that was turned to outlines.
+    carried: int = 0  # The columns of a table that ended the page before.
     damaged: bool = False
     struck: bool = False
 

@@ -1,6 +1,7 @@
 """What a grid is: records under a header, keys beside values, or only a layout."""
 
 import re
+from itertools import pairwise
 
 from clausegate.reading import limits
 from clausegate.reading.markers import is_marker
@@ -9,9 +10,14 @@ from clausegate.reading.tables.rows import Row, as_name
 _VALUE = re.compile(r"[-+($€£]*\d[\d.,/:% -]*[)%]?$|[A-Z]{1,6}[-_]?\d[\w.()-]*$|\[.*\]$|\S+@\S+$|\d.* [a-z]+s$")
 _GENERIC_KEYS = frozenset({"field", "attribute", "key", "property", "item", "parameter", "label", "element", ""})
 _GENERIC_VALUES = frozenset({"value", "values", "detail", "details", "content", "information", "entry"})
+_MEASURES = [
+    re.compile(pattern)
+    for pattern in (r"\w+ (?:\w+ )?(?:minute|hour|day|week|month|year)s?", r"[$€£][\d,.]+", r"[\d.]+ ?%")
+]
 _COMMON_HEADER = re.compile(
     r"\b(?:descriptions?|definitions?|meaning|responsibilit(?:y|ies)|requirements?|period|purpose|answer|response"
-    r"|comments?|notes?|actions?|frequency|amount|rate|fee|price|owner|status|date|time|name|type|level|examples?)\b",
+    r"|comments?|notes?|actions?|frequency|amount|rate|fee|price|owner|status|date|time|name|type|level|examples?"
+    r"|retention|dut(?:y|ies)|deadline|limit|cost|rules?)\b",
     re.I,
 )
 
@@ -76,6 +82,10 @@ def is_pairs(every: list[Row], width: int, *, in_document: bool) -> bool:
         return False
     if len(rows) == 1 or not is_labels(first) or (0 in first.bold and not is_bold(first)):
         return True
+    # Values of one measure, or a label merged down, show a column and not a form.
+    alike = len(rows) > 2 and any(all(kind.fullmatch(row.filled[1]) for row in rows[1:]) for kind in _MEASURES)
+    if alike or any(above == below for above, below in pairwise(keys)):
+        return False
     return in_document and not (_COMMON_HEADER.search(first.filled[1]) and len(first.filled[1]) <= 30)
 
 
