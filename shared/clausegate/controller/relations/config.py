@@ -1,8 +1,29 @@
 """The shape of `config/relations.yaml`, which explains each value."""
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from typing import Annotated
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from clausegate.core.answers import Value
+
+Probability = Annotated[float, Field(gt=0, le=1)]
+
+
+class RelevanceConfig(Value, extra="forbid"):
+    cross_encoder: NonNegativeFloat
+    retrieval: NonNegativeFloat
+    minimum: float
+    margin: NonNegativeFloat
+    to_agree: float
+    same_subject: float
+
+
+class ContradictionConfig(Value, extra="forbid"):
+    sure: Probability
+    doubtful: Probability
+    both_ways: Probability
+    broken_limit: Probability
+    other_amount: Probability
 
 
 class RelationsConfig(Value, extra="forbid"):
@@ -10,6 +31,7 @@ class RelationsConfig(Value, extra="forbid"):
     retrieved: PositiveInt
     judged: PositiveInt
     max_agreeing: NonNegativeInt
-    min_similarity: float = Field(ge=-1, le=1)
-    min_conflict: float = Field(gt=0, le=1)
-    min_entailment: float = Field(gt=0, le=1)
+    relevance: RelevanceConfig
+    contradiction: ContradictionConfig
+    min_covers: Probability
+    min_supports: Probability

@@ -1,36 +1,130 @@
-"""Decide how the closest provisions bear on one statement."""
+"""Decide how one provision bears on one action of a proposal."""
 
+import re
 from dataclasses import dataclass
+from functools import cached_property
 
-from clausegate.controller.config import ControllerConfig
+from clausegate.controller.relations.candidates import Candidate
 from clausegate.controller.relations.config import RelationsConfig
-from clausegate.controller.relations.provisions import Provision, read_provisions
+from clausegate.controller.relations.limits import Measured, Outcome, compare, measure
+from clausegate.controller.relations.statements import as_fact
+from clausegate.controller.verification.modality import forces, is_limit
+from clausegate.controller.verification.wording import Wording
 from clausegate.core.answers import Relation, Scores
-from clausegate.core.ports import Models
-from clausegate.evidence.fusion import Ranking
-from clausegate.evidence.index import Index
+from clausegate.core.ports import Inference, Models
+
+_WAIVES = re.compile(r"\b(?:waiv(?:e|es|ing)|exempt(?:s|ing)?|skip(?:s|ping)?|bypass(?:es|ing)?)\b")
 
 
 @dataclass(frozen=True)
 class Finding:
-    provision: Provision
+    candidate: Candidate
     relation: Relation
     confidence: float
-    scores: Scores
+    entailment: float
+
+    @property
+    def scores(self) -> Scores:
+        found = self.candidate
+        return Scores(similarity=found.similarity, cross_encoder=found.cross_encoder, entailment=self.entailment)
 
 
-def find_relations(
-    statement: str, *, index: Index, models: Models, controller: ControllerConfig, config: RelationsConfig
-) -> list[Finding]:
-    vector = models.embed([statement])[0]
-    hits = Ranking(statement, vector, index=index, weights=controller.fusion).best(index.scope(), config.judged)
-    findings = []
-    for hit in hits:
-        for provision in read_provisions(hit) if hit.cosine >= config.min_similarity else ():
-            found = models.infer(provision.text, statement)
-            scores = Scores(similarity=hit.cosine, entailment=found.entailment)
-            if found.contradiction >= config.min_conflict:
-                findings.append(Finding(provision, "conflicts", found.contradiction, scores))
-            elif found.entailment >= config.min_entailment:
-                findings.append(Finding(provision, "covers", found.entailment, scores))
-    return findings[: config.judged]
+@dataclass(frozen=True)
+class Pair:
+    """An action and a rule. Each inference is made only when a decision turns on it."""
+
+    action: str
+    candidate: Candidate
+    models: Models
+    config: RelationsConfig
+
+    @cached_property
+    def outcome(self) -> Outcome | None:
+        """How the action's amounts stand to the rule's, if they are of one kind."""
+        return compare(*self._measured)
+
+    def conflict(self) -> Finding | None:
+        limits = self.config.contradiction
+        if self.outcome != "breaks" and self._only_permits:
+            return None
+        if self._meets_limit and self.candidate.relevance < self.config.relevance.to_agree:
+            return None  # Hiding the amounts makes two subjects look more alike than they are.
+        forward = self._forward.contradiction
+        if self.outcome == "breaks":
+            score = forward if forward >= limits.broken_limit else self._reverse.contradiction
+            holds = score >= limits.broken_limit
+        elif forward < limits.doubtful:
+            return None
+        elif self.outcome == "differs":
+            score = (forward + self._reverse.contradiction) / 2
+            holds = score >= limits.other_amount
+        elif forward >= limits.sure or self._waives_duty:
+            score, holds = forward, True
+        else:
+            score = (forward + self._reverse.contradiction) / 2
+            holds = score >= limits.both_ways
+        return self._finding("conflicts", score) if holds else None
+
+    def agreement(self) -> Finding | None:
+        """A rule covers what it already says, and supports what carries it out or goes further."""
+        config, relevance, doubtful = self.config, self.candidate.relevance, self.config.contradiction.doubtful
+        if self.outcome in ("breaks", "differs") or relevance < config.relevance.to_agree:
+            return None
+        if self._forward.contradiction >= doubtful:
+            return None
+        entailed = self._forward.entailment
+        if entailed < config.min_covers and self.outcome != "stricter":
+            # A rule says what must be, so it entails "do this" more readily than "we will do this".
+            entailed = self.models.infer(*self._texts).entailment
+        if entailed >= config.min_covers:
+            return self._finding("supports" if self.outcome == "stricter" else "covers", entailed)
+        if self._reverse.entailment >= config.min_supports:
+            return self._finding("supports", self._reverse.entailment)
+        is_duty = self.outcome or forces(self._rule) & {"must", "must_not", "should"}
+        if is_duty and relevance >= config.relevance.same_subject and self._reverse.contradiction < doubtful:
+            return self._finding("supports", self.candidate.similarity * (1 - self._reverse.contradiction))
+        return None
+
+    def _finding(self, relation: Relation, confidence: float) -> Finding:
+        return Finding(self.candidate, relation, min(1.0, max(0.0, confidence)), self._forward.entailment)
+
+    @cached_property
+    def _measured(self) -> tuple[Measured, Measured]:
+        return measure(self.action), measure(self.candidate.provision.text)
+
+    @property
+    def _meets_limit(self) -> bool:
+        return self.outcome in ("equal", "stricter")
+
+    @property
+    def _texts(self) -> tuple[str, str]:
+        """The rule and the action. Amounts that meet the limit are hidden, so that the model judges all else."""
+        if self._meets_limit:
+            return self._measured[1].masked, self._measured[0].masked
+        return self.candidate.provision.text, self.action
+
+    @cached_property
+    def _forward(self) -> Inference:
+        rule, action = self._texts
+        return self.models.infer(rule, as_fact(action))
+
+    @cached_property
+    def _reverse(self) -> Inference:
+        rule, action = self._texts
+        return self.models.infer(as_fact(action), rule)
+
+    @cached_property
+    def _rule(self) -> Wording:
+        return Wording(self.candidate.provision.text)
+
+    @property
+    def _only_permits(self) -> bool:
+        """Leaving a permission unused, or doing what is not required, breaks nothing."""
+        stated = forces(self._rule)
+        return bool(stated) and stated <= {"may", "need_not"} and not is_limit(self._rule)
+
+    @property
+    def _waives_duty(self) -> bool:
+        wording = Wording(self.action)
+        waives = "need_not" in forces(wording) or (wording.has(_WAIVES) and not wording.negative)
+        return waives and "must" in forces(self._rule)

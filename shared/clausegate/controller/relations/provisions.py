@@ -1,8 +1,10 @@
 """Provisions: the whole sentences and rows that a proposal is held against, with what must be quoted beside them."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass
 
+from clausegate.controller.verification.force import MODAL
 from clausegate.controller.verification.rules import split_rules, unlabelled
 from clausegate.core.answers import Source
 from clausegate.core.reading import Block, Reading
@@ -10,17 +12,17 @@ from clausegate.evidence.fusion import Hit
 from clausegate.evidence.index import IndexedDocument
 from clausegate.evidence.passages import Extent, block_sentences
 
-MAX_SOURCES = 4  # Of one provision: a lead-in, the sentence, an exception and a footnote.
+MAX_SOURCES = 4  # Of one provision: a lead-in, the sentence with its exception, its list and a footnote.
 _MAX_LIST = 1200  # Characters of a list that are quoted with its lead-in.
+_INLINE_ITEM = re.compile(r"(?:[,;]? (?:and|or)|[,;:])? \((?:[a-z]|[ivx]{1,4})\) ")
 
 
 @dataclass(frozen=True)
 class Provision:
     document: IndexedDocument
-    sentence: Extent
     spans: tuple[Extent, ...]  # All that is quoted, in order.
-    text: str  # What the models read: the sentence with its lead-in.
-    context: str  # Its headings, or the name of its row.
+    text: str  # What the models read: the sentence, or one item of it, with the lead-in that it needs.
+    is_row: bool
     retrieval: float  # Its passage's fused score.
 
     @property
@@ -35,7 +37,7 @@ def read_provisions(hit: Hit) -> list[Provision]:
     for position in range(_block_at(reading, passage.start), _block_at(reading, passage.end - 1) + 1):
         block = reading.blocks[position]
         sentences = block_sentences(reading, block)
-        lead = _lead_in(reading, block, sentences)
+        lead = _lead_in(reading, block)
         for place, (start, end) in enumerate(sentences):
             if start < passage.start or end > passage.end:
                 continue
@@ -43,17 +45,30 @@ def read_provisions(hit: Hit) -> list[Provision]:
             if end == block.end:
                 quoted += _items(reading, position)
             quoted += _footnote(reading, position, start, end)
-            text = " ".join(unlabelled(" ".join(reading.text[a:b].split())) for a, b in sorted({*lead, (start, end)}))
-            spans = _merged(reading, quoted)[:MAX_SOURCES]
-            provisions.append(Provision(hit.document, (start, end), spans, text, passage.context, hit.score))
+            spans, text = _merged(reading, quoted), _text(reading, (start, end))
+            if lead and not (text[:1].isupper() and MODAL.search(text)):  # With its own modal, an item stands alone.
+                text = f"{_text(reading, lead[0])} {text}"
+            provisions += [Provision(hit.document, spans, each, bool(block.cells), hit.score) for each in _duties(text)]
     return provisions
+
+
+def _text(reading: Reading, span: Extent) -> str:
+    return unlabelled(" ".join(reading.text[slice(*span)].split()))
+
+
+def _duties(text: str) -> list[str]:
+    """Part "X will: (a) ..., (b) ..." into a sentence for each duty, as the models lose one among many."""
+    lead, *items = _INLINE_ITEM.split(text)
+    if len(items) < 2 or not re.search(r"\b(?:will|shall|must|not|to)$", lead):
+        return [text]
+    return [f"{lead} {item}" for item in items]
 
 
 def _block_at(reading: Reading, offset: int) -> int:
     return max(0, bisect_right(reading.blocks, offset, key=lambda block: block.start) - 1)
 
 
-def _lead_in(reading: Reading, block: Block, sentences: list[Extent]) -> list[Extent]:
+def _lead_in(reading: Reading, block: Block) -> list[Extent]:
     if block.kind == "item" and block.parent is not None:
         return block_sentences(reading, reading.blocks[block.parent])[-1:]
     return []
@@ -67,7 +82,7 @@ def _exception(reading: Reading, pair: list[Extent]) -> list[Extent]:
 def _items(reading: Reading, position: int) -> list[Extent]:
     """A lead-in says nothing without its list."""
     end = opens = reading.blocks[position].end
-    if not reading.text[:opens].endswith(":"):
+    if not reading.text.endswith(":", 0, opens):
         return []
     for block in reading.blocks[position + 1 : position + 50]:
         if block.kind != "item" or block.parent is None or block.parent < position or block.end - opens > _MAX_LIST:

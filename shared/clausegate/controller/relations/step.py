@@ -1,8 +1,11 @@
 """One step of the loop: check the next few statements of a proposal, and append what was found."""
 
+import math
+
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.relations.config import RelationsConfig
-from clausegate.controller.relations.judge import Finding, find_relations
+from clausegate.controller.relations.findings import find_relations
+from clausegate.controller.relations.judge import Finding
 from clausegate.controller.relations.provisions import MAX_SOURCES
 from clausegate.controller.relations.statements import split_statements
 from clausegate.controller.search import search
@@ -12,6 +15,8 @@ from clausegate.evidence.index import Index
 
 MAX_ROWS = 20  # New sources in a step, which are stored in one transaction.
 _PER_STATEMENT = 3  # Clauses.
+_PER_RULE = 3  # Statements that are shown to conflict with one rule.
+_STEPS = 40  # A proposal of very many short sentences takes more of them in a step, to need about this many.
 _RELATED = 5
 _QUERY_CHARACTERS = 2000  # The opening of a proposal says what it is about.
 _LEADS = {"conflicts": "Conflicts with", "covers": "Already covered by", "supports": "Supported by"}
@@ -30,15 +35,15 @@ def relate(
     controller: ControllerConfig,
     config: RelationsConfig,
 ) -> Progress:
-    """Check at least one more statement. The same arguments give the same result, so a step can be repeated."""
+    """Check the next statements, and end after the last. The same arguments always give the same result."""
     progress = progress or Progress(path="reason")
     if progress.done:
         return progress
     statements = split_statements(proposal.text) if index.scope().any() else []
     checked = _Notes.model_validate(progress.plan or {}).checked
     clauses = list(progress.clauses)
-    for statement in statements[checked : checked + config.statements_per_step]:
-        rows = sum(len(clause.sources) for clause in clauses[len(progress.clauses) :])
+    rows = 0
+    for statement in statements[checked:][: max(config.statements_per_step, math.ceil(len(statements) / _STEPS))]:
         if rows + _PER_STATEMENT * MAX_SOURCES > MAX_ROWS:
             break
         findings = find_relations(statement, index=index, models=models, controller=controller, config=config)
@@ -46,25 +51,25 @@ def relate(
             clause = _clause(finding, statement, proposal.clause_id(len(clauses)))
             if _adds(clause, clauses, config):
                 clauses.append(clause)
+                rows += len(clause.sources)
         checked += 1
     update: dict[str, object] = {
         "iteration": progress.iteration + 1,
         "clauses": tuple(clauses),
         "plan": _Notes(checked=checked).model_dump(),
     }
-    if checked >= len(statements):
+    if checked >= len(statements) and rows + _RELATED <= MAX_ROWS:
         query = proposal.text[:_QUERY_CHARACTERS]
-        closest = search(query, index=index, models=models, config=controller, top=3 * _RELATED) if statements else []
+        closest = search(query, index=index, models=models, config=controller, top=3 * _RELATED)
         uncited = [source for source in closest if not _is_cited(source, clauses)]
-        rows = sum(len(clause.sources) for clause in clauses[len(progress.clauses) :])
-        update["related"] = tuple(uncited[: min(_RELATED, MAX_ROWS - rows)])
+        update["related"] = tuple(uncited[:_RELATED])
         update["status"] = "answered" if clauses else "no_evidence"
         update["response"] = _response(clauses)
     return progress.model_copy(update=update)
 
 
 def _clause(finding: Finding, statement: str, clause_id: str) -> Clause:
-    sources = finding.provision.sources
+    sources = finding.candidate.provision.sources
     return Clause(
         id=clause_id,
         text=" ".join(source.quote for source in sources),
@@ -79,11 +84,11 @@ def _clause(finding: Finding, statement: str, clause_id: str) -> Clause:
 
 
 def _adds(clause: Clause, clauses: list[Clause], config: RelationsConfig) -> bool:
-    """A rule is shown once in each relation. Only agreement is capped, so that it never crowds out a conflict."""
-    if any((clause.sources, clause.relation) == (other.sources, other.relation) for other in clauses):
-        return False
-    agreeing = sum(other.relation != "conflicts" for other in clauses)
-    return clause.relation == "conflicts" or agreeing < config.max_agreeing
+    """Only agreement has a cap for the whole proposal, so that nothing crowds out a rule that is broken."""
+    alike = [other.sources for other in clauses if (other.relation == "conflicts") == (clause.relation == "conflicts")]
+    if clause.relation == "conflicts":
+        return alike.count(clause.sources) < _PER_RULE
+    return clause.sources not in alike and len(alike) < config.max_agreeing
 
 
 def _is_cited(source: Source, clauses: list[Clause]) -> bool:

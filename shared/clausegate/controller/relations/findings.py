@@ -1,0 +1,51 @@
+"""All that the documents have to say on one statement of a proposal."""
+
+from clausegate.controller.config import ControllerConfig
+from clausegate.controller.relations.candidates import find_candidates
+from clausegate.controller.relations.config import RelationsConfig
+from clausegate.controller.relations.judge import Finding, Pair
+from clausegate.controller.relations.statements import split_actions
+from clausegate.core.ports import Models
+from clausegate.evidence.index import Index
+
+
+def find_relations(
+    statement: str, *, index: Index, models: Models, controller: ControllerConfig, config: RelationsConfig
+) -> list[Finding]:
+    """Give conflicts first. A statement that breaks a rule is not also shown as supported."""
+    findings: list[Finding] = []
+    for action in split_actions(statement):
+        candidates = find_candidates(action, index=index, models=models, controller=controller, config=config)
+        findings += _weigh([Pair(action, candidate, models, config) for candidate in candidates])
+    distinct = {}
+    for finding in [each for each in findings if each.relation == "conflicts"] or findings:
+        provision = finding.candidate.provision
+        distinct[provision.document.name, provision.spans] = finding
+    return list(distinct.values())
+
+
+def _weigh(pairs: list[Pair]) -> list[Finding]:
+    """Judge rules from the closest on. Within a document the closer rule governs, but never across documents.
+
+    So the next row of a schedule is not held against a proposal, nor a general rule whose exception covers it.
+    """
+    findings: list[Finding] = []
+    measured: set[str] = set()  # Documents in which a limit has been compared.
+    broken: set[str] = set()
+    allowed: set[str] = set()
+    for pair in pairs:
+        provision = pair.candidate.provision
+        name = provision.document.name
+        if name in allowed or (pair.outcome and name in measured and (provision.is_row or name not in broken)):
+            continue
+        finding = pair.conflict() or (None if broken else pair.agreement())
+        if pair.outcome and (finding or provision.is_row):
+            measured.add(name)
+        if finding is None:
+            continue
+        findings.append(finding)
+        if finding.relation == "conflicts":
+            broken.add(name)
+        elif finding.relation == "covers":
+            allowed.add(name)
+    return findings
