@@ -86,7 +86,8 @@ class Words:
         handle = calls.char_object(self._address, index)
         if (kind := self._types.get(handle)) is None:
             calls.char_matrix(self._address, index, self._floats_at)
-            setting = (handle and calls.object_font(handle), calls.char_size(self._address, index), *self._floats[:4])
+            a, b, c, d = self._floats[:4]
+            setting = (handle and calls.object_font(handle), calls.char_size(self._address, index), a, b, c, d)
             if setting not in self._settings:
                 self._settings[setting] = _measure_type(*setting)
             kind = self._types[handle] = self._settings[setting]
