@@ -9,7 +9,7 @@ relevance:  # A rule's cosine with the sentence, plus the first two.
   cross_encoder: 0.03  # Times the cross-encoder's logit.
   retrieval: 0.2  # Times its fused search score.
   minimum: 0.55  # A rule under this is on another subject, where the model's "contradiction" means nothing.
-  margin: 0.25  # Nor is a rule judged that is this far under the best.
+  margin: 0.25  # Nor is a rule judged that is this far under the best of its document.
   to_agree: 0.7  # A rule needs this to support or cover the sentence.
   same_subject: 1.1  # From here, a duty that is contradicted in neither direction supports it.
 

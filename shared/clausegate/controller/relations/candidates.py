@@ -40,5 +40,10 @@ def find_candidates(
         for each, cosine, logit in zip(distinct.values(), cosines, logits, strict=True)
     ]
     candidates.sort(key=lambda candidate: -candidate.relevance)
-    least = max(weights.minimum, candidates[0].relevance - weights.margin)
-    return [candidate for candidate in candidates[: config.judged] if candidate.relevance >= least]
+    # The margin holds within a document, so that a close match in one never hides a stricter rule in another.
+    best = {each.provision.document.name: each.relevance for each in reversed(candidates)}
+    return [
+        each
+        for each in candidates[: config.judged]
+        if each.relevance >= max(weights.minimum, best[each.provision.document.name] - weights.margin)
+    ]

@@ -131,7 +131,7 @@ def test_nothing_to_compare_ends_at_once_with_no_evidence(text, documents):
 
 
 def test_the_last_sentence_of_the_longest_proposal_is_checked():
-    text = " ".join(f"Repaint room {n} blue." for n in range(890)) + " Share door badges."
+    text = " ".join(f"Repaint room {n} blue." for n in range(860)) + " Share door badges."
     history = steps(text)[2]
     assert 19_000 < len(text) <= 20_000
     assert [clause.sub_query for clause in history[-1].clauses] == ["Share door badges."]
