@@ -13,7 +13,7 @@ from clausegate.gate.values import IDENTIFIER, canonical_name, is_placeholder, v
 
 _KINDS = ("control", "risk", "policy", "requirement", "finding", "asset", "vendor", "role", "deliverable", "procedure")
 _ID_NAME = re.compile(r"(?:^|_)(?:id|identifier|ref|reference|code|number|no)$")
-_STRICT_TYPES = ("date", "number", "percent", "money")
+_STRICT_TYPES = {"date": "a date", "number": "a number", "percent": "a percentage", "money": "an amount of money"}
 _MOST_VALUES = 0.7  # A field has a type when this share of its values has it.
 
 
@@ -60,7 +60,7 @@ class Column:
 
     def misfits(self, kind: str) -> bool:
         """Whether a value of this type breaks the column, as a word does among dates."""
-        numeric = self.type != "date" and kind in _STRICT_TYPES[1:]
+        numeric = "date" not in (self.type, kind) and kind in _STRICT_TYPES
         return self.type in _STRICT_TYPES and not numeric and kind not in (self.type, "blank", "placeholder", "none")
 
 
@@ -153,7 +153,7 @@ def _records(reading: Reading, table: Table, series: set[str]) -> list[Record]:
             kind = column.types[value]
             filled[position] += kind not in ("blank", "placeholder")
             if kind in misfits:
-                issues[position].append(f"{column.name} is not a {column.type}")
+                issues[position].append(f"{column.name} is not {_STRICT_TYPES[column.type]}")
             if links and (series or explicit):
                 listed = explicit and len(value) <= 200
                 named[position] += [

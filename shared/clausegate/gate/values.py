@@ -36,7 +36,7 @@ _PLACEHOLDER = re.compile(
 )
 _HINTS = ("[", "<", "{", "_", "#", "TB", "XXX", "/YY", "Click ", "Choose an", "Lorem")
 _ONLY_A_PROMPT = re.compile(
-    r"\[[^\[\]\d]{1,300}\]\.?|\((?:select|choose|enter|[^()]{1,40} name)\)"
+    r"\[(?![Ss]ee )[^\[\]\d]{1,300}\]\.?|\((?:select|choose|enter|[^()]{1,40} name)\)"
     r"|(?i:tb[dc]|todo|to be (?:determined|confirmed|completed))\.?|\?+"
 )
 

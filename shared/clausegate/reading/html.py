@@ -110,7 +110,7 @@ class _Page:
         if element.get("hidden") is not None or _HIDDEN.search(style):
             # Folded sections start hidden, and a visitor opens them.
             return not element.get("id") or element.tag not in _BLOCKS
-        return element.tag in _UNSEEN or element in self.footnotes
+        return element.tag in _UNSEEN or element in self.footnotes or _is_line_numbers(element)
 
     def special(self, element: Element) -> str | None:
         """Give the text of an inline element that does not read as its characters."""
@@ -253,11 +253,23 @@ def _is_page_layout(table: Element) -> bool:
     rows = list(_table_rows(table))
     if table.get("role") == "presentation" or all(len(row) <= 1 for row in rows):
         return True
+    if any(map(_is_line_numbers, rows[0])):
+        return True
     if any(cell.tag == "th" for cell in rows[0]):
         return False
     return any(cell.tag not in ("td", "th") for row in rows[:3] for cell in row) or (
         next(table.iterdescendants("h1", "h2", "h3", "table"), None) is not None and len(rows) <= 3
     )
+
+
+def _is_line_numbers(cell: Element) -> bool:
+    """Whether a cell only numbers the lines of the code beside it."""
+    if cell.tag != "td" or not len(cell) or cell.getprevious() is not None or cell.getnext() is None:
+        return False
+    if next(cell.iter("pre", "code"), None) is None:
+        return False
+    words = " ".join(map(str, cell.itertext())).split()
+    return len(words) > 1 and all(word == str(number) for number, word in enumerate(words, 1))
 
 
 def _whole(value: str | None, default: int, most: int) -> int:

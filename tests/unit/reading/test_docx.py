@@ -2,6 +2,8 @@ import io
 
 import pytest
 from docx import Document
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 
 from clausegate.core.errors import UnreadableError
 from clausegate.reading import read
@@ -197,3 +199,17 @@ def test_a_file_of_only_pictures_says_so():
     with pytest.raises(UnreadableError, match="only pictures"):
         read(docx(para(picture)))
     assert "Large pictures" in read(docx(para("See below."), para(picture))).notes[0]
+
+
+def test_steps_that_carry_a_stray_outline_level_stay_in_their_section():
+    document, buffer = Document(), io.BytesIO()
+    document.add_heading("5.1 Onboarding", 2)
+    for step in ("Ask the vendor.", "Did the vendor reply in time?", "File the reply."):
+        properties = document.add_paragraph(step, "List Paragraph")._p.get_or_add_pPr()
+        properties.get_or_add_numPr().get_or_add_numId().val = document.styles[
+            "List Number"
+        ].element.pPr.numPr.numId.val
+        properties.append(OxmlElement("w:outlineLvl", {qn("w:val"): "1"}))
+    document.save(buffer)
+    reading = read(buffer.getvalue())
+    assert [locate(reading, words) for words in ("Did the", "File the")] == ["§5.1(2)", "§5.1(3)"]

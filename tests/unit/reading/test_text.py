@@ -118,3 +118,8 @@ def test_clauses_that_conversion_ran_together_get_their_own_numbers():
 def test_what_pasting_leaves_behind_is_dropped():
     assert lines(read("#\xa0Rules\n\n\x1b[32mLock it.\x1b[0m\0\n".encode(), name="a.md")) == ["Rules", "Lock it."]
     assert read(b"```csv\nID,Rule,Team\nC-1,Lock,IT\n```\n", name="a.csv").text == "ID: C-1 | Rule: Lock | Team: IT"
+
+
+def test_the_line_numbers_beside_a_listing_are_not_read():
+    page = "<html><table><tr><td><pre>1\n2</pre><td><pre>Set the flag.\n\nRestart it.</pre></table></html>"
+    assert lines(read(page.encode(), name="a.html")) == ["Set the flag.", "Restart it."]

@@ -49,7 +49,7 @@ class Body:
         elif style.name == "title" and len(text) <= 200 and not number:
             composer.title = composer.title or (unmarked(text) if self._written < 6 else "")
             composer.guessed_heading(text)
-        elif style.heading and not (label and not number):
+        elif style.heading and not (label and not number) and not _is_outlined_step(paragraph):
             composer.heading(text, style.heading, depth=depth, emphasis=bold)
         elif not label and self._looks_like_heading(paragraph, unmarked(text)):
             composer.guessed_heading(text)
@@ -90,9 +90,7 @@ class Body:
                 text, first = self.flat(cell.parts), next(iter(cell.parts), None)
                 if cell.continues and not text and len(cells) < len(above):
                     text = above[len(cells)] or ""
-                if cell.shaded or (
-                    isinstance(first, Paragraph) and first.emphasis >= len(unmarked(clean(first.text))) > 0
-                ):
+                if cell.shaded or (isinstance(first, Paragraph) and _is_bold(first)):
                     bold.add(len(cells))
                 cells += [text, *[None] * (cell.span - 1)]
             above = list(cells)
@@ -110,6 +108,15 @@ class Body:
                 write_table(inner, collect(self._rows(part)))
                 lines.append(inner.finish().text.replace(" | ", ", ").replace("\n", "; "))
         return LINE_BREAK.join(lines).strip()
+
+
+def _is_outlined_step(paragraph: Paragraph) -> bool:
+    """Whether an entry of a list only carries an outline level, as pasting leaves behind, and is no heading."""
+    return bool(paragraph.label) and paragraph.style.name == "list paragraph" and not _is_bold(paragraph)
+
+
+def _is_bold(paragraph: Paragraph) -> bool:
+    return paragraph.emphasis >= len(unmarked(clean(paragraph.text))) > 0
 
 
 def _unframed(parts: Iterable[Paragraph | Grid]) -> Iterator[Paragraph | Grid]:
