@@ -41,6 +41,29 @@ verification:  # Each stage must reach its own threshold. docs/verification.md s
 # scripts/answers/fit.py writes all that follows. Each pair is for open questions, then for those that ask yes or no.
 fitted:
   relevance:
-    weights: {bias: [-3, -3], meaning: [2, 2], words: [2, 2], coverage: [1, 1], cross_encoder: [2, 1.5], behind_fusion: [-1, -1], length: [0.5, 0.5]}
+    weights:
+      bias: [-3.04, -4.62]
+      cosine: [-0.29, -1.22]
+      meaning: [2.78, 2.3]
+      words: [-2.03, 0.52]
+      excerpt_words: [-1.89, 1.19]
+      coverage: [4.63, 3.85]
+      absent: [-0.09, 0.86]
+      focus: [0.08, 0.05]
+      cross_encoder: [0.95, 0.52]
+      behind_cross_encoder: [-1.38, -0.98]
+      behind_fusion: [-1.52, -0.66]
+      length: [-0.19, 0.22]
+      rule: [0.48, 0.29]
+      question_length: [0.47, 0.69]
   confidence:
-    weights: {bias: [1, 1], relevance: [0.8, 0.8], span: [1, 0]}
+    weights:
+      bias: [-0.1, 0.87]
+      relevance: [0.24, 0.86]
+      second: [-0.24, -0.0]
+      outdone: [-0.95, -0.98]
+      absent: [0.05, -0.08]
+      span: [1.25, 0.75]
+      span_fits: [0.77, 0.46]
+      typed: [0.09, 0.06]
+      question_length: [0.78, -0.28]

@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -65,16 +65,19 @@ def contractnli(data: Path, documents: int = 20) -> Labelled:
 
 def everyday(data: Path) -> Labelled:
     """Questions that name their contract only in passing, over a collection of eight."""
-    texts, files, cases, name = _texts(data / "cuad"), {}, [], ""
-    for line in Path(__file__).with_name("everyday.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("="):
-            _, key, name = line.split()
-            files[name] = texts[key].encode()
-        elif not line.startswith("#"):
-            question, evidence = line.split(" | ", 1)
-            choices = [] if evidence == "-" else [[words] for words in evidence.split(" || ")]
-            cases.append(Case(question, bool(choices), holding(choices, [name]), subject=name))
+    texts, files, cases = _texts(data / "cuad"), {}, []
+    for (key, name), question, choices in _written("everyday.txt"):
+        files[name] = texts[key].encode()
+        cases.append(Case(question, bool(choices), holding(choices, [name]), subject=name))
     return Labelled(files, cases)
+
+
+def studied(data: Path) -> Labelled:
+    return _fresh(data, slice(0, None, 2))
+
+
+def held_out(data: Path) -> Labelled:
+    return _fresh(data, slice(1, None, 2))
 
 
 def hotpotqa(data: Path) -> Labelled:
@@ -101,6 +104,26 @@ def holding(choices: list[list[str]], documents: Sequence[str]) -> Callable[[Seq
         return any(choice and all(any(_folded(s) in quote for quote in quotes) for s in choice) for choice in choices)
 
     return credit
+
+
+def _fresh(data: Path, half: slice) -> Labelled:
+    files = analyst(data).files
+    cases = [
+        Case(question, bool(choices), holding(choices, [name for name in files if name.startswith("".join(prefix))]))
+        for prefix, question, choices in _written("fresh.txt")
+    ]
+    return Labelled(files, cases[half])
+
+
+def _written(name: str) -> Iterator[tuple[list[str], str, list[list[str]]]]:
+    """Give each question of a file, with the words of the "=" line above it and the choices of evidence."""
+    heading: list[str] = []
+    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
+        if line.startswith("="):
+            heading = line.split()[1:]
+        elif not line.startswith("#"):
+            question, evidence = line.split(" | ", 1)
+            yield heading, question, [] if evidence == "-" else [c.split(" && ") for c in evidence.split(" || ")]
 
 
 def _one_document_at_a_time(folder: Path, documents: int | None = None) -> Labelled:
