@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,8 @@ _ADVICE = {
     403: "Check that the key may use this model.",
     404: "Check CLAUSEGATE_LLM_MODEL, and that OPENAI_BASE_URL ends in the API's version, such as /v1.",
 }
+# These come with 429, as a rate limit does, but no wait ends them.
+_UNPAID = re.compile(r"insufficient_quota|credit_balance_exhausted|(?:spend|usage)_limit_exceeded")
 
 
 class OpenAiChat:
@@ -71,6 +74,8 @@ class OpenAiChat:
             optional = dialect.parameters(
                 name=reply.__name__, schema=schema, max_tokens=self._max_tokens, temperature=temperature
             )
+            if _is_openai(self._base_url):  # A project there may log every call. Other servers refuse the parameter.
+                optional["store"] = False
             return {"model": self.model, "messages": messages, **optional}
 
         body = self._exchange(request, deadline=time.monotonic() + seconds)
@@ -93,7 +98,7 @@ class OpenAiChat:
             if wait is None:
                 wait = FIRST_WAIT * 2**retries * random.uniform(0.5, 1)
             if not _may_pass(outcome) or retries == MAX_RETRIES or time.monotonic() + wait >= deadline:
-                raise LlmError(_explain(outcome.status))
+                raise LlmError(_explain(outcome))
             time.sleep(wait)
             retries += 1
         self._dialect = dialect
@@ -118,12 +123,20 @@ def _is_http(url: str) -> bool:
         return False
 
 
+def _is_openai(url: str) -> bool:
+    return f".{urlsplit(url).hostname}".endswith(f".{urlsplit(OPENAI_URL).hostname}")
+
+
 def _may_pass(outcome: "Outcome") -> bool:
+    if outcome.should_retry is not None:
+        return outcome.should_retry
     transient = outcome.status in (0, 408, 409, 429) or outcome.status >= 500
-    return transient and "insufficient_quota" not in outcome.complaint
+    return transient and not _UNPAID.search(outcome.complaint)
 
 
-def _explain(status: int) -> str:
-    if status == 0:
+def _explain(outcome: "Outcome") -> str:
+    if outcome.status == 0:
         return "The LLM's endpoint cannot be reached. Check OPENAI_BASE_URL."
-    return f"The LLM's endpoint answered HTTP {status}. {_ADVICE.get(status, '')}".strip()
+    unpaid = outcome.status == 402 or _UNPAID.search(outcome.complaint)
+    advice = "Check the account's credit and spend limits." if unpaid else _ADVICE.get(outcome.status, "")
+    return f"The LLM's endpoint answered HTTP {outcome.status}. {advice}".strip()

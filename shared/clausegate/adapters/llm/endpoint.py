@@ -15,6 +15,7 @@ from clausegate.core.errors import LlmError
 
 MAX_BODY_BYTES = 2_000_000
 CONNECT_SECONDS = 5.0
+_FAULT_FIELDS = ("error", "detail", "param", "loc", "type", "code", "message", "msg")
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +26,7 @@ class Outcome:
     body: bytes = b""
     complaint: str = ""  # The server's own words. They can repeat the prompt or the key, so they are never shown.
     retry_after: float | None = None
+    should_retry: bool | None = None  # The server's own advice, which outranks its status.
 
 
 class Endpoint:
@@ -62,7 +64,9 @@ class Endpoint:
                     if len(body) > MAX_BODY_BYTES:
                         raise LlmError("The LLM's reply is too large.")
         except openai.APIStatusError as error:
-            return Outcome(error.status_code, b"", _complaint(error.body), _retry_after(error.response.headers))
+            headers = error.response.headers
+            advice = {"true": True, "false": False}.get(headers.get("x-should-retry", ""))
+            return Outcome(error.status_code, b"", _complaint(error.body), _retry_after(headers), advice)
         except (openai.APIConnectionError, httpx2.HTTPError):
             if time.monotonic() >= deadline:
                 raise TimeoutError from None
@@ -80,7 +84,7 @@ def _complaint(body: object) -> str:
     if isinstance(body, list):
         return " ".join(map(_complaint, body))
     if isinstance(body, dict):
-        return _complaint([body.get(key) for key in ("error", "detail", "param", "loc", "code", "message", "msg")])
+        return _complaint([body.get(key) for key in _FAULT_FIELDS])
     return body if isinstance(body, str) else ""
 
 

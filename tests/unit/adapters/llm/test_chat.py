@@ -223,6 +223,37 @@ def test_lasting_faults_are_not_retried_and_the_servers_words_are_not_repeated(s
     assert "secret-key" not in str(caught.value)
 
 
+@pytest.mark.parametrize(
+    "error",
+    [
+        {"type": "insufficient_quota", "code": None},
+        {"code": "credit_balance_exhausted"},
+        {"code": "project_spend_limit_exceeded"},
+        {"code": "organization_usage_limit_exceeded"},
+    ],
+)
+def test_a_429_for_money_is_named_and_not_retried(server, chat, error):
+    server.script(Reply({"error": error}, 429))
+    with pytest.raises(LlmError, match="credit and spend limits"):
+        ask(chat)
+    assert server.calls == 1
+
+
+@pytest.mark.parametrize(("status", "advice", "calls"), [(503, "false", 1), (424, "true", 3)])
+def test_the_servers_advice_on_retrying_outranks_its_status(server, chat, status, advice, calls):
+    server.script(fail(status, headers={"x-should-retry": advice}))
+    with pytest.raises(LlmError, match=f"HTTP {status}"):
+        ask(chat)
+    assert server.calls == calls
+
+
+def test_only_openai_is_told_not_to_store_the_call(server, chat, monkeypatch):
+    ask(chat)
+    monkeypatch.setattr(chat_module, "OPENAI_URL", server.url)
+    ask(chat)
+    assert [request.get("store") for request in server.requests] == [None, False]
+
+
 @pytest.mark.timeout(60)
 @pytest.mark.parametrize("step", [HANG, TRICKLE])
 def test_a_server_that_never_finishes_is_left_when_the_time_is_up(server, step):
