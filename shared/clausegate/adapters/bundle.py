@@ -1,8 +1,9 @@
 """The files that ship beside the code: the template, functions, config and prompts."""
 
 import os
+from collections.abc import Hashable
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -10,6 +11,23 @@ from pydantic import BaseModel, ValidationError
 from clausegate.core.errors import ConfigError, explain
 
 Config = TypeVar("Config", bound=BaseModel)
+if TYPE_CHECKING:
+    _SafeLoader = yaml.SafeLoader
+else:
+    _SafeLoader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+class _Loader(_SafeLoader):
+    """Refuses a repeated key, of which YAML would keep the last without a word."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.YAMLError(f"{key.value} is given twice, again on line {key.start_mark.line + 1}.")
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
 
 
 def bundle_root() -> Path:
@@ -25,6 +43,8 @@ def config_path(name: str) -> Path:
             raise ConfigError(f"CLAUSEGATE_CONFIG_DIR is not a folder: {folder}")
         if (own := Path(folder) / name).is_file():
             return own
+        if own.with_suffix(".yml").is_file():
+            raise ConfigError(f"{own.with_suffix('.yml')} would be ignored. Rename it to {name}.")
     return bundle_root() / "config" / name
 
 
@@ -32,8 +52,20 @@ def load_config(name: str, shape: type[Config]) -> Config:
     """Read and validate a file such as `gate.yaml`."""
     path = config_path(name)
     try:
-        return shape.model_validate(yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+        data = path.read_bytes()
+        if (content := yaml.load(data, _Loader)) is None:
+            raise ConfigError(f"{name} is empty. It replaces the bundled file, so start from a copy of that.")
+        return shape.model_validate(content)
     except ValidationError as error:
         raise ConfigError(f"{name}: {explain(error)}") from error
+    except yaml.MarkedYAMLError as error:
+        raise ConfigError(f"{name} cannot be read: {_syntax_fault(error, data)}") from error
     except (OSError, yaml.YAMLError) as error:
         raise ConfigError(f"{name} cannot be read: {' '.join(str(error).split())}") from error
+
+
+def _syntax_fault(error: yaml.MarkedYAMLError, data: bytes) -> str:
+    """Name the line, and the characters that an editor shows as plain spaces."""
+    line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+    unseen = " and ".join(what for what, sign in (("tabs", b"\t"), ("no-break spaces", b"\xc2\xa0")) if sign in data)
+    return f"{line}{error.problem}." + (f" The file has {unseen}; use plain spaces." if unseen else "")

@@ -15,6 +15,7 @@ BatchOption = Annotated[
     Path | None,
     typer.Option("--batch", metavar="FILE", help="JSON Lines; each line's `ref` comes back with its result."),
 ]
+_FORM = "Put one whole object on each line, with no list, comment or code fence around them."
 
 
 def read_batch(path: Path, *, required: Sequence[str]) -> list[Line]:
@@ -33,9 +34,9 @@ def read_batch(path: Path, *, required: Sequence[str]) -> list[Line]:
         try:
             line = json.loads(raw)
         except json.JSONDecodeError as error:
-            raise InvalidInputError(f"{path}, line {number}: not JSON ({error.msg}).") from error
+            raise InvalidInputError(f"{path}, line {number}: not JSON ({error.msg}). {_FORM}") from error
         if not isinstance(line, dict):
-            raise InvalidInputError(f"{path}, line {number}: expected a JSON object.")
+            raise InvalidInputError(f"{path}, line {number}: expected a JSON object. {_FORM}")
         if missing := [key for key in required if not isinstance(line.get(key), str)]:
             raise InvalidInputError(f"{path}, line {number}: `{missing[0]}` is missing, or is not text.")
         lines.append(line)

@@ -60,6 +60,9 @@ def check_receipt(
 
     data = read_file(receipt)
     text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise InvalidInputError(f"{receipt} is empty.")
     page = embedded_json(text)
     try:
         found = Receipt.model_validate_json(page or text)
@@ -70,7 +73,7 @@ def check_receipt(
     check = use_case.check_receipt(
         found, ((name, read_file(path)) for name, path in (find_files(files) if files else []))
     )
-    if page and text.replace("\r\n", "\n").strip() != render_receipt(found).strip():
+    if page and text.strip() != render_receipt(found).strip():
         check.ok = False
         check.mismatches.append("What the page shows differs from the receipt inside it: the page was edited.")
     if as_json:

@@ -17,6 +17,7 @@ _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc\ufffe\uffff"
     "\ud800-\udfff\U000e0000-\U000e007f]"
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SYMBOL_FONT = {0xA3: "≤", 0xB3: "≥", 0xB1: "±", 0xB4: "×", 0xB9: "≠", 0xB0: "°", 0xAE: "→", 0x6D: "µ", 0xD2: "®"}
 _DINGBATS = {0xFE: "☒", 0xFD: "☒", 0x78: "☒", 0xA8: "☐", 0x6F: "☐", 0x71: "☐", 0xFC: "✓", 0xFB: "✗", 0xE0: "→"}
@@ -30,13 +31,18 @@ def clean(text: str) -> str:
     """Put text on one line with single spaces, and drop what cannot be seen."""
     text = " ".join(text.split())
     if not text.isprintable():
-        text = " ".join(_INVISIBLE.sub("", text).split())
+        text = " ".join(_INVISIBLE.sub("", uncoloured(text)).split())
     if text.isascii():
         return text
     if _RESERVED.search(text):
         text = " ".join(MARK.sub(lambda found: found[0] if found[1] or found[0] == PAGE_TURN else "", text).split())
         text = _SPACE_BY_MARK.sub(r"\1\2", text)
     return unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
+
+
+def uncoloured(text: str) -> str:
+    """Drop the colour codes in text that was copied from a terminal."""
+    return _COLOUR.sub("", text) if "\x1b" in text else text
 
 
 def unreserved(text: str) -> str:

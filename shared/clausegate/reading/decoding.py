@@ -4,7 +4,7 @@ import codecs
 import re
 
 from clausegate.core.errors import UnreadableError
-from clausegate.reading.cleaning import unreserved
+from clausegate.reading.cleaning import uncoloured, unreserved
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -16,7 +16,6 @@ _MARKS = (
 _SAMPLE = 65_536
 _DECLARED = re.compile(rb"<(?:meta|\?xml)[^<>]{0,200}?(?:charset|encoding)=[\"']?([\w-]{3,20})", re.I)
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")  # Left in text that was copied from a terminal.
 _HIGH_RUN = re.compile(rb"[\x80-\xff]+")
 _ESCAPED_BYTE = re.compile("[\udc80-\udcff]")
 # What Western text does not hold when it is decoded rightly: a sign inside a word, or a capital after a small letter.
@@ -28,8 +27,7 @@ _WINDOWS = {code: bytes([code]).decode("cp1252", "ignore") or chr(code) for code
 
 def decode(data: bytes) -> str:
     """Give a file's text with "\\n" for every line end, or refuse a file that is not text."""
-    text = unreserved(_decode(data)).rstrip("\x00\x1a")
-    text = _COLOUR.sub("", text) if "\x1b" in text else text
+    text = uncoloured(unreserved(_decode(data)).rstrip("\x00\x1a"))
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > max(2, len(sample) // 100):
         raise UnreadableError("The format is unsupported: the file is binary, and is not a docx, xlsx or pdf.")

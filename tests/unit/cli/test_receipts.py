@@ -49,7 +49,8 @@ def mismatches(tmp_path):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_an_untouched_receipt_passes_however_it_was_saved(mismatches, encoding):
     assert mismatches(receipt().model_dump_json(), encoding=encoding) == ""
-    assert mismatches(render_receipt(receipt()).replace("\n", "\r\n"), encoding=encoding) == ""
+    for line_end in ("\r\n", "\r"):
+        assert mismatches(render_receipt(receipt()).replace("\n", line_end), encoding=encoding) == ""
 
 
 def test_one_changed_character_in_a_file_fails(mismatches):

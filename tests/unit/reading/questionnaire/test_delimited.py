@@ -54,3 +54,7 @@ def test_a_list_with_bare_commas_is_one_column(questions):
 @pytest.mark.parametrize("text", ["=SUM(A1:A9)", "+1 555 0100", "- a bullet", "@channel", "\t=1+1"])
 def test_text_that_looks_like_a_formula_gets_an_apostrophe(text):
     assert csv_rows(fill(as_csv(ROWS), draft(text)))[1][3:5] == [f"'{text}"] * 2
+
+
+def test_colour_codes_from_a_terminal_are_no_part_of_a_question():
+    assert find_questions(f"ID,Question\n1,\x1b[32m{MFA}\x1b[0m\n".encode(), name="a.csv") == [MFA]
