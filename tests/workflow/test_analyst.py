@@ -39,9 +39,14 @@ def test_a_questionnaire_put_in_s3_is_filled_there(collection, stack):
     assert b"48 hours" in s3.get_object(Bucket=bucket, Key=f"filled/{collection.name}/q.csv")["Body"].read()
 
 
+def marker(collection):
+    """Give a word that no other test puts on the shared stack."""
+    return "okapi" + collection.name.translate(str.maketrans("0123456789", "ghijklmnop"))
+
+
 @pytest.fixture
 def answered(collection, tmp_path):
-    (path := tmp_path / "lease.md").write_text("The tenant must give 60 days of notice by okapi post.")
+    (path := tmp_path / "lease.md").write_text(f"The tenant must give 60 days of notice by {marker(collection)} post.")
     collection.ingest(path)
     return path, collection.ask("How much notice must the tenant give?")["id"]
 
@@ -62,14 +67,14 @@ def test_a_receipt_checks_offline_in_both_forms(collection, answered, laptop, tm
 
 def test_a_changed_document_makes_an_answer_stale_and_a_purge_leaves_nothing_on_disk(collection, answered, stack):
     path, answer = answered
-    path.write_text("The tenant must give 90 days of notice by okapi post.")
+    path.write_text(f"The tenant must give 90 days of notice by {marker(collection)} post.")
     collection.ingest(path)
     assert [each["id"] for each in collection.json("answers", "--stale")] == [answer]
     assert "which lacks 1 of the quotes" in collection.run("answers", "show", answer, "--why").stdout
 
     def on_disk():
         files = [*stack.laptop.home.glob("state.sqlite*"), *stack.laptop.home.glob("logs/*")]
-        return any(b"okapi" in file.read_bytes() for file in files)
+        return any(marker(collection).encode() in file.read_bytes() for file in files)
 
     assert on_disk()
     collection.run("documents", "purge", "lease.md")

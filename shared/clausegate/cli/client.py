@@ -88,6 +88,12 @@ class Client:
         if (status := self.fetch("PUT", ticket["url"], data, ticket["headers"]).status) != 200:
             raise errors.ClausegateError(f"S3 refused the upload with status {status}.")
 
+    def get_file(self, url: str) -> bytes:
+        """Fetch a file from a presigned URL."""
+        if (reply := self.fetch("GET", url)).status != 200:
+            raise errors.ClausegateError(f"S3 refused the download with status {reply.status}.")
+        return reply.data
+
     def fetch(
         self, method: str, url: str, data: bytes | None = None, headers: Mapping[str, str] | None = None
     ) -> urllib3.BaseHTTPResponse:

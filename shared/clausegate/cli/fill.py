@@ -39,9 +39,7 @@ def fill(
                     break
         if state["status"] != "accepted":
             raise ClausegateError(f"{path.name}: {state['reason']}")
-        if (reply := client.fetch("GET", state["url"])).status != 200:
-            raise ClausegateError(f"S3 refused the download with status {reply.status}.")
-    save(target, reply.data)
+        save(target, client.get_file(state["url"]))
     if as_json:
         emit({"status": "filled", "output": str(target), "rows": state["rows"]})
     else:

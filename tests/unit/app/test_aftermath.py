@@ -64,15 +64,15 @@ def test_an_excerpt_comes_from_the_version_that_was_cited(world):
     world.ingest("a.md", f"# Notice\n\n{RULE}\n\nVisitors must sign in.")
     [source] = world.ask(QUESTION)["clauses"][0]["sources"]
     world.ingest("a.md", "Nothing is left.")
-    place = {name: source[name] for name in ("version", "start", "end")}
-    excerpt = world.get(f"{PATH}/excerpt", **place)
+    place = {name: source[name] for name in ("document", "version", "reader", "start", "end")}
+    excerpt = world.get("excerpt", **place)
     assert (excerpt["before"].strip(), excerpt["quote"], excerpt["after"].strip()) == (
         "Notice",
         RULE,
         "Visitors must sign in.",
     )
     assert not excerpt["live"]
-    assert world.api("GET", f"{PATH}/excerpt", **place | {"end": 9999})[0] == 400
+    assert world.api("GET", "excerpt", **place | {"end": 9999})[0] == 400
 
 
 def test_a_purge_leaves_no_word_of_any_version_anywhere(world, monkeypatch):

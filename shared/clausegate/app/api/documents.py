@@ -7,6 +7,7 @@ from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
 from clausegate.app import documents, reviews
 from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, Limit
+from clausegate.app.ledger import find_document
 from clausegate.app.readings import excerpt
 from clausegate.app.wiring import services
 from clausegate.core.reading import READER_FINGERPRINT
@@ -53,17 +54,17 @@ def purge_document(collection: str, document_id: Identifier) -> JobView:
     return documents.start_purge(services(), collection, document_id)
 
 
-@router.get(f"{PREFIX}/documents/<document_id>/excerpt", summary="Show a source in its surrounding text")
+@router.get(f"{PREFIX}/excerpt", summary="Show a source in its surrounding text. The parameters are its own fields")
 def show_excerpt(
     collection: str,
-    document_id: Identifier,
+    document: Annotated[str, Query()],
     version: Annotated[str, Query(pattern="^[0-9a-f]{64}$")],
     start: Annotated[int, Query(ge=0)],
     end: Annotated[int, Query(ge=0)],
     reader: Annotated[str, Query()] = READER_FINGERPRINT,
 ) -> Excerpt:
-    document = documents.get_document(services(), collection, document_id)
-    return excerpt(services(), document, version=version, reader=reader, start=start, end=end)
+    found = find_document(services(), collection, document)
+    return excerpt(services(), found, version=version, reader=reader, start=start, end=end)
 
 
 @router.post(f"{PREFIX}/documents/<document_id>/reindex", summary="Read and index a document again")

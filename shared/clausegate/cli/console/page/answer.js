@@ -1,0 +1,86 @@
+// One answer: its clauses as they land, what was not searched, why, and its receipt.
+
+import { download, get } from "./api.js";
+import { drawClauses, drawUnsearched } from "./clauses.js";
+import {
+  badge,
+  busy,
+  button,
+  caution,
+  disclosure,
+  el,
+  failure,
+  live,
+  quiet,
+  save,
+  spaced,
+  table,
+  when,
+} from "./dom.js";
+import { citation } from "./source.js";
+
+export function answerView(id) {
+  const node = live(
+    () => get(`answers/${id}`),
+    draw,
+    (answer) => answer.status === "running",
+  );
+  node.ariaLive = "polite";
+  return node;
+}
+
+export function describeChange({ document: name, status, replaced_by: successor, quotes_gone: gone }) {
+  if (status !== "superseded") return `${name} has since been ${status}.`;
+  const quotes = gone ? `lacks ${gone} of the quotes` : "still has the quotes";
+  return `${name} has since been superseded by ${successor === name ? "a new version" : successor}, which ${quotes}.`;
+}
+
+function draw(answer) {
+  const { id, status } = answer;
+  const ending = status === "running" ? busy("Looking for evidence") : answer.error && failure(answer.error);
+  if (!answer.verified) {
+    const warning = caution("Unverified: the controller is off, and nothing has checked this.");
+    return [warning, el("p.wording", {}, answer.response), ending];
+  }
+  return [
+    el("div.row", {}, el("h2", {}, answer.question), badge(status), answer.stale && badge("stale")),
+    answer.changes.map((change) => caution(describeChange(change))),
+    drawClauses(answer.clauses),
+    drawUnsearched(answer.unsearched_reasons),
+    answer.fallback_reason && caution(`Answered without the LLM: ${answer.fallback_reason}`),
+    ending || [
+      drawRelated(answer),
+      disclosure("Why", () => live(() => get(`answers/${id}/trail`), drawTrail)),
+      el(
+        "div.row",
+        {},
+        button("Save receipt", async () => save(await download("receipts", id), `receipt-${id.slice(0, 8)}.html`)),
+        quiet(`${when(answer.created_at)} · ${answer.path} path · ${answer.tier} tier · ${id.slice(0, 8)}`),
+      ),
+    ],
+  ];
+}
+
+function drawRelated({ status, related }) {
+  if (!related.length) return null;
+  const passages = related.map((source) => el("div.passage", {}, citation(source), quiet(source.quote)));
+  const label = status === "answered" ? "Related passages" : "Closest passages (not an answer)";
+  return el("details", { open: status !== "answered" }, el("summary", {}, label), passages);
+}
+
+function drawTrail(trail) {
+  const scores = (checked) =>
+    Object.entries(checked.scores)
+      .filter(([, score]) => typeof score === "number")
+      .map(([name, score]) => el("div", {}, `${spaced(name)} ${score.toFixed(2)}`));
+  const drafts = trail.rejected.map((draft) => [draft.text, `${spaced(draft.stage)}: ${draft.reason}`, scores(draft)]);
+  return [
+    table(
+      ["Looked for", "Scores"],
+      trail.clauses.map((clause) => [clause.sub_query, scores(clause)]),
+    ),
+    drafts.length
+      ? table(["Rejected draft (not an answer)", "Reason", "Scores"], drafts)
+      : quiet("No draft was rejected."),
+  ];
+}

@@ -1,0 +1,36 @@
+// The clauses of an answer or an assessment.
+
+import { badge, caution, el, quiet } from "./dom.js";
+import { citation } from "./source.js";
+
+export function drawClauses(clauses) {
+  const numbers = new Map(); // As in the answer's `response`: the nth distinct source is [n].
+  const number = ({ document: name, start, end }) => {
+    const place = JSON.stringify([name, start, end]);
+    if (!numbers.has(place)) numbers.set(place, numbers.size + 1);
+    return `[${numbers.get(place)}]`;
+  };
+  return clauses.map((clause) => {
+    if (clause.status !== "supported") return el("article.clause.missing", {}, el("p", {}, clause.text));
+    const rivals = clauses.filter((each) => clause.disagrees_with.includes(each.id)).flatMap((each) => each.sources);
+    const verbatim = clause.kind === "quoted";
+    const cited = (source) => [
+      verbatim && source.quote ? el("blockquote", {}, source.quote) : null,
+      citation(source, number(source)),
+    ];
+    return el(
+      clause.relation === "conflicts" ? "article.clause.conflict" : "article.clause",
+      {},
+      clause.relation && badge(clause.relation),
+      rivals.length && caution(`This source disagrees with ${rivals.map(number).join("")}.`),
+      (!verbatim || clause.sources.some((source) => !source.quote)) && el("p.wording", {}, clause.text),
+      clause.sources.map(cited),
+      quiet(`${clause.kind}, confidence ${clause.confidence.toFixed(2)}`),
+    );
+  });
+}
+
+export function drawUnsearched(reasons) {
+  const items = Object.entries(reasons).map(([name, reason]) => el("li", {}, `${name} ${reason}.`));
+  return items.length && el("div.caution", {}, "Not searched:", el("ul", {}, items));
+}

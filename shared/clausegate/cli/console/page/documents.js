@@ -1,0 +1,54 @@
+// The Documents section: drop files, follow them through the gate, and delete them.
+
+import { list, post, remove } from "./api.js";
+import { badge, button, choice, dropZone, el, field, live, quiet, table, when } from "./dom.js";
+import { sendFiles } from "./uploads.js";
+
+export const ROLES = ["ours", "regulator", "vendor", "template"];
+
+export function documents() {
+  const role = choice("role", ROLES, "None, or as before");
+  const notes = el("div", { ariaLive: "polite" });
+  const listing = live(
+    async () => (await list("documents")).sort((a, b) => a.document.localeCompare(b.document)),
+    (found) =>
+      found.length
+        ? table(
+            ["Document", "Status", "Decision", "Actions"],
+            found.map((each) => row(each, listing.refresh)),
+          )
+        : quiet("There are no documents in this collection."),
+    (found) => found.some((each) => each.status === "processing"),
+  );
+  const send = (files) => sendFiles("documents", files, { role: role.value }, { notes, noticed: listing.refresh });
+  return [
+    el("h1", {}, "Documents"),
+    el("div.row", {}, field("Role of the next files", role)),
+    dropZone("Drop docx, pdf, xlsx, csv, md, html or txt files here, or choose them", send, { multiple: true }),
+    notes,
+    listing,
+  ];
+}
+
+function row(found, refresh) {
+  const { document: name, document_id: id, status } = found;
+  const act = (verb, question, work) =>
+    button(verb, () => (!question || confirm(question)) && work().then(refresh), { ariaLabel: `${verb} ${name}` });
+  const purging = `Purge ${name}? Its file, its text and its quotes in stored answers are erased for good.`;
+  return [
+    [name, quiet([found.role, when(found.uploaded_at), found.version?.slice(0, 12)].filter(Boolean).join(" · "))],
+    badge(status),
+    [
+      found.reason ?? found.gate_decision?.rationale,
+      found.live && status !== "accepted" && quiet(`The version of ${when(found.live.uploaded_at)} still answers.`),
+    ],
+    el(
+      "div.actions",
+      {},
+      status === "held" && el("a", { href: "#reviews" }, "Review"),
+      status === "failed" && act("Retry", null, () => post(`jobs/${found.upload_id}/retry`)),
+      act("Delete", `Delete ${name}? Stored answers keep their quotes.`, () => remove(`documents/${id}`)),
+      act("Purge", purging, () => post(`documents/${id}/purge`)),
+    ),
+  ];
+}

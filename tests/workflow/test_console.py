@@ -1,0 +1,200 @@
+"""The console in real Chromium, on the local stack."""
+
+import csv
+import re
+
+import pytest
+import urllib3
+from playwright.sync_api import expect
+
+from clausegate.reading.limits import MAX_FILE_BYTES
+from tests.browser import chromium
+from tests.stack import DEMO, half_scanned_pdf
+
+expect.set_options(timeout=90_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser, stack, collection):
+    """A tab that fails its test if a script throws, or if anything is asked of another origin."""
+    address, faults = stack.places["console"], []
+    with browser.new_context() as context:
+        tab = context.new_page()
+        tab.set_default_timeout(90_000)
+        tab.on("pageerror", faults.append)
+        tab.on("request", lambda request: address in request.url or faults.append(request.url))
+        tab.goto(f"{address}?collection={collection.name}")
+        yield tab
+    assert faults == []
+
+
+def go(page, section):
+    page.get_by_role("navigation").get_by_role("link", name=section).click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text(section)
+
+
+def choose(page, *files):
+    chosen = [{"name": name, "mimeType": "application/octet-stream", "buffer": data} for name, data in files]
+    page.locator("input[type=file]").set_input_files(chosen)
+
+
+def ask(page, question):
+    go(page, "Ask")
+    page.get_by_label("Question").fill(question)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name=question)).to_be_visible()
+
+
+def saved(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=name).click()
+    return download.value
+
+
+def test_a_file_is_uploaded_approved_asked_and_its_citation_opened(page, collection, laptop, tmp_path):
+    expect(page.get_by_text("No document is searchable yet")).to_be_visible()
+    go(page, "Documents")
+    choose(page, ("terms + 50% é.pdf", half_scanned_pdf()), ("empty.txt", b""))
+    expect(page.get_by_role("row", name="terms + 50% é.pdf")).to_contain_text("waits for review")
+    expect(page.get_by_role("row", name="empty.txt")).to_contain_text(re.compile("rejected.*empty"))
+    go(page, "Reviews")
+    expect(page.get_by_role("group", name="Preview")).to_contain_text("30 days of written notice")
+    page.get_by_label("Note").fill("Page 4 is a logo.")
+    page.get_by_role("button", name="Approve").click()
+    expect(page.get_by_role("status")).to_contain_text("approved by")
+    assert [each["note"] for each in collection.client.pages("reviews", status="approved")] == ["Page 4 is a logo."]
+    go(page, "Documents")
+    expect(page.get_by_role("row", name="terms + 50% é.pdf")).to_contain_text("accepted")
+
+    ask(page, "How much notice must the supplier give?")
+    page.get_by_role("button", name="[1] terms + 50% é.pdf, p. 1").click()
+    source = page.get_by_role("complementary", name="Source")
+    rule = "The supplier must give 30 days of written notice before it ends the contract."
+    expect(source.locator("mark")).to_have_text(rule)
+    expect(source.locator("mark")).to_be_in_viewport()
+    expect(source).to_contain_text("The buyer must pay each invoice")
+    expect(page.get_by_text("empty.txt was rejected")).to_be_visible()
+    page.get_by_text("Why", exact=True).click()
+    expect(page.get_by_role("table").first).to_contain_text("cross encoder")
+    (file := tmp_path / "terms.pdf").write_bytes(half_scanned_pdf())
+    assert "Quotes found in them: 1" in laptop.run("check-receipt", saved(page, "Save receipt").path(), file).stdout
+
+
+def test_markup_in_a_document_its_name_or_a_question_shows_as_text(page):
+    name, tag = "<img src=x onerror=alert(1)>.txt", "<img src=y onerror=alert(2)>"
+    go(page, "Documents")
+    choose(page, (name, f"Visitors must wear a badge marked {tag} while they are in the depot.".encode()))
+    expect(page.get_by_role("row", name=name)).to_contain_text("accepted")
+    ask(page, "What must <b>visitors</b> wear in the depot?")
+    page.get_by_role("button", name=name).click()
+    expect(page.locator("mark")).to_contain_text(tag)
+    assert page.locator("img, b").count() == 0
+
+
+def test_the_keyboard_alone_asks_opens_a_citation_and_closes_it(page, collection):
+    collection.ingest(DEMO / "data-retention-policy.md")
+    expect(page.get_by_label("Question")).to_be_focused()
+    page.keyboard.type("How long are invoices kept?\n")
+    expect(page.get_by_role("button", name="Save receipt")).to_be_visible()
+    for _ in range(20):
+        page.keyboard.press("Tab")
+        if page.locator(".citation:focus").count():
+            break
+    page.keyboard.press("Enter")
+    expect(page.locator("mark")).to_contain_text("7 years")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("complementary")).to_be_hidden()
+    expect(page.get_by_role("button", name="[1]")).to_be_focused()
+
+
+def test_no_evidence_shows_the_closest_passages_and_a_delete_makes_an_answer_stale(page, collection):
+    collection.ingest(*DEMO.iterdir())
+    ask(page, "How many weeks of parental leave do employees get?")
+    expect(page.locator(".badge")).to_have_text("no evidence")
+    expect(page.locator("details[open]")).to_contain_text("Closest passages (not an answer)")
+    expect(page.locator("blockquote")).to_have_count(0)
+    ask(page, "How long are invoices kept?")
+    expect(page.locator(".badge")).to_have_text("answered")
+    go(page, "Documents")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete data-retention-policy.md").click()
+    expect(page.get_by_role("row", name="data-retention-policy.md")).to_have_count(0)
+    go(page, "History")
+    expect(page.locator("tbody tr")).to_have_count(2)
+    page.get_by_label("Only stale answers").check()
+    expect(page.locator("tbody tr")).to_have_count(1)
+    page.get_by_role("link", name="How long are invoices kept?").click()
+    expect(page.get_by_text("data-retention-policy.md has since been deleted.")).to_be_visible()
+    page.get_by_role("button", name="[1]").click()
+    expect(page.get_by_role("complementary")).to_contain_text(re.compile("no longer answers.*7 years", re.DOTALL))
+
+
+def test_a_proposal_shows_its_axes_and_conflict_and_is_declined_in_the_queue(page, collection):
+    collection.ingest(DEMO / "access-control-policy.md")
+    go(page, "Proposals")
+    page.get_by_label("What do you propose?").fill("Remote access will not require multi-factor authentication.")
+    page.get_by_role("button", name="Assess").click()
+    expect(page.get_by_role("alert")).to_contain_text("no objective")
+    page.get_by_label("Objective").fill("Make signing in quicker")
+    page.get_by_role("button", name="Assess").click()
+    expect(page.locator(".conflict")).to_contain_text("Multi-factor authentication is required")
+    expect(page.get_by_role("row", name="alignment").first).to_contain_text("not assessed")
+    expect(page.get_by_role("row", name="novelty").first).to_contain_text("10.0")
+    page.get_by_role("link", name="Decide it in the review queue").click()
+    page.get_by_role("button", name="Decline").click()
+    expect(page.get_by_text("declined by")).to_be_visible()
+    assert [each["status"] for each in collection.client.pages("proposals")] == ["rejected"]
+
+
+def test_a_dropped_questionnaire_comes_back_filled(page, collection):
+    collection.ingest(*DEMO.iterdir())
+    go(page, "Questionnaires")
+    make = "text => { const data = new DataTransfer(); data.items.add(new File([text], 'audit.csv')); return data; }"
+    dropped = page.evaluate_handle(make, (DEMO.parent / "questionnaire.csv").read_text())
+    page.locator(".drop").dispatch_event("drop", {"dataTransfer": dropped})
+    download = saved(page, "Save the filled audit.csv")
+    assert download.suggested_filename == "audit-filled.csv"
+    rows = list(csv.reader(download.path().read_text("utf-8-sig").splitlines()))
+    assert "7 years" in rows[1][2]
+    assert rows[-1][-1] == "no evidence"
+
+
+def test_a_refusal_and_a_lost_server_are_shown_and_can_be_tried_again(page, tmp_path):
+    page.get_by_label("Question").fill("How long are invoices kept?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("is empty or does not exist")
+    page.route("**/v1/**", lambda route: route.abort())
+    go(page, "Documents")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    page.unroute("**/v1/**")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.get_by_text("There are no documents")).to_be_visible()
+    (large := tmp_path / "large.txt").write_bytes(bytes(MAX_FILE_BYTES + 1))
+    page.locator("input[type=file]").set_input_files(large)
+    expect(page.get_by_role("alert")).to_contain_text("large.txt: The file is over the limit of 50 MB")
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "status"),
+    [
+        ("v1/breaker", {"X-Console-Key": "none"}, 200),
+        ("v1/breaker", {}, 403),
+        ("v1/breaker", {"X-Console-Key": "none", "Origin": "https://other.example"}, 403),
+        ("v1/breaker", {"X-Console-Key": "none", "Origin": "null"}, 403),
+        ("v1/breaker", {"X-Console-Key": "none", "Sec-Fetch-Site": "same-site"}, 403),
+        ("v1/breaker", {"X-Console-Key": "none", "Host": "rebound.example"}, 403),
+        ("", {"Host": "rebound.example"}, 403),
+        ("v1/%2e%2e/other", {"X-Console-Key": "none"}, 400),
+        ("server.py", {"X-Console-Key": "none"}, 404),
+    ],
+)
+def test_the_server_answers_only_its_own_page(stack, path, headers, status):
+    address = urllib3.util.parse_url(stack.places["console"])
+    with urllib3.HTTPConnectionPool(address.host, address.port) as pool:
+        assert pool.urlopen("GET", f"/{path}", headers=headers).status == status
