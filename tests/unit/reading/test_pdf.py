@@ -238,3 +238,16 @@ def test_only_a_password_to_open_stops_the_reading():
     with pytest.raises(UnreadableError, match="password-protected"):
         read(pdf(["Rent is due."], encrypt="secret"))
     assert read(pdf(["Rent is due."], encrypt=StandardEncryption("", "owner", canCopy=0))).text == "Rent is due."
+
+
+@pytest.mark.parametrize("filled", [0, 1])
+def test_bullets_that_are_drawn_as_shapes_make_a_list(filled):
+    def page(canvas):
+        column(canvas, ["Suppliers must:"])
+        column(canvas, ["keep logs of every", "visit to the site", "review them weekly"], left=100, top=620)
+        for base in (620, 596):
+            canvas.circle(90, base + 3.5, 1.7, stroke=1 - filled, fill=filled)
+
+    reading = read(pdf(page))
+    assert lines(reading, "item") == ["keep logs of every visit to the site", "review them weekly"]
+    assert block_with(reading, "weekly").parent == 0

@@ -13,6 +13,7 @@ from clausegate.reading.pdf.shapes import Rule, Sheet
 from clausegate.reading.pdf.words import turn
 
 _THIN = 3.0  # Points. A filled box up to this thick is a line.
+_DOT = (2.0, 6.5)  # Points across. A bullet is larger than the corner of a border, and smaller than a check box.
 _MOST_PATHS = 5_000  # More than this is a drawing, and no table.
 
 
@@ -30,7 +31,8 @@ class Drawing:
         sheet = self._sheet
         sheet.drawn = self._curves > 2_000
         if self._paths > _MOST_PATHS:
-            sheet.level, sheet.upright, sheet.shades = [], [], []
+            sheet.level, sheet.upright, sheet.shades, sheet.dots = [], [], [], []
+        sheet.dots.sort()
         sheet.level, sheet.upright, sheet.shades = _merge(sheet.level), _merge(sheet.upright), _merge(sheet.shades)
 
     def _visit(self, objects: Iterator[Any], outer: Any, depth: int) -> None:
@@ -44,10 +46,20 @@ class Drawing:
             if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
                 self._sheet.pictured += abs(matrix.a * matrix.d - matrix.b * matrix.c) / self._area
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
+                self._dot(item, outer)
                 self._path(item, matrix)
             elif kind == pdfium.FPDF_PAGEOBJ_FORM and depth < 8:
                 count = pdfium.FPDFFormObj_CountObjects(item)
                 self._visit((pdfium.FPDFFormObj_GetObject(item, n) for n in range(count)), matrix, depth + 1)
+
+    def _dot(self, path: Any, outer: Any) -> None:
+        """Note a shape that could be a bullet. Browsers draw theirs, where other programs print a character."""
+        if self._paths > _MOST_PATHS or not pdfium.FPDFPageObj_GetBounds(path, *self._floats):
+            return
+        left, bottom, right, top = outer.on_rect(*(edge.value for edge in self._floats))
+        if _DOT[0] <= right - left <= _DOT[1] and abs((top - bottom) - (right - left)) < 0.5:
+            across, down = turn((left + right) / 2, (top + bottom) / 2, self._angle)
+            self._sheet.dots.append((down - self._top, across))
 
     def _path(self, path: Any, matrix: Any) -> None:
         self._paths += 1

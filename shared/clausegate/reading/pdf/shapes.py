@@ -60,6 +60,7 @@ class Sheet:
     level: list[Rule] = field(default_factory=list)
     upright: list[Rule] = field(default_factory=list)
     shades: list[Rule] = field(default_factory=list)  # The upper and lower edges of filled boxes.
+    dots: list[tuple[float, float]] = field(default_factory=list)  # The centres of small shapes, down and across.
     pictured: float = 0.0  # The share of the page that pictures cover.
     drawn: bool = False  # It holds enough curves to be text that was turned to outlines.
     carried: int = 0  # The columns of a table that ended the page before.

@@ -10,7 +10,23 @@ from clausegate.reading.pdf.words import Words
 
 
 def gather_spans(words: Words, sheet: Sheet) -> list[Span]:
-    return _spans(_without_leaders(_marks_in_place(_unstruck(words, sheet))), sheet.upright)
+    kept = _without_leaders(_marks_in_place(_unstruck(words, sheet)))
+    return _spans(_with_bullets(kept, sheet.dots) if sheet.dots else kept, sheet.upright)
+
+
+def _with_bullets(words: list[Span], dots: list[tuple[float, float]]) -> list[Span]:
+    """Put a bullet before each line that has a small shape drawn just ahead of it."""
+    found: list[Span] = []
+    for word in words:
+        opens = not found or abs(found[-1].base - word.base) > 1 or word.left - found[-1].right > 3 * word.size
+        if opens and not is_marker(word.text):
+            first, last = (bisect_left(dots, (word.base - share * word.size,)) for share in (0.55, 0.15))
+            for _, at in dots[first : min(last, first + 50)]:
+                if 0.3 * word.size < word.left - at < 2 * word.size:
+                    found.append(Span("•", at, at + 1, word.base, word.size, word.order, end=word.order))
+                    break
+        found.append(word)
+    return found
 
 
 def _unstruck(source: Words, sheet: Sheet) -> list[Span]:
