@@ -1,12 +1,56 @@
-# `make demo` and `make test` do all their own set-up. They need Python 3.11 or later, and nothing else.
+# Every target does its own set-up. `make demo` and `make test` need Python 3.11 or later, and nothing else.
 PYTHON ?= python3
+STACK ?= clausegate
+OUT ?= figures.json
 BIN := .venv/bin
 UV := $(BIN)/uv
 UV_VERSION := 0.13.15
+PIN := $(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate $(UPGRADE)
+# Layers are built for Lambda's Python: the one on PATH, or pyenv's, or else one that uv fetches.
+LAMBDA_PYTHON = $(shell $(UV) python find --system 3.13 2>/dev/null || PYENV_VERSION=3.13 pyenv which python3.13 2>/dev/null \
+	|| { $(UV) python install --no-bin 3.13 >&2 && $(UV) python find --system 3.13; })
+WITH_LAMBDA_PYTHON = PATH="$(dir $(LAMBDA_PYTHON)):$$PATH"
+SAM := SAM_CLI_TELEMETRY=0 .tools/sam/bin/sam
 
-.PHONY: setup demo test lint lock
+.PHONY: setup models demo test lint build test-built deploy bench lock
 
 setup: .venv/installed  ## Create .venv with the `clausegate` command.
+
+models: setup
+	@$(BIN)/clausegate models download > /dev/null
+
+demo: models  ## Ask three questions of the fictional documents in events/documents.
+	@home=$$(mktemp -d) && trap 'rm -rf "$$home"' EXIT && \
+		CLAUSEGATE_HOME=$$home $(BIN)/clausegate ask --docs events/documents --batch events/questions.jsonl
+
+test: models  ## Run the unit, quality and workflow tests.
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: setup .tools/checkov/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/cfn-lint template.yaml docs/access.yaml
+	.tools/checkov/bin/checkov
+
+build: setup .tools/sam/installed  ## Build the functions and their layers into .aws-sam.
+	$(SAM) validate --lint --region us-east-1
+	$(WITH_LAMBDA_PYTHON) $(SAM) build
+
+test-built: models build  ## Run what was built under Lambda's own runtime client, and install the wheel.
+	$(UV) pip install --quiet --python $(LAMBDA_PYTHON) --target .tools/runtime --requirement tools/runtime.lock
+	$(WITH_LAMBDA_PYTHON) $(BIN)/pytest tests/built
+
+deploy: build  ## Deploy to the AWS account of your credentials. PARAMETERS="LlmModel=... LogText=true" is optional.
+	$(SAM) deploy --stack-name $(STACK) $(if $(PARAMETERS),--parameter-overrides $(PARAMETERS))
+	$(BIN)/clausegate models upload --stack $(STACK)
+
+bench: models .tools/peer/installed  ## Measure beside LlamaIndex: make bench DOCS=folder QUESTIONS=file.jsonl
+	$(BIN)/python -m scripts.bench "$(or $(DOCS),events/documents)" "$(or $(QUESTIONS),events/questions.jsonl)" "$(OUT)"
+
+lock: | $(UV)  ## Pin the dependencies of pyproject.toml and tools/. Add UPGRADE=--upgrade to move existing pins.
+	$(PIN) --extra dev --output-file requirements.lock pyproject.toml
+	for tool in $(basename $(wildcard tools/*.in)); do $(PIN) --output-file $$tool.lock $$tool.in || exit; done
 
 $(UV):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Clausegate needs Python 3.11 or later: run make PYTHON=python3.13")'
@@ -19,15 +63,8 @@ $(UV):
 	@$(BIN)/python -m compileall -q shared
 	@touch $@
 
-test: setup  ## Run every test.
-	$(BIN)/pytest
-
-lint: setup
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/cfn-lint template.yaml
-
-lock: | $(UV)  ## Pin the dependencies of pyproject.toml. Add UPGRADE=--upgrade to move existing pins.
-	$(UV) pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate $(UPGRADE) \
-		--output-file requirements.lock pyproject.toml
+# Each tool has an environment of its own, as their pins conflict with ours.
+.tools/%/installed: tools/%.lock | $(UV)
+	$(UV) venv --quiet --clear --python $(BIN)/python .tools/$*
+	$(UV) pip install --quiet --python .tools/$*/bin/python --compile-bytecode --requirement $<
+	@touch $@

@@ -20,6 +20,12 @@ Parameters:
     Type: String
     Default: ""
     Description: An OpenAI-compatible endpoint. Empty means OpenAI's own.
+  LlmSeconds:
+    Type: Number
+    Default: 60
+    MinValue: 1
+    MaxValue: 240
+    Description: How long one completion may take, with its retries.
   LlmSecretArn:
     Type: String
     Default: ""
@@ -63,6 +69,7 @@ Globals:
         CLAUSEGATE_ENDPOINT: !Ref LocalEndpoint
         CLAUSEGATE_LOG_TEXT: !Ref LogText
         CLAUSEGATE_LLM_MODEL: !Ref LlmModel
+        CLAUSEGATE_LLM_SECONDS: !Ref LlmSeconds
         CLAUSEGATE_LLM_SECRET_ARN: !Ref LlmSecretArn
         OPENAI_BASE_URL: !Ref LlmBaseUrl
         ENABLE_SAFE_CONTROLLER: !Ref EnableSafeController
@@ -116,7 +123,6 @@ Resources:
       Events:
         Get: {Type: Api, Properties: {RestApiId: !Ref Api, Path: "/v1/{proxy+}", Method: get}}
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Path: "/v1/{proxy+}", Method: post}}
-        Put: {Type: Api, Properties: {RestApiId: !Ref Api, Path: "/v1/{proxy+}", Method: put}}
         Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Path: "/v1/{proxy+}", Method: delete}}
       Policies:
         - Statement:
@@ -677,6 +683,11 @@ Resources:
 
   Api:
     Type: AWS::Serverless::Api
+    Metadata:
+      checkov:
+        skip:
+          - {id: CKV_AWS_120, comment: "A cache could serve a quote from a deleted document."}
+          - {id: CKV_AWS_76, comment: "It would replace an account-wide role. The API function logs each caller."}
     Properties:
       StageName: live
       OpenApiVersion: 3.0.1  # Without it SAM makes a second stage.
@@ -686,11 +697,16 @@ Resources:
       MethodSettings:
         - {ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: 100, ThrottlingBurstLimit: 200}
 
-  # Storage. All of it outlives the stack.
+  # Storage. All of it outlives the stack, except when a first deploy fails: its tables' names would block the next.
 
   UploadsBucket:  # What users put in.
     Type: AWS::S3::Bucket
-    DeletionPolicy: Retain
+    Metadata:
+      checkov:
+        skip:
+          - {id: CKV_AWS_18, comment: "Object access belongs in the account's own CloudTrail, and not in a third bucket."}
+          - {id: CKV_AWS_21, comment: "An old version would outlive a purge. Each file that was read is kept by its hash."}
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BucketEncryption:
@@ -717,7 +733,12 @@ Resources:
 
   DerivedBucket:  # Every version of every file, its readings and index, and the models.
     Type: AWS::S3::Bucket
-    DeletionPolicy: Retain
+    Metadata:
+      checkov:
+        skip:
+          - {id: CKV_AWS_18, comment: "Object access belongs in the account's own CloudTrail, and not in a third bucket."}
+          - {id: CKV_AWS_21, comment: "An old version would outlive a purge. Each file that was read is kept by its hash."}
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       BucketEncryption:
@@ -745,7 +766,7 @@ Resources:
 
   CollectionsTable:  # Counters.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-collections
@@ -757,7 +778,7 @@ Resources:
 
   DocumentsTable:  # Names, their uploads, and which one is live.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-documents
@@ -769,7 +790,7 @@ Resources:
 
   JobsTable:  # Jobs that are running or have failed.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-jobs
@@ -781,7 +802,7 @@ Resources:
 
   ReviewsTable:  # What was put to a person, and their decision.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-reviews
@@ -793,7 +814,7 @@ Resources:
 
   ResponsesTable:  # Questions, and how each stands.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-responses
@@ -812,7 +833,7 @@ Resources:
 
   ClausesTable:  # Released clauses.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-response_clauses
@@ -824,7 +845,7 @@ Resources:
 
   SourcesTable:  # Their quotes.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-clause_sources
@@ -836,7 +857,7 @@ Resources:
 
   VerificationsTable:  # Their scores, and rejected drafts.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-clause_verification_metrics
@@ -848,7 +869,7 @@ Resources:
 
   ProposalsTable:  # Proposals and their assessments.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-proposals
@@ -867,7 +888,7 @@ Resources:
 
   VectorsTable:  # Each proposal's vector and place among its siblings.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-proposal_vectors
@@ -879,7 +900,7 @@ Resources:
 
   AdaptationsTable:  # Changes to a collection's weights and thresholds.
     Type: AWS::DynamoDB::Table
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-sentinel_adaptations
@@ -909,11 +930,19 @@ Resources:
     Properties:
       KmsMasterKeyId: alias/aws/sns
 
-  AlarmTopic:  # Not encrypted, as CloudWatch cannot publish under the AWS-managed key. An alarm holds no user data.
+  AlarmTopic:
     Type: AWS::SNS::Topic
+    Metadata:
+      checkov:
+        skip:
+          - {id: CKV_AWS_26, comment: "CloudWatch cannot publish under the AWS-managed key. An alarm holds no user data."}
 
   DeadLetters:
     Type: AWS::SQS::Queue
+    Metadata:
+      checkov:
+        skip:
+          - {id: CKV_AWS_27, comment: "It is encrypted by SQS's own key, which the check does not count."}
     DeletionPolicy: Delete
     UpdateReplacePolicy: Delete
     Properties:
@@ -936,7 +965,7 @@ Resources:
 
   FunctionLogs:
     Type: AWS::Logs::LogGroup
-    DeletionPolicy: Retain
+    DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
       RetentionInDays: !Ref LogRetentionDays
@@ -1004,6 +1033,9 @@ Resources:
 Outputs:
   ApiUrl:
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+  ApiArn:
+    Description: For the policies of docs/access.yaml.
+    Value: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/live
   UploadsBucket:
     Description: Put files at documents/, proposals/ or questionnaires/<collection>/<name>.
     Value: !Ref UploadsBucket

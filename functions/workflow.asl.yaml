@@ -1,5 +1,6 @@
 # Each task has the same retries, written out because CloudFormation takes no YAML aliases: none for errors that
-# trying again cannot mend, many for contention and throttling, and two for anything else, such as a killed worker.
+# trying again cannot mend, many for contention and throttling, six for Lambda's own faults, as AWS advises, and two
+# for anything else, such as a killed worker.
 Comment: Gate, sentinel and controller. Every state takes a job and gives a job, which holds ids and decisions only.
 QueryLanguage: JSONata
 StartAt: Which job?
@@ -26,6 +27,7 @@ States:
     Retry:
       - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
       - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
@@ -37,6 +39,7 @@ States:
     Retry:
       - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
       - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
@@ -76,6 +79,7 @@ States:
     Retry:
       - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
       - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
@@ -96,6 +100,7 @@ States:
     Retry:
       - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
       - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
@@ -116,6 +121,7 @@ States:
     Retry:
       - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
       - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
@@ -137,6 +143,7 @@ States:
     Retry:
       - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
       - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
@@ -174,6 +181,7 @@ States:
     Retry:
       - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
       - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
@@ -225,6 +233,7 @@ States:
     Retry:
       - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
       - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
@@ -236,6 +245,7 @@ States:
     Retry:
       - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
       - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
@@ -248,6 +258,7 @@ States:
     Retry:
       - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
       - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Next: Failed
 

@@ -15,6 +15,7 @@ from clausegate.adapters.aws import Aws
 from clausegate.cli.connection import local_client
 from clausegate.cli.local.address import Address
 from clausegate.cli.uploading import ingest_files
+from tests.policies import refusals
 
 COMMAND = str(Path(sys.executable).with_name("clausegate"))
 DEMO = Path(__file__).parents[1] / "events/documents"
@@ -25,7 +26,8 @@ class Laptop:
 
     def __init__(self, home, **environment):
         self.home = home
-        self.environment = {**os.environ, "CLAUSEGATE_HOME": str(home), "COLUMNS": "200", **environment}
+        hooks = {"PYTHONPATH": str(Path(__file__).with_name("in_workers"))}
+        self.environment = {**os.environ, **hooks, "CLAUSEGATE_HOME": str(home), "COLUMNS": "200", **environment}
 
     def start(self, *words, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
@@ -49,10 +51,12 @@ class Laptop:
             try:
                 places = process.stdout.readline()
                 assert "endpoint" in places, places + process.stderr.read()
-                yield Stack(self, json.loads(places))
+                yield (stack := Stack(self, json.loads(places)))
             finally:
                 process.terminate()
                 process.communicate()
+        assert stack.calls() or not stack.collections, "the workers' calls to AWS were not recorded"
+        assert refusals(stack.calls(), stack="clausegate", buckets=stack.address.resources) == []
 
 
 class Stack:
@@ -60,8 +64,20 @@ class Stack:
         self.laptop, self.places = laptop, places
         self.address = Address.model_validate_json((laptop.home / "run/engine.json").read_bytes())
         self.aws = Aws(endpoint=self.address.endpoint)
+        self.collections = 0
+
+    def calls(self):
+        """Give what the functions have asked of AWS. The engine enforces neither IAM nor AWS's limits."""
+        path = self.laptop.home / "calls.jsonl"
+        return [json.loads(line) for line in path.read_text().splitlines()] if path.exists() else []
+
+    def inject(self, function, fault):
+        """Arm a fault of tests/in_workers, and give the file that stands for it until it has struck."""
+        (path := self.laptop.home / f"{function}.{fault}").touch()
+        return path
 
     def collection(self, name=None):
+        self.collections += 1
         return Collection(self, name or f"c{uuid.uuid4().hex[:12]}")
 
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import boto3
-from samtranslator.yaml_helper import yaml_parse
 
 from clausegate.app import wiring
 from clausegate.app.keys import upload_key
 from clausegate.core.documents import document_id
+from tests.aws_calls import watch_calls
 from tests.fakes import FakeModels
+from tests.policies import template
 
 ROOT = Path(__file__).parents[1]
 CALLER = "arn:aws:iam::123456789012:user/analyst"
@@ -27,11 +28,6 @@ ENVIRONMENT = {
     "CLAUSEGATE_EVENT_BUS": "test",
     "CLAUSEGATE_BREAKER_PARAMETER": "/clausegate/test/llm-breaker",
 }
-
-
-@cache
-def template():
-    return yaml_parse((ROOT / "template.yaml").read_text())
 
 
 @cache
@@ -69,6 +65,7 @@ class World:
     """The template's tables and buckets in moto, with deterministic models."""
 
     def __init__(self):
+        self.function, self.calls = None, []  # The function that is running, and what each has asked of AWS.
         self.s3 = boto3.client("s3")
         for resource in template()["Resources"].values():
             if resource["Type"] == "AWS::DynamoDB::Table":
@@ -87,6 +84,7 @@ class World:
         """Make every function cold, so that it reads the environment again."""
         wiring.services.cache_clear()
         self.services = wiring.services()
+        watch_calls(self.services.aws.session.events, lambda: self.function, self.calls.append)
         self.services.workflow, self.services.models = self.workflow, self.models
 
     def invoke(self, function, event):
@@ -97,7 +95,11 @@ class World:
             aws_request_id=str(uuid.uuid4()),
             get_remaining_time_in_millis=lambda: 300_000,
         )
-        return json.loads(json.dumps(handler(function)(event, context)))
+        outer, self.function = self.function, function
+        try:
+            return json.loads(json.dumps(handler(function)(event, context)))
+        finally:
+            self.function = outer
 
     def api(self, method, path, body=None, *, headers=None, collection="default", **query):
         """Give the status and the JSON of a reply."""

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.world import ROOT, template
+from tests.policies import template
+from tests.world import ROOT
 
 PACKAGE = ROOT / "shared/clausegate"
 RANKS = {

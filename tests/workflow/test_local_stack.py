@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import urllib3
 
+from clausegate.adapters.onnx.catalog import models_dir
 from tests.stack import DEMO, half_scanned_pdf, members, until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -87,6 +88,19 @@ def test_what_was_acknowledged_outlives_a_kill_and_a_review_still_works(laptop, 
         after.run("review", "approve", "contract.pdf")
         until(lambda: [each["status"] for each in after.client.pages("documents")] == ["accepted"] * 3)
         assert list(after.client.pages("jobs")) == []
+
+
+def test_it_answers_with_no_writable_home_and_no_network(laptop, tmp_path):
+    (blocked := tmp_path / "blocked").touch()  # Nothing can be made below a file, not even by root.
+    for name in ("CLAUSEGATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
+        laptop.environment.pop(name, None)
+    places = {"HOME": blocked / "home", "TMPDIR": tmp_path, "CLAUSEGATE_MODELS_DIR": models_dir(), "HF_HUB_OFFLINE": 1}
+    laptop.environment |= {name: str(value) for name, value in places.items()}
+    (working := tmp_path / "working").mkdir(mode=0o500)
+    done = laptop.run("ask", "How long are invoices kept?", "--docs", DEMO / "data-retention-policy.md", cwd=working)
+    assert "7 years" in done.stdout
+    assert "Set CLAUSEGATE_HOME" in done.stderr
+    assert list(working.iterdir()) == []
 
 
 def engine_id(laptop):

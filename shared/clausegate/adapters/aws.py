@@ -40,8 +40,9 @@ class Aws:
         return self._clients[service]
 
 
-_READ_TIMEOUTS = {"s3": 60, "lambda": 60, "ssm": 2}
-_ATTEMPTS = {"ssm": 2, "lambda": 2}  # The breaker must not hold up the work that it protects.
+# A search must give up before API Gateway does, and the breaker must not hold up the work that it protects.
+_READ_TIMEOUTS = {"s3": 60, "lambda": 25, "ssm": 2}
+_ATTEMPTS = {"lambda": 1, "ssm": 2}
 
 
 def error_code(error: ClientError) -> str:

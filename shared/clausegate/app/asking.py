@@ -76,6 +76,8 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
     return Answer(
         id=response.id,
         question=response.question.text,
+        document=response.question.document,
+        role=response.question.role,
         created_at=response.created_at,
         status=status,
         path=progress.path,

@@ -14,7 +14,6 @@ from clausegate.sentinel.breaker import BreakerState, GuardedChat
 if TYPE_CHECKING:
     from clausegate.app.wiring import Services
 
-LLM_SECONDS = 60  # For one completion, with its HTTP retries.
 FALLBACK_SECONDS = 45  # Of an invocation, kept back from the LLM so that the embedded tier can still finish.
 
 
@@ -22,7 +21,8 @@ def guarded_chat(services: "Services") -> Chat | None:
     def time_left() -> float:
         return services.deadline - time.monotonic() - FALLBACK_SECONDS
 
-    if (chat := open_chat(services.settings, services.aws, seconds=LLM_SECONDS, time_left=time_left)) is None:
+    chat = open_chat(services.settings, services.aws, seconds=services.settings.llm_seconds, time_left=time_left)
+    if chat is None:
         return None
     config = services.sentinel_config.breaker
     return GuardedChat(

@@ -21,6 +21,8 @@ def issue_receipt(services: Services, response: Response) -> Receipt:
         answer_id=response.id,
         collection=response.collection,
         question=response.question.text,
+        document=response.question.document,
+        role=response.question.role,
         asked_at=response.created_at,
         exported_at=now(),
         status=progress.status,

@@ -70,6 +70,8 @@ def show_ending(answer: Json) -> None:
         for source in answer["related"][:RELATED_SHOWN]:
             show_source(source, label="·", most=RELATED_CHARACTERS)
         out.print()
+    if scope := answer["document"] or (answer["role"] and f"documents of role {answer['role']}"):
+        out.print(safe(f"Searched only {scope}."), style="dim")
     show_unsearched(answer["unsearched_reasons"])
     for change in answer["changes"]:
         out.print(safe(describe_change(change)), style="bold red" if change["quotes_gone"] else "yellow")

@@ -28,6 +28,7 @@ def render_receipt(receipt: Receipt) -> str:
     facts = {
         "Answer": receipt.answer_id,
         "Collection": receipt.collection,
+        "Searched": receipt.document or (f"documents of role {receipt.role}" if receipt.role else "all of it"),
         "Status": receipt.status.replace("_", " "),
         "Asked": f"{receipt.asked_at:%Y-%m-%d %H:%M:%S} UTC",
         "Exported": f"{receipt.exported_at:%Y-%m-%d %H:%M:%S} UTC",

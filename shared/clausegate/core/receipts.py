@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from clausegate.core.answers import AnswerStatus, Clause, QueryPath, Tier
+from clausegate.core.answers import AnswerStatus, Clause, QueryPath, Role, Tier
 from clausegate.core.fingerprints import fingerprint
 from clausegate.core.views import Change
 
@@ -21,6 +21,8 @@ class Receipt(BaseModel):
     answer_id: str
     collection: str
     question: str
+    document: str | None = None  # What the question was narrowed to.
+    role: Role | None = None
     asked_at: datetime
     exported_at: datetime
     status: AnswerStatus
@@ -46,4 +48,4 @@ class Receipt(BaseModel):
             )
             for clause in self.clauses
         ]
-        return fingerprint(self.answer_id, self.question, self.status, self.response, said)
+        return fingerprint(self.answer_id, self.question, self.document, self.role, self.status, self.response, said)

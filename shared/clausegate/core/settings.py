@@ -30,6 +30,7 @@ class Settings(BaseModel):
     llm_model: str | None = Field(None, alias="CLAUSEGATE_LLM_MODEL")
     llm_base_url: str | None = Field(None, alias="OPENAI_BASE_URL")
     llm_key: str | None = Field(None, alias="OPENAI_API_KEY", repr=False)
+    llm_seconds: float = Field(60, gt=0, le=240, alias="CLAUSEGATE_LLM_SECONDS")  # For a completion and its retries.
     llm_secret_arn: str | None = Field(None, alias="CLAUSEGATE_LLM_SECRET_ARN")
 
     @field_validator("safe_controller", mode="before")

@@ -41,6 +41,8 @@ class Change(BaseModel):
 class Answer(BaseModel):
     id: str
     question: str
+    document: str | None  # If the question was narrowed by these two, so is its "no evidence".
+    role: Role | None
     created_at: datetime
     status: AnswerStatus
     verified: Literal[True] = True

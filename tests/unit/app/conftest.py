@@ -2,6 +2,7 @@ import pytest
 from moto import mock_aws
 
 from clausegate.app import wiring
+from tests.policies import refusals
 from tests.world import ENVIRONMENT, World
 
 
@@ -10,5 +11,6 @@ def world(monkeypatch):
     for name, value in ENVIRONMENT.items():
         monkeypatch.setenv(name, value)
     with mock_aws(config={"core": {"reset_boto3_session": False}}):
-        yield World()
+        yield (made := World())
     wiring.services.cache_clear()
+    assert refusals(made.calls, stack="test", buckets={"UploadsBucket": "uploads", "DerivedBucket": "derived"}) == []

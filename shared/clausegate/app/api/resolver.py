@@ -6,6 +6,7 @@ from aws_lambda_powertools.event_handler import APIGatewayRestResolver, Response
 from aws_lambda_powertools.event_handler.exceptions import NotFoundError as NoRouteError
 from aws_lambda_powertools.event_handler.middlewares import NextMiddleware
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
+from aws_lambda_powertools.utilities.typing import LambdaContext
 
 from clausegate.app.api import answers, documents, operations, proposals, questionnaires
 from clausegate.app.telemetry import logger
@@ -24,6 +25,15 @@ _STATUS: dict[type[Exception], tuple[int, str]] = {
 resolver = APIGatewayRestResolver(enable_validation=True)
 for module in (documents, answers, proposals, questionnaires, operations):
     resolver.include_router(module.router)
+
+
+def serve(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
+    """Answer a request, and log who made it. The query is left out, as it can hold a document's name."""
+    reply = resolver.resolve(event, context)
+    request = resolver.current_event
+    caller = request.request_context.identity.user_arn
+    logger.info("Request", method=request.http_method, path=request.path, status=reply["statusCode"], caller=caller)
+    return reply
 
 
 def _error(status: int, code: str, message: str) -> Response[dict[str, str]]:

@@ -27,6 +27,7 @@ PARAMETERS = {
     "SAFE_CONTROLLER_COLLECTIONS": "SafeControllerCollections",
     "CLAUSEGATE_LLM_MODEL": "LlmModel",
     "OPENAI_BASE_URL": "LlmBaseUrl",
+    "CLAUSEGATE_LLM_SECONDS": "LlmSeconds",
     "CLAUSEGATE_LOG_TEXT": "LogText",
 }
 

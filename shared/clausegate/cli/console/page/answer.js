@@ -44,6 +44,7 @@ function draw(answer) {
   }
   return [
     el("div.row", {}, el("h2", {}, answer.question), badge(status), answer.stale && badge("stale")),
+    (answer.document || answer.role) && quiet(`Searched only ${answer.document ?? `documents of role ${answer.role}`}.`),
     answer.changes.map((change) => caution(describeChange(change))),
     drawClauses(answer.clauses),
     drawUnsearched(answer.unsearched_reasons),

@@ -16,7 +16,7 @@ export function ask(id) {
         .map((each) => each.document)
         .sort(),
     (names) => {
-      documents.append(...choice("document", names).children);
+      documents.append(...names.map((value) => el("option", { value }, value)));
       return (
         !names.length && quiet("No document is searchable yet. ", el("a", { href: "#documents" }, "Add some"), ".")
       );

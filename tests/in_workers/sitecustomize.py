@@ -1,0 +1,50 @@
+"""Python runs this as each worker of a test's stack starts. It records calls to AWS, and injects faults.
+
+A fault is a file in the home, `<function>.<fault>`:
+
+    kill      the worker is killed just after its next write, once
+    dynamodb  its next call to DynamoDB is throttled, once
+    ssm       every call to SSM is throttled, until the file is removed
+"""
+
+import json
+import os
+import runpy
+import signal
+from pathlib import Path
+from types import SimpleNamespace
+
+
+def install(function, home):
+    from botocore.handlers import BUILTIN_HANDLERS
+
+    calls = runpy.run_path(str(Path(__file__).parents[1] / "aws_calls.py"))
+
+    def note(call):
+        with (home / "calls.jsonl").open("a") as file:
+            file.write(json.dumps(call) + "\n")
+
+    def strikes(fault):
+        try:
+            (home / f"{function}.{fault}").unlink()
+        except FileNotFoundError:
+            return False
+        return True
+
+    def throttle(model, **_):
+        service = model.service_model.service_name
+        if (home / f"{function}.ssm").exists() if service == "ssm" else service == "dynamodb" and strikes(service):
+            return SimpleNamespace(status_code=400), {"Error": {"Code": "ThrottlingException", "Message": "Slow down"}}
+
+    def kill(model, **_):
+        if model.name.startswith(calls["WRITES"]) and strikes("kill"):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    events = SimpleNamespace(register=lambda *handler: BUILTIN_HANDLERS.append(handler))
+    calls["watch_calls"](events, lambda: function, note)
+    events.register("before-call", throttle)
+    events.register("after-call", kill)
+
+
+if name := os.environ.get("AWS_LAMBDA_FUNCTION_NAME"):
+    install(name.rpartition("-")[2], Path(os.environ["CLAUSEGATE_HOME"]))

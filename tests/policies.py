@@ -1,0 +1,60 @@
+"""The template, and what its IAM policies allow."""
+
+import re
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+from samtranslator.yaml_helper import yaml_parse
+
+
+@cache
+def template(name="template.yaml"):
+    return yaml_parse((Path(__file__).parents[1] / name).read_text())
+
+
+def listed(value):
+    return value if isinstance(value, list) else [value]
+
+
+def refusals(calls, *, stack, buckets):
+    """Name each recorded call that AWS would refuse."""
+    found = {excess for call in calls for excess in call["excess"]}
+    for function, action, resource in {(call["function"], *need) for call in calls for need in call["needs"]}:
+        resource = resource.replace("${AWS::StackName}", stack)
+        allowed = grants(function, stack=stack, buckets=buckets)
+        if not any(action == granted and fnmatchcase(resource, pattern) for granted, pattern in allowed):
+            found.add(f"{function} may not {action} on {resource}")
+    return sorted(found)
+
+
+def grants(function, *, stack, buckets):
+    """Give pairs of an action and the last part of an ARN. Statements under a condition are left out."""
+    resources = template()["Resources"]
+
+    def name_of(logical, attribute):
+        if logical.startswith("AWS::"):
+            return stack if logical == "AWS::StackName" else ""
+        kind, properties = resources[logical]["Type"], resources[logical].get("Properties", {})
+        if kind == "AWS::S3::Bucket":
+            return buckets[logical]
+        if kind == "AWS::SNS::Topic":
+            return "topic" if logical == "ReviewTopic" else logical
+        prefix = {"Table": "table/", "Function": "function:", "EventBus": "event-bus/"}.get(kind.split("::")[2], "")
+        own = resolve(next(properties[key] for key in ("TableName", "FunctionName", "Name") if key in properties))
+        return prefix + own if attribute == "Arn" else own
+
+    def resolve(value):
+        [(how, what)] = value.items()
+        text = what if how == "Fn::Sub" else "${" + ".".join(listed(what)) + "}"
+        text = re.sub(r"\$\{([\w:]+)\.?(\w*)\}", lambda found: name_of(*found.groups()), text)
+        return text.split(":", 5)[5] if text.startswith("arn:") else text
+
+    [policy] = resources[f"{function.capitalize()}Function"]["Properties"]["Policies"]
+    return [
+        (action, resolve(resource))
+        for statement in policy["Statement"]
+        if statement.get("Effect") == "Allow"
+        for action in listed(statement["Action"])
+        for resource in listed(statement["Resource"])
+    ]
