@@ -35,15 +35,18 @@ def find_candidates(
         return []
     texts, weights = [text for _, text in distinct], config.relevance
     cosines, logits = (models.embed(texts) @ vector).tolist(), models.rerank(action, texts)
+    # As a share of the best, the search score keeps its scale when the weights of the fusion change.
+    retrieval = weights.retrieval / max(hits[0].score, 1e-6)
     candidates = [
-        Candidate(each, cosine, logit, cosine + weights.cross_encoder * logit + weights.retrieval * each.retrieval)
+        Candidate(each, cosine, logit, cosine + weights.cross_encoder * logit + retrieval * max(each.retrieval, 0))
         for each, cosine, logit in zip(distinct.values(), cosines, logits, strict=True)
     ]
     candidates.sort(key=lambda candidate: -candidate.relevance)
-    # The margin holds within a document, so that a close match in one never hides a stricter rule in another.
     best = {each.provision.document.name: each.relevance for each in reversed(candidates)}
-    return [
-        each
-        for each in candidates[: config.judged]
-        if each.relevance >= max(weights.minimum, best[each.provision.document.name] - weights.margin)
-    ]
+
+    def is_close(each: Candidate) -> bool:
+        # A clearly relevant rule competes only within its document, so that one document never hides another.
+        rival = best[each.provision.document.name] if each.relevance >= weights.clear else candidates[0].relevance
+        return each.relevance >= max(weights.minimum, rival - weights.margin)
+
+    return list(filter(is_close, candidates))[: config.judged]

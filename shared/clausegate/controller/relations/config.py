@@ -14,11 +14,13 @@ class RelevanceConfig(Value, extra="forbid"):
     retrieval: NonNegativeFloat
     minimum: float
     margin: NonNegativeFloat
-    to_agree: float
+    likely: float
+    clear: float
     same_subject: float
 
 
 class ContradictionConfig(Value, extra="forbid"):
+    certain: Probability
     sure: Probability
     doubtful: Probability
     both_ways: Probability

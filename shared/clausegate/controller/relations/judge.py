@@ -12,8 +12,10 @@ from clausegate.controller.verification.modality import forces, is_limit
 from clausegate.controller.verification.wording import Wording
 from clausegate.core.answers import Relation, Scores
 from clausegate.core.ports import Inference, Models
+from clausegate.evidence.terms import terms
 
 _WAIVES = re.compile(r"\b(?:waiv(?:e|es|ing)|exempt(?:s|ing)?|skip(?:s|ping)?|bypass(?:es|ing)?)\b")
+_ABSTAINS = re.compile(r"(?:stop|cease|ban|forbid|prohibit|never|no longer|do not|don't) (\w+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,18 @@ class Pair:
         return compare(*self._measured)
 
     def conflict(self) -> Finding | None:
-        limits = self.config.contradiction
-        if self.outcome != "breaks" and self._only_permits:
-            return None
-        if self._meets_limit and self.candidate.relevance < self.config.relevance.to_agree:
+        limits, relevance = self.config.contradiction, self.candidate.relevance
+        is_clear, is_remote = relevance >= self.config.relevance.clear, relevance < self.config.relevance.likely
+        if self.outcome != "breaks" and self._only_permits and (self._abstains or not is_limit(self._rule)):
+            return None  # Leaving a permission unused, or doing what is not required, breaks nothing.
+        if self._meets_limit and not is_clear:
             return None  # Hiding the amounts makes two subjects look more alike than they are.
+        if (is_remote and not self._binds) or not (is_clear or any(map(self._rule.mentions, self._action.terms))):
+            return None
         forward = self._forward.contradiction
-        if self.outcome == "breaks":
+        if is_remote:
+            score, holds = forward, forward >= limits.certain and self._reverse.contradiction >= limits.certain
+        elif self.outcome == "breaks":
             score = forward if forward >= limits.broken_limit else self._reverse.contradiction
             holds = score >= limits.broken_limit
         elif forward < limits.doubtful:
@@ -58,17 +65,20 @@ class Pair:
         elif self.outcome == "differs":
             score = (forward + self._reverse.contradiction) / 2
             holds = score >= limits.other_amount
+        elif self._only_permits:  # The model sets a permission against any other use of the same thing.
+            score = min(forward, self._reverse.contradiction)
+            holds = score >= limits.both_ways
         elif forward >= limits.sure or self._waives_duty:
             score, holds = forward, True
         else:
             score = (forward + self._reverse.contradiction) / 2
-            holds = score >= limits.both_ways
+            holds = is_clear and score >= limits.both_ways
         return self._finding("conflicts", score) if holds else None
 
     def agreement(self) -> Finding | None:
         """A rule covers what it already says, and supports what carries it out or goes further."""
         config, relevance, doubtful = self.config, self.candidate.relevance, self.config.contradiction.doubtful
-        if self.outcome in ("breaks", "differs") or relevance < config.relevance.to_agree:
+        if self.outcome in ("breaks", "differs") or relevance < config.relevance.clear:
             return None
         if self._forward.contradiction >= doubtful:
             return None
@@ -80,8 +90,7 @@ class Pair:
             return self._finding("supports" if self.outcome == "stricter" else "covers", entailed)
         if self._reverse.entailment >= config.min_supports:
             return self._finding("supports", self._reverse.entailment)
-        is_duty = self.outcome or forces(self._rule) & {"must", "must_not", "should"}
-        if is_duty and relevance >= config.relevance.same_subject and self._reverse.contradiction < doubtful:
+        if self._binds and relevance >= config.relevance.same_subject and self._reverse.contradiction < doubtful:
             return self._finding("supports", self.candidate.similarity * (1 - self._reverse.contradiction))
         return None
 
@@ -117,14 +126,27 @@ class Pair:
     def _rule(self) -> Wording:
         return Wording(self.candidate.provision.text)
 
+    @cached_property
+    def _action(self) -> Wording:
+        return Wording(self.action)
+
+    @property
+    def _binds(self) -> bool:
+        return bool(self.outcome or forces(self._rule) & {"must", "must_not", "should"})
+
     @property
     def _only_permits(self) -> bool:
-        """Leaving a permission unused, or doing what is not required, breaks nothing."""
         stated = forces(self._rule)
-        return bool(stated) and stated <= {"may", "need_not"} and not is_limit(self._rule)
+        return bool(stated) and stated <= {"may", "need_not"}
+
+    @property
+    def _abstains(self) -> bool:
+        """Whether the action gives up the very thing that the rule permits."""
+        given_up = _ABSTAINS.match(self.action)
+        return given_up is not None and terms(given_up[1]) in ([modal.verb] for modal in self._rule.modals)
 
     @property
     def _waives_duty(self) -> bool:
-        wording = Wording(self.action)
+        wording = self._action
         waives = "need_not" in forces(wording) or (wording.has(_WAIVES) and not wording.negative)
         return waives and "must" in forces(self._rule)

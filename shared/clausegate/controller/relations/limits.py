@@ -28,6 +28,7 @@ _SAME_AS = {
     r"\bconsecutive ": "",
     r"\b(?:forever|indefinitely)\b": "for 1000 years",
     r"\b(?:on )?(?:the )?same[ -]day\b|\bon (?:the|their last) day\b": "within 1 day",
+    r"\b(?:at|by|until) the end of (?:the|each|every) (?=day|week|month|quarter|year)": "within 1 ",
     r"\b(?:immediately|straight away|right away)\b": "within 1 minute",
     r"\bas (?:short|few|little|low) as\b": "at least",
 }

@@ -14,6 +14,7 @@ from clausegate.controller.relations.limits import compare, measure
         ("Claims must be filed within 5 business days.", "File claims within a week.", "equal"),
         ("Claims must be filed within 1 business day.", "File claims within 3 days.", "breaks"),
         ("Claims must be filed immediately.", "File claims after a week.", "breaks"),
+        ("Claims must be filed within 5 days.", "File claims at the end of the month.", "breaks"),
         ("A PIN must have at least 12 characters.", "Allow PINs as short as 8 characters.", "breaks"),
         ("A PIN must have at least 12 characters.", "Use a sixteen-character PIN.", "stricter"),
         ("A PIN must have more than 6 digits.", "Use PINs of 4 digits.", "breaks"),

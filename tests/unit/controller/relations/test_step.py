@@ -106,6 +106,12 @@ def test_an_unused_permission_is_no_conflict():
     assert found("Do not use guest parking for visitors.") == []
 
 
+def test_giving_up_a_limited_permission_is_no_conflict():
+    documents = {"gifts.md": "Staff may accept gifts worth up to $50."}
+    assert found("Do not accept gifts.", documents) == []
+    assert found("Accept gifts worth $90.", documents) == [("conflicts", [documents["gifts.md"]])]
+
+
 def test_a_list_item_is_quoted_with_its_lead_in():
     assert found("Drivers carry paying passengers.") == [
         ("conflicts", ["Drivers must not:", "carry paying passengers."])
