@@ -1,0 +1,1 @@
+"""Clausegate beside LlamaIndex, in one run. docs/speed.md gives the method."""
