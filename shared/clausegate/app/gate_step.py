@@ -14,6 +14,8 @@ from clausegate.core.fingerprints import fingerprint
 from clausegate.core.jobs import Job
 from clausegate.gate import GATE_FINGERPRINT, GateDecision, check_confidence, measure, reject_unreadable
 
+REPORT_FORMAT = 1
+
 
 def gate(services: Services, event: dict[str, Any]) -> dict[str, Any]:
     """Gate a job of the workflow, or judge a state from someone's own extractor."""
@@ -33,7 +35,8 @@ def gate_upload(services: Services, job: Job) -> Job:
     version, reader = str(upload.version), upload.fingerprints["reader"]
     state = measure(upload_reading(services, document, upload)).state()
     decision = check_confidence(state, config)
-    report = {"document": document.name, **dict(state), "gate_decision": decision, "reader": reader, **fingerprints}
+    report = {"format_version": REPORT_FORMAT, "document": document.name, "reader": reader, **fingerprints}
+    report |= {**dict(state), "gate_decision": decision}
     services.derived.put(report_key(job.collection, version, upload.id), to_json(report))
     return _decide(services, job, decision, fingerprints)
 

@@ -3,6 +3,7 @@
 All offsets count characters in `Reading.text`. These are dataclasses, as a sheet can have a million cells.
 """
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,9 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
+from clausegate.core.errors import ConflictError
+
+FORMAT_VERSION = 1  # Of a stored reading's JSON.
 # Raise this with any change that moves an offset: stored readings are keyed by it.
 READER_FINGERPRINT = "r1"
 
@@ -94,10 +98,13 @@ class Reading:
         return self.pages[max(0, bisect_right(self.pages, offset, key=lambda page: page.start) - 1)].label
 
     def to_json(self) -> bytes:
-        return _adapter().dump_json(self, exclude_defaults=True)
+        """The version comes first, so that it can be checked without parsing a shape that is not known."""
+        return b'{"format_version":%d,' % FORMAT_VERSION + _adapter().dump_json(self, exclude_defaults=True)[1:]
 
     @staticmethod
     def from_json(data: bytes) -> "Reading":
+        if (found := re.match(rb'{"format_version":(\d+),', data)) and int(found[1]) > FORMAT_VERSION:
+            raise ConflictError(f"A stored reading has format {int(found[1])}, from a newer Clausegate. Upgrade.")
         return _adapter().validate_json(data)
 
 

@@ -15,7 +15,7 @@ from clausegate.core.errors import BusyError, LlmError, LlmUnavailableError
 from clausegate.core.ports import Chat, Reply
 from clausegate.sentinel.config import BreakerConfig
 
-PROBE_SECONDS = 90  # Longer than any one completion. After it, a probe whose instance died is made again.
+PROBE_SECONDS = 90  # Longer than a completion may take by default. Then a probe that died is made again.
 
 
 class Shared(Protocol):

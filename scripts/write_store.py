@@ -1,0 +1,39 @@
+"""Write a small store with every kind of record, for later releases to open: python -m scripts.write_store NAME"""
+
+import json
+import lzma
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.stack import DEMO, Laptop, half_scanned_pdf, until
+
+folder = Path(__file__).parents[1] / "tests/stores" / sys.argv[1]
+folder.mkdir(parents=True)
+
+with tempfile.TemporaryDirectory() as scratch:
+    home, files = Path(scratch) / "home", folder / "files"
+    files.mkdir()
+    (lease := files / "lease.md").write_text("The tenant must give 60 days of notice before leaving.\n")
+    (held := Path(scratch) / "contract.pdf").write_bytes(half_scanned_pdf())
+    (form := Path(scratch) / "form.csv").write_text("Question\nHow long are invoices kept?\n")
+    with Laptop(home).serving() as stack:
+        collection = stack.collection("default")
+        client = collection.client
+        collection.ingest(DEMO / "data-retention-policy.md", lease, held, role="ours")
+        answer = collection.ask("How much notice must the tenant give?")
+        for name in ("receipt.html", "receipt.json"):
+            collection.run("receipt", answer["id"], "-o", folder / name)
+        (newer := Path(scratch) / "lease.md").write_text("The tenant must give 90 days of notice before leaving.\n")
+        collection.ingest(newer)
+        collection.ask("How many weeks of parental leave do employees get?")
+        collection.run("fill", form)
+        client.post("sentinel/adaptations", {"trust_threshold": 6.5, "changed_by": "operator"})
+        client.post("proposals", {"text": "Keep invoices for 2 years.", "objective": "Hold less data"}, wait=25)
+        until(lambda: not list(client.pages("jobs")))
+        paths = ["documents", "answers", "reviews", "proposals", "sentinel/adaptations"]
+        shown = {path: list(client.pages(path)) for path in paths}
+        paths = [f"{kind}/{each['id']}" for kind in ("answers", "proposals") for each in shown[kind]]
+        shown |= {path: client.get(path) for path in [*paths, f"answers/{answer['id']}/trail"]}
+    (folder / "shown.json").write_text(json.dumps(shown, sort_keys=True) + "\n")
+    (folder / "state.sqlite.xz").write_bytes(lzma.compress((home / "state.sqlite").read_bytes()))

@@ -1,0 +1,60 @@
+"""Stores that releases have written open whole, and can be worked on."""
+
+import json
+import lzma
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+STORES = sorted(path for path in (Path(__file__).parents[1] / "stores").iterdir() if path.is_dir())
+
+
+def restore(store, laptop):
+    laptop.home.mkdir()
+    (state := laptop.home / "state.sqlite").write_bytes(lzma.decompress((store / "state.sqlite.xz").read_bytes()))
+    return state
+
+
+def as_of(then, now):
+    """Leave out the fields that later releases have added."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {name: as_of(then[name], value) for name, value in now.items() if name in then}
+    if isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        return list(map(as_of, then, now))
+    return now
+
+
+@pytest.mark.parametrize("store", STORES, ids=lambda path: path.name)
+def test_a_store_shows_what_it_showed_and_still_works(store, laptop):
+    restore(store, laptop)
+    with laptop.serving() as stack:
+        collection = stack.collection("default")
+        client = collection.client
+        for path, then in json.loads((store / "shown.json").read_text()).items():
+            assert as_of(then, list(client.pages(path)) if isinstance(then, list) else client.get(path)) == then
+        [stale] = client.pages("answers", stale=True)
+        [source] = client.get(f"answers/{stale['id']}")["clauses"][0]["sources"]
+        place = {name: source[name] for name in ("document", "version", "reader", "start", "end")}
+        assert "60 days" in client.get("excerpt", **place)["quote"]
+        assert b"7 years" in client.get_file(next(client.pages("questionnaires"))["url"])
+        assert "90 days" in collection.ask("How much notice must the tenant give?")["response"]
+        twin = {"text": "Keep invoices for 2 years.", "objective": "Hold less data"}
+        assert client.post("proposals", twin, wait=25)["decision"] == "reject"
+        assert "accepted" in collection.run("review", "approve", "contract.pdf").stdout
+        assert [each["status"] for each in collection.json("reindex")] == ["accepted"] * 3
+
+
+@pytest.mark.parametrize("store", STORES, ids=lambda path: path.name)
+@pytest.mark.parametrize("form", ["receipt.html", "receipt.json"])
+def test_its_receipts_still_check(store, form, laptop):
+    assert "Quotes found in them: 1" in laptop.run("check-receipt", store / form, store / "files").stdout
+
+
+def test_a_store_from_a_newer_release_is_refused_and_left_as_it_is(laptop):
+    with closing(sqlite3.connect(state := restore(STORES[-1], laptop))) as database:
+        database.execute("PRAGMA user_version = 999")
+    before = state.read_bytes()
+    assert "from a newer Clausegate" in laptop.run("documents", exits=1).stderr
+    assert state.read_bytes() == before
