@@ -14,16 +14,17 @@ fusion:  # A passage (about one sentence) scores its cosine with the query, plus
 
 finding:  # One look-up. docs/answers.md explains it.
   candidates: 20  # Passages that are quoted and checked by rule.
-  rerank_characters: 3400  # How much the cross-encoder reads of them, the query counted once for each.
-  span_passages: 2  # Cited passages that the span model reads, for an open question.
+  rerank_characters: 2600  # How much the cross-encoder reads of them, the query counted once for each.
   quote_characters: 1500  # For a whole answer. Only a rule, or a list that was asked for, may run over.
   most_passages: 4  # In one clause.
   runner_up: 1.5  # A passage is cited beside the best if its log-odds of answering are at most this much lower.
   same_subject: 0.7  # Passages of two documents can disagree only if their cosine is at least this.
   min_similarity: 0.1  # Stage 1: a passage's cosine with the sub-query.
   min_cross_encoder: -11.3  # Stage 2: the cross-encoder's logit for that pair. It gives about -11.4 to noise.
-  min_confidence: 0.4  # A clause that is less likely than this to answer the question is not released.
-  escalate_above: 0.33  # A FastPath that falls short, but reaches this, tries once more and reads twice as much.
+  min_confidence: 0.35  # A clause that is less likely than this to answer the question is not released.
+  settle_between: [0.2, 0.75]  # The entailment model reads the quote for a yes/no question whose confidence is here,
+  settle_words: 22  # if the question has at most this many words. It is the slow model: 0 turns this off.
+  escalate_above: 0.3  # A FastPath that falls short, but reaches this, tries once more and reads twice as much.
 
 verification:  # Each stage must reach its own threshold. docs/verification.md says how they were chosen.
   min_similarity: 0.2  # Cosine of the evidence with the sub-query, or with the claim when there is none.
@@ -38,32 +39,30 @@ verification:  # Each stage must reach its own threshold. docs/verification.md s
   min_converse: 0.5  # A reworded claim must entail its source this surely in turn, or it has left something out.
   premise_characters: 1600  # Longer evidence is narrowed to its closest whole rules, with their exceptions.
 
-# scripts/answers/fit.py writes all that follows. Each pair is for open questions, then for those that ask yes or no.
+# scripts/answers/fit.py writes all that follows. A signal times its weight adds to the log-odds.
 fitted:
   relevance:
-    weights:
-      bias: [-3.04, -4.62]
-      cosine: [-0.29, -1.22]
-      meaning: [2.78, 2.3]
-      words: [-2.03, 0.52]
-      excerpt_words: [-1.89, 1.19]
-      coverage: [4.63, 3.85]
-      absent: [-0.09, 0.86]
-      focus: [0.08, 0.05]
-      cross_encoder: [0.95, 0.52]
-      behind_cross_encoder: [-1.38, -0.98]
-      behind_fusion: [-1.52, -0.66]
-      length: [-0.19, 0.22]
-      rule: [0.48, 0.29]
-      question_length: [0.47, 0.69]
+    bias: -1.39
+    peak: 2.59
+    coverage: 1.81
+    gap: -1.54
+    cross_encoder: 0.55
+    behind_cross_encoder: -0.89
+    behind_fusion: -1.12
+    elsewhere: -0.89
+    length: 0.41
+    size: 0.46
   confidence:
-    weights:
-      bias: [-0.1, 0.87]
-      relevance: [0.24, 0.86]
-      second: [-0.24, -0.0]
-      outdone: [-0.95, -0.98]
-      absent: [0.05, -0.08]
-      span: [1.25, 0.75]
-      span_fits: [0.77, 0.46]
-      typed: [0.09, 0.06]
-      question_length: [0.78, -0.28]
+    bias: -0.6
+    relevance: 0.25
+    cosine: 1.19
+    own_coverage: 1.44
+    elsewhere: -1.33
+    outdone: -1.83
+    span: 0.73
+    span_fits: 1.22
+    named: -1.72
+  settled:
+    bias: -0.08
+    confidence: 0.83
+    decided: 0.26

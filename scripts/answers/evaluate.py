@@ -14,6 +14,7 @@ from scripts.answers import sets
 from scripts.answers.recorded import RecordedModels
 
 MOST_QUOTED = 1500  # Characters. A longer answer counts as wrong, whatever it holds.
+SETS = ["analyst", "studied", "held_out", "cuad", "cuad_short", "contractnli", "everyday", "hotpotqa", "squad2"]
 
 
 def cited(answer: Progress) -> list[Source]:
@@ -47,7 +48,7 @@ def figures(cases: Sequence[sets.Case], answers: Sequence[Progress]) -> dict[str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds the labelled sets")
-    parser.add_argument("set", choices=["analyst", "studied", "held_out", "cuad", "contractnli", "everyday", "hotpotqa"])
+    parser.add_argument("set", choices=SETS)
     parser.add_argument("--cache", type=Path, required=True, help="a file for the models' outputs")
     parser.add_argument("--limit", type=int, help="only the first N questions")
     parser.add_argument("--search", action="store_true", help="score the ten best results of a search instead")

@@ -6,8 +6,9 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ class Case:
     credit: Callable[[Sequence[Source]], float]  # 1 for quotes that hold the answer.
     subject: str = ""  # The document that it is about, for grouping.
     document: str | None = None  # The document that the asker names.
+    topic: str = ""  # What it asks, however it is worded, for grouping.
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,13 @@ def cuad(data: Path) -> Labelled:
     return _one_document_at_a_time(data / "cuad")
 
 
-def contractnli(data: Path, documents: int = 20) -> Labelled:
-    return _one_document_at_a_time(data / "contractnli", documents)
+def cuad_short(data: Path) -> Labelled:
+    return _reworded(cuad(data))
+
+
+def contractnli(data: Path, documents: int = 35) -> Labelled:
+    """Its claims are not questions, so only their short wordings are asked."""
+    return _reworded(_one_document_at_a_time(data / "contractnli", documents))
 
 
 def everyday(data: Path) -> Labelled:
@@ -68,7 +75,7 @@ def everyday(data: Path) -> Labelled:
     texts, files, cases = _texts(data / "cuad"), {}, []
     for (key, name), question, choices in _written("everyday.txt"):
         files[name] = texts[key].encode()
-        cases.append(Case(question, bool(choices), holding(choices, [name]), subject=name))
+        cases.append(Case(question, bool(choices), holding(choices, [name]), subject=name, topic=question))
     return Labelled(files, cases)
 
 
@@ -81,7 +88,16 @@ def held_out(data: Path) -> Labelled:
 
 
 def hotpotqa(data: Path) -> Labelled:
-    corpus = _rows(data / "hotpotqa/corpus.jsonl")
+    return _paragraphs(data / "hotpotqa")
+
+
+def squad2(data: Path) -> Labelled:
+    """For search alone: an unanswerable question of this set may have an answer in another paragraph."""
+    return _paragraphs(data / "squad2")
+
+
+def _paragraphs(folder: Path) -> Labelled:
+    corpus = _rows(folder / "corpus.jsonl")
     texts = {row["id"]: row["text"] for row in corpus}
     sections = [f"## {row['title']}\n\n{row['text']}" for row in corpus]
     files = {f"part-{n}.md": "\n\n".join(sections[n : n + 100]).encode() for n in range(0, len(corpus), 100)}
@@ -91,9 +107,8 @@ def hotpotqa(data: Path) -> Labelled:
             sum(any(_overlap(s.quote[:800], texts[key]) for s in sources) for key in gold) / len(gold)
         )
 
-    return Labelled(
-        files, [Case(r["question"], True, recall(r["gold"])) for r in _rows(data / "hotpotqa/questions.jsonl")]
-    )
+    rows = _rows(folder / "questions.jsonl")
+    return Labelled(files, [Case(row["question"], True, recall(row["gold"])) for row in rows if row["answerable"]])
 
 
 def holding(choices: list[list[str]], documents: Sequence[str]) -> Callable[[Sequence[Source]], float]:
@@ -115,13 +130,25 @@ def _fresh(data: Path, half: slice) -> Labelled:
     return Labelled(files, cases[half])
 
 
+def _reworded(labelled: Labelled) -> Labelled:
+    lines = (line.split(" | ") for line in _lines("reworded.txt"))
+    wordings = {topic: cycle(questions) for topic, *questions in lines}
+    cases = sorted((case for case in labelled.cases if case.topic in wordings), key=lambda case: case.answerable)
+    return Labelled(labelled.files, [replace(case, question=next(wordings[case.topic])) for case in cases])
+
+
+def _lines(name: str) -> list[str]:
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")]
+
+
 def _written(name: str) -> Iterator[tuple[list[str], str, list[list[str]]]]:
     """Give each question of a file, with the words of the "=" line above it and the choices of evidence."""
     heading: list[str] = []
-    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
+    for line in _lines(name):
         if line.startswith("="):
             heading = line.split()[1:]
-        elif not line.startswith("#"):
+        else:
             question, evidence = line.split(" | ", 1)
             yield heading, question, [] if evidence == "-" else [c.split(" && ") for c in evidence.split(" || ")]
 
@@ -134,7 +161,9 @@ def _one_document_at_a_time(folder: Path, documents: int | None = None) -> Label
         return lambda sources: any(_overlap(source.quote, gold) for source in sources for gold in golds)
 
     cases = [
-        Case(row["question"], row["answerable"], marked(row["quotes"]), row["doc"], f"{row['doc']}.txt")
+        Case(
+            row["question"], row["answerable"], marked(row["quotes"]), row["doc"], f"{row['doc']}.txt", row["category"]
+        )
         for row in rows
         if row["doc"] in asked
     ]

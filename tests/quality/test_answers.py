@@ -92,11 +92,17 @@ def test_a_fact_asked_in_other_words_is_answered(controller, asked, quoted):
         "When was the last incident review completed?",
         "How many hours does Globex have to tell us about a data breach?",
         "How long are CCTV recordings retained?",
+        "Does Acme have to carry cyber insurance?",
+        "Do employees need a visa for a business trip?",
     ],
 )
 def test_a_near_miss_gets_no_evidence_and_nothing_that_reads_as_an_answer(controller, asked):
     answer = controller.answer(question(asked))
     assert (answer.status, answer.response) == ("no_evidence", "No evidence was found in the documents.")
+
+
+def test_a_false_premise_is_shown_the_right_figure(controller):
+    assert "seven years" in controller.answer(question("Why are invoices only retained for two years?")).response
 
 
 def test_the_named_twin_answers_alone(controller):

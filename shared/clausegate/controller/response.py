@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from clausegate.core.answers import Clause, Source
 
 NO_EVIDENCE = "No evidence was found in the documents."
+_OTHERWISE = "No evidence was found for what the question assumes. The documents say:"
 
 
 def missing_part(asked: str) -> str:
@@ -40,7 +41,9 @@ def write_response(
         if clause.id in disputed:
             lines.append("The sources disagree.")
         origin = f"{clause.sources[0].document}: " if clause.id in disputed or clause.disagrees_with else ""
-        if clause.text == quoted_text(clause.sources):
+        if clause.text == NO_EVIDENCE:  # A supported clause follows this one only to contradict the question.
+            lines.append(_OTHERWISE)
+        elif clause.text == quoted_text(clause.sources):
             lines.append(origin + "\n".join(f"{source.quote} {marks([source])}" for source in clause.sources))
         else:
             lines.append(f"{origin}{clause.text} {marks(clause.sources)}".rstrip())

@@ -5,9 +5,10 @@ from typing import Any
 
 from clausegate.controller.drafting import Drafter
 from clausegate.controller.finding.lookup import Finder, Finding
+from clausegate.controller.finding.premise import premise
 from clausegate.controller.finding.references import named_sections
 from clausegate.controller.finding.related import overlap, uncited
-from clausegate.controller.finding.weights import probability
+from clausegate.controller.finding.weights import log_odds, probability
 from clausegate.controller.planning.parts import Part, own_words, split_question
 from clausegate.controller.planning.plan import Plan, Rival
 from clausegate.controller.response import NO_EVIDENCE, missing_part, quoted_text, write_response
@@ -85,6 +86,7 @@ class Step:
             depth=2 if self._plan.deeper else 1,
             hint=hint,
             measured=part.compared,
+            doubted=part.doubted,
         )
 
     def _accept(self, part: Part, finding: Finding) -> None:
@@ -93,7 +95,7 @@ class Step:
         quoted = self._quoted(
             finding.sources, sub_query=part.query, confidence=finding.confidence, scores=finding.scores
         )
-        clause = self._reworded(quoted, finding)
+        clause = quoted if part.doubted else self._reworded(quoted, finding)
         if clause is None:
             finding.rejection = ("responsiveness", "The LLM found no answer in the sources.")
             self._reject(part, finding)
@@ -138,30 +140,27 @@ class Step:
             )
             self._update(drafts=(*progress.drafts, draft))
         near = settings.escalate_above <= finding.confidence < settings.min_confidence
-        if (
-            near
-            and progress.path == "fast"
-            and not self._question.path
-            and progress.iteration < self._config.max_iterations
-        ):
+        may_escalate = (
+            progress.path == "fast" and not self._question.path and progress.iteration < self._config.max_iterations
+        )
+        assumed = premise(part.query) if may_escalate else ""
+        if near and may_escalate and not assumed:
             self._update(path="reason", escalated=True)
             self._replan(parts=(part,), deeper=True)
-        elif not part.bridge:
+        elif not part.bridge and not part.doubted:
             whole = not progress.clauses and self._plan.finished
             text = NO_EVIDENCE if whole else missing_part(part.asked)
             clause = Clause(id=self._next_id, text=text, status="no_evidence", sub_query=part.query)
             self._update(clauses=(*progress.clauses, clause))
+        if assumed:
+            self._update(path="reason", escalated=True)
+            self._replan(parts=(Part(query=assumed, asked=part.asked, doubted=True),))
 
     def _rivals(self, finding: Finding, clause: Clause) -> list[Rival]:
-        fitted, best = self._config.fitted.confidence, finding.cited[0]
         rivals = []
         for rival in finding.rivals:
-            signals = finding.signals | {"relevance": rival.relevance}
-            confidence = (
-                probability(fitted.log_odds(signals, closed=finding.need.closed))
-                if rival is not best
-                else clause.confidence
-            )
+            signals = finding.signals | rival.signals | {"relevance": rival.relevance}
+            confidence = probability(log_odds(self._config.fitted.confidence, signals))
             document = rival.hit.document
             scores = {
                 "similarity": rival.hit.cosine,

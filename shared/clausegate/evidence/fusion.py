@@ -59,12 +59,12 @@ class Ranking:
     def __init__(
         self, query: str, vector: Vectors, *, index: Index, weights: FusionWeights, names: frozenset[str] = frozenset()
     ) -> None:
-        self._index, self._weights, self._vector = index, weights, vector
+        self._index, self._weights, self.vector, self.names = index, weights, vector, names
         # Whatever a query shares with all the passages ("a contract between parties") cannot tell them apart.
         direction = vector - weights.common_meaning * index.centre
         own = index.vectors @ (direction / max(float(np.linalg.norm(direction)), 1e-6))
         around = np.bincount(index.excerpts, own * index.shares).astype(np.float32)
-        self._meaning = own + weights.excerpt * around[index.excerpts] + weights.heading * own[index.heads]
+        self.meaning = own + weights.excerpt * around[index.excerpts] + weights.heading * own[index.heads]
         self._words, self._excerpt_words = np.zeros(len(own), np.float32), np.zeros(len(around), np.float32)
         stems = terms(query)
         synonyms = find_synonyms(query, weights.synonyms) if weights.synonym else {}
@@ -76,7 +76,7 @@ class Ranking:
             self._excerpt_words[found.excerpts] += gain * found.in_excerpt
         self._ideal = max(sum(term.weight for term in self.terms), 1e-6)
         self.scores: Scores = (
-            self._meaning
+            self.meaning
             + weights.words * _of_best(self._words)
             + weights.excerpt_words * _of_best(self._excerpt_words)[index.excerpts]
         )
@@ -104,8 +104,8 @@ class Ranking:
             int(self._index.owners[number]),
             *self._index.locate(number),
             score=float(self.scores[number]),
-            cosine=float(self._index.vectors[number] @ self._vector),
-            meaning=float(self._meaning[number]),
+            cosine=float(self._index.vectors[number] @ self.vector),
+            meaning=float(self.meaning[number]),
             words=float(self._words[number]) / self._ideal,
             excerpt_words=float(self._excerpt_words[self._index.excerpts[number]]) / self._ideal,
         )

@@ -13,7 +13,7 @@ from clausegate.core.reading import Block, Reading
 from clausegate.evidence.sentences import split_sentences
 
 # Change this with anything that changes a passage or its terms: stored segments are keyed by it.
-PASSAGE_FINGERPRINT = "p2"
+PASSAGE_FINGERPRINT = "p3"
 
 MAX_EXCERPT = 800  # Characters.
 NO_EXCERPT = -1  # Marks a passage that only lends its meaning to others: headings, or the name of a long row.
@@ -22,6 +22,8 @@ _SHORT_ROW = 350  # A row up to this long is one passage.
 _MAX_CONTEXT = 120
 
 _LABEL_NOTE = re.compile(r" ?\([^()]{12,80}\)(?=: )")
+# All but the last of a run of codes, as in "AC-2, AC-3, AC-17". They cost many tokens, and only BM25 can match them.
+_CODES = re.compile(r"(?:\b[A-Z]{1,5}-\d{1,6}, ){2,}(?=[A-Z]{1,5}-\d)")
 
 Extent = tuple[int, int]
 
@@ -57,7 +59,9 @@ def cut_passages(reading: Reading) -> list[Passage]:
                 text = " ".join(reading.text[start:end].split())
                 if not any(character.isalnum() for character in text):
                     continue
-                text = _LABEL_NOTE.sub("", text) if first.cells else text
+                text = _CODES.sub("", _LABEL_NOTE.sub("", text) if first.cells else text)
+                if name and _only_names(reading, first, (start, end), name):
+                    text = name
                 position = len(passages)
                 passages.append(Passage(start, end, group, excerpt, position if head is None else head, context, text))
                 if start < first.end <= end and len(blocks) > 1 and first.kind != "item":
@@ -127,6 +131,15 @@ def _row_name(reading: Reading, row: Block) -> str:
         if any(character.isalpha() for character in reading.text[cell.start : cell.end]):
             values.append(reading.text[cell.start : cell.end])
     return " ".join(values[:4])[-_MAX_CONTEXT:] or " > ".join((*row.headings[-1:], row.cells[0].label))[-_MAX_CONTEXT:]
+
+
+def _only_names(reading: Reading, row: Block, span: Extent, name: str) -> bool:
+    """Whether a part of a row holds nothing but its name and numbering, so that the name's vector serves for it."""
+    cells = [cell for cell in row.cells if cell.start < span[1] and span[0] < cell.end]
+    values = [reading.text[cell.start : cell.end] for cell in cells]
+    return bool(cells) and all(
+        value in name or (value.isdigit() and cell is row.cells[0]) for cell, value in zip(cells, values, strict=True)
+    )
 
 
 def _parts(text: str, start: int, end: int) -> Iterator[Extent]:

@@ -143,6 +143,39 @@ purpose, goal, objective, aim
 vacation, holiday, time off, pto
 gift, hospitality, gratuity
 bribe, bribery, corruption, kickback
+compete, competitor, competitive, competing, competition, rival, noncompete
+solicit, solicitation, poach, entice, induce, recruit
+disparage, defame, derogatory, criticize, criticise, denigrate
+exclusive, exclusively, exclusivity, sole
+lawyer, attorney, counsel, advisor, adviser, consultant
+insurance, insured, coverage, insurer
+royalty, commission, profit, revenue
+joint, jointly, co own
+license, licence, sublicense, licensee, licensor
+transferable, assignable, nontransferable, nonassignable
+unlimited, uncapped, unrestricted
+damages, compensation, losses
+books, records, accounts, ledger
+goods, products, merchandise, stock, inventory
+ship, shipment, deliver, delivery, dispatch, freight
+discount, rebate, reduction
+increase, raise, rise, uplift
+decrease, reduce, lower, cut
+quantity, volume, amount, units
+subpoena, court order, compelled, legal process
+law, statute, legislation, regulation
+advertise, advertising, promotion, marketing, publicity
+logo, trademark, brand, trade name
+decompile, disassemble, reverse engineer
+invention, discovery, work product
+die, death, deceased
+sick, sickness, illness, injury
+complain, complaint, grievance
+wrong, incorrect, invalid, unsuccessful, failed
+lock, lockout, block
+online, electronic, electronically, digital
+document, record, register
+method, way, means, manner
 """
 
 

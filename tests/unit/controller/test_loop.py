@@ -106,6 +106,29 @@ def test_a_near_miss_escalates_once():
     assert len(steps(controller, question("How long are invoices kept?", path="fast"))) == 1
 
 
+ASSUMING = "Invoices are kept for {} years. Who approved that?"
+
+
+def test_a_false_premise_is_shown_what_the_documents_say():
+    answer = ask({"a.md": INVOICES}, ASSUMING.format("two"))
+    assert (answer.status, answer.escalated) == ("partial", True)
+    assert answer.response == f"No evidence was found for what the question assumes. The documents say:\n{INVOICES} [1]"
+
+
+def test_a_true_premise_is_no_answer_to_the_question_built_on_it():
+    answer = ask({"a.md": INVOICES}, ASSUMING.format("seven"))
+    assert (answer.status, answer.response) == ("no_evidence", "No evidence was found in the documents.")
+
+
+@pytest.mark.parametrize(("between", "words", "calls"), [((0, 1), 22, 1), ((0, 0.01), 22, 0), ((0, 1), 3, 0)])
+def test_the_entailment_model_reads_only_for_a_short_yes_or_no_that_is_in_doubt(between, words, calls):
+    controller = build_controller(POLICY)
+    finding = controller.config.finding.model_copy(update={"settle_between": between, "settle_words": words})
+    controller = replace(controller, config=controller.config.model_copy(update={"finding": finding}))
+    controller.answer(question("Do visitors wear a badge?"))
+    assert controller.models.calls["infer"] == calls
+
+
 @pytest.mark.parametrize(("stage", "limit"), [("similarity", 1.0), ("cross_encoder", 99.0)])
 def test_no_other_score_offsets_a_failed_stage(stage, limit):
     controller = build_controller(POLICY)

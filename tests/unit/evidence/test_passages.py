@@ -47,6 +47,17 @@ def test_each_part_of_a_long_row_knows_the_rows_name():
     assert {passage.context for passage in citable(passages)} == {"Session lock"}
 
 
+def test_a_long_rows_name_is_embedded_once_and_its_other_values_are_kept():
+    name, rule = "Locking a session after a time in which the user has done nothing", " ".join([FIRST, SECOND] * 4)
+    _, passages = cut(f"No,Control,Text,Limit\n7,{name},{rule},15 minutes\n", "a.csv")
+    assert {passage.text for passage in passages if name in passage.text} == {name}
+    assert "15 minutes" in passages[-1].text
+
+
+def test_a_run_of_codes_is_left_to_lexical_search():
+    assert cut("Related controls: AC-2, AC-3, AU-12, PM-7.")[1][0].text == "Related controls: PM-7."
+
+
 def test_editing_a_paragraph_leaves_the_others_text_unchanged():
     before, after = (cut(f"# A\n\n{FIRST}\n\n{middle}\n\n{SECOND}")[1] for middle in ("Old words.", "New words. " * 30))
     assert {p.text for p in before} - {p.text for p in after} == {"Old words."}

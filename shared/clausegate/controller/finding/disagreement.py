@@ -9,7 +9,8 @@ from clausegate.controller.verification.quantities import take_quantities
 from clausegate.evidence.index import Index
 from clausegate.evidence.terms import words
 
-_MEASURES: tuple[Kind, ...] = ("duration", "period", "frequency", "deadline", "moment", "money", "percentage", "number")
+_NUMBERS: tuple[Kind, ...] = ("number", "count")
+_MEASURES: tuple[Kind, ...] = ("duration", "period", "frequency", "deadline", "moment", "money", "percentage")
 _DENIAL = re.compile(
     r"\b(?:not(?! (?:later|less|more|fewer|limited))|never|cannot|prohibited|forbidden)\b", re.IGNORECASE
 )
@@ -28,9 +29,9 @@ def disagree(need: Need, first: Candidate, second: Candidate, *, index: Index, s
 
 
 def _values(need: Need, text: str) -> set[object]:
-    if need.kind in (None, *_MEASURES):
+    if need.kind in (None, *_MEASURES, *_NUMBERS):
         amounts: set[object] = {
-            each.amount for each in take_quantities(text.lower())[0] if each.unit or need.kind == "number"
+            each.amount for each in take_quantities(text.lower())[0] if each.unit or need.kind in _NUMBERS
         }
         if amounts or need.kind is None:
             return amounts

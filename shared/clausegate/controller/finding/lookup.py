@@ -1,6 +1,6 @@
 """One look-up, from a sub-query to the quotes that answer it or the reason that none does."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -13,9 +13,9 @@ from clausegate.controller.finding.naming import narrow
 from clausegate.controller.finding.need import Need, read_need
 from clausegate.controller.finding.related import Link, closest, links
 from clausegate.controller.finding.responsiveness import BLANK
-from clausegate.controller.finding.signals import confidence_signals, relevance_signals
+from clausegate.controller.finding.signals import Asked, confidence_signals, decided
 from clausegate.controller.finding.values import find_values
-from clausegate.controller.finding.weights import probability
+from clausegate.controller.finding.weights import log_odds, probability
 from clausegate.core.answers import Scores, Source
 from clausegate.core.ports import Models
 from clausegate.evidence.fusion import Ranking
@@ -29,6 +29,7 @@ class Finding:
     """What a look-up found. It answers only if it has sources and no rejection."""
 
     need: Need
+    query: str = ""  # What the models were asked: the sub-query, less the names of documents.
     sources: list[Source] = field(default_factory=list)
     cited: list[Candidate] = field(default_factory=list)  # Those that the sources quote, best first.
     rivals: list[Candidate] = field(default_factory=list)  # From other documents, which say otherwise.
@@ -62,14 +63,19 @@ class Finder:
         depth: int = 1,
         hint: str = "",
         measured: bool = False,
+        doubted: bool = False,
     ) -> Finding:
         """Find the quotes in scope that answer, in about `room` characters.
 
         `pinned` says that the scope was chosen for the question, so its names need not appear there. `depth`
         multiplies the passages that are read. `hint` adds words to retrieval alone, and `measured` prefers a passage
-        with a figure: both serve the sides of a comparison.
+        with a figure: both serve the sides of a comparison. A `doubted` statement is answered only by another figure.
         """
         need, settings = read_need(sub_query), self.config.finding
+        if doubted:
+            need = replace(need, closed=True, kind=None, doubted=True)
+        elif measured and need.kind is None:  # A side of a comparison is a topic, in which no span can be pointed at.
+            need = replace(need, closed=True)
         if not scope.any():
             return Finding(need)
         narrowed = narrow(need, scope, self.index)
@@ -81,17 +87,18 @@ class Finder:
             need, ranking, narrowed.scope, top=depth * settings.candidates, room=room, check_names=not pinned
         )
         read = rerank(narrowed.query, found, models=self.models, characters=depth * settings.rerank_characters)
+        asked = Asked(narrowed.query, ranking, narrowed.scope, index=self.index, models=self.models)
         for candidate in read:
-            candidate.signals = relevance_signals(need, ranking.terms, candidate, read)
-            candidate.relevance = self.config.fitted.relevance.log_odds(candidate.signals, closed=need.closed)
+            candidate.signals = asked.relevance_signals(need, candidate, read)
+            candidate.relevance = log_odds(self.config.fitted.relevance, candidate.signals)
         read.sort(key=lambda candidate: -candidate.relevance)
-        finding = Finding(need, read=read, widened=narrowed.widened)
+        finding = Finding(need, query=narrowed.query, read=read, widened=narrowed.widened)
         finding.links = links(sub_query, read, ranking, scope, index=self.index)
         finding.related = closest(read, found, finding.links)
-        self._judge(finding, narrowed.query, room=room, measured=measured)
+        self.judge(finding, room=room, measured=measured)
         return finding
 
-    def _judge(self, finding: Finding, query: str, *, room: int, measured: bool) -> None:
+    def judge(self, finding: Finding, *, room: int, measured: bool = False) -> None:
         """Run the stages in order. A quote entails itself, so responsiveness takes the place of the third."""
         need, read, settings = finding.need, finding.read, self.config.finding
         passing = [candidate for candidate in read if self._failure(candidate) is None]
@@ -106,11 +113,12 @@ class Finder:
             ] or passing
         finding.cited, finding.rivals = choose(need, passing, index=self.index, config=settings, room=room)
         finding.sources = cite(finding.cited, room=room)
-        finding.signals = confidence_signals(
-            need, query, finding.cited, read, models=self.models, span_passages=settings.span_passages
-        )
-        finding.confidence = probability(self.config.fitted.confidence.log_odds(finding.signals, closed=need.closed))
-        best = finding.cited[0]
+        finding.signals = confidence_signals(need, finding.query, finding.cited, read, models=self.models)
+        best, odds = finding.cited[0], log_odds(self.config.fitted.confidence, finding.signals)
+        if not measured and self.worth_settling(need, odds):
+            finding.signals |= {"confidence": odds, "decided": decided(need, best, models=self.models)}
+            odds = log_odds(self.config.fitted.settled, finding.signals)
+        finding.confidence = probability(odds)
         finding.scores = Scores(
             similarity=best.hit.cosine,
             cross_encoder=best.cross_encoder,
@@ -119,6 +127,12 @@ class Finder:
         )
         if finding.confidence < settings.min_confidence:
             finding.rejection = ("responsiveness", "The closest source is unlikely to answer the question.")
+
+    def worth_settling(self, need: Need, odds: float) -> bool:
+        """Whether the entailment model could change the outcome of a question that has these log-odds so far."""
+        low, high = self.config.finding.settle_between
+        short = len(need.text.split()) <= self.config.finding.settle_words
+        return need.closed and short and low <= probability(odds) <= high
 
     def _failure(self, candidate: Candidate) -> tuple[Stage, str] | None:
         if candidate.hit.cosine < self.config.finding.min_similarity:

@@ -19,7 +19,7 @@ _OPEN = re.compile(
 _CLOSED = re.compile(rf"(?:^|[,:;] )(?:(?:so|and|then) )?{AUXILIARY}\b")
 # The thing asked for: "notice period" in "What is the notice period for...", "days" in "How many days...".
 _FOCUS = re.compile(
-    rf"\b(?:(?:what|which|who)(?:['’]s| is| are| was| were)?|how (?:many|much)) (?!{AUXILIARY}\b)(.+?)"
+    rf"\b(?:(?:what|which|who)(?:['’]s| is| are| was| were)?|how (?:many|much)) (?!{AUXILIARY}\b|happens\b)(.+?)"
     rf"(?= (?:{AUXILIARY}|of|for|in|on|at|to|under|if|that|when|before|after|by|from|with|needed|required|applies)\b"
     rf"|[?,]|$)"
 )
@@ -44,6 +44,7 @@ _BY_WORDING: list[tuple[Kind, re.Pattern[str]]] = [
     ("moment", re.compile(rf"\bwhen {AUXILIARY}\b")),
     ("money", re.compile(r"\bhow much\b.*\b(?:cost|pay|paid|charge|spend|owe|earn|fee|fine|insurance|money|worth)")),
     ("money", re.compile(r"^what (?:does|do|will|would)\b.*\bcost\b")),
+    ("count", re.compile(r"\bhow many (?!times|per ?cent|dollars|euros|pounds)")),
     ("number", re.compile(r"\bhow (?:many|much|big|large|small|high|low)\b")),
     ("name", re.compile(r"\bby name\b|\bwhat is the name of\b")),
 ]
@@ -68,7 +69,10 @@ _LIST = re.compile(
     r"|criteria) (?:are|is|must|do|does|can|should|apply)\b|\bwhat (?:must|has to|needs to|should)\b.*\b(?:include"
     r"|contain|cover)"
 )
-_EVENT = re.compile(r"^(?:did|was|were|has \w+(?: \w+)? (?:been|ever))\b|\b(?:last|latest|most recent)\b")
+_EVENT = re.compile(
+    r"^(?:did|was|were|has \w+(?: \w+)? (?:been|ever)|how (?:many|much)\b.*\bdid)\b"
+    r"|\b(?:(?<!to )last \w|latest\b|most recent\b)"
+)
 _PAST = re.compile(r"\b(?:did|was|were|has|have)\b")
 IDENTIFIER = re.compile(r"\b([A-Z]{1,5})[-–]0*(\d{1,6})\b")
 _CAPITALISED = re.compile(r"\b\d*[A-Z][\w&]*")
@@ -87,6 +91,7 @@ class Need:
     identifiers: frozenset[tuple[str, str]]
     names: tuple[str, ...]  # Words with a capital that does not come from opening a sentence.
     openers: tuple[str, ...]  # Words that open a sentence, and so may be names or not.
+    doubted: bool = False  # It is a statement, and wants a source that gives another figure.
 
 
 def read_need(text: str) -> Need:

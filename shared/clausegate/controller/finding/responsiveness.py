@@ -3,9 +3,11 @@
 import re
 
 from clausegate.controller.finding.need import IDENTIFIER, Need
+from clausegate.controller.finding.premise import contradicts
 from clausegate.controller.finding.quoting import block_at
 from clausegate.controller.finding.values import Kind, find_values, is_placeholder
 from clausegate.evidence.fusion import Hit, Term
+from clausegate.evidence.sentences import split_sentences
 from clausegate.evidence.terms import terms, words
 
 BLANK = "The cell that was asked for is blank or a placeholder."
@@ -45,7 +47,9 @@ def objection(need: Need, hit: Hit, text: str, *, foreign: bool) -> str | None:
         return BLANK
     if not gives_value(need, text):
         return f"The source gives no {need.kind}."
-    if need.wants_event and (not _RECORD.search(text) or (_RULE.search(text) and not need.closed)):
+    if need.doubted and not contradicts(text, need.text):
+        return "The source does not contradict what the question assumes."
+    if need.wants_event and not _is_record(text):
         return "The source says what should happen, not what did."
     return None
 
@@ -54,6 +58,11 @@ def is_foreign(need: Need, query: list[Term], document: int) -> bool:
     """Whether the question has names, and the document at a position has none of them."""
     stems = {stem for name in need.names for stem in terms(name)}
     return bool(stems) and not any(term.documents[document] for term in query if term.stem in stems)
+
+
+def _is_record(text: str) -> bool:
+    sentences = (text[start:end] for start, end in split_sentences(text))
+    return any(_RECORD.search(sentence) and not _RULE.search(sentence) for sentence in sentences)
 
 
 def _asks_for_a_blank(need: Need, hit: Hit) -> bool:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, cast
 
-from clausegate.evidence.terms import STOP_WORDS, words
+from clausegate.evidence.terms import terms
 
 Kind = Literal[
     "duration",  # A number of hours, days or years.
@@ -15,6 +15,7 @@ Kind = Literal[
     "money",
     "percentage",
     "number",
+    "count",  # A number of things, so not a date, a duration or a sum of money.
     "email",
     "phone",
     "link",
@@ -62,7 +63,7 @@ _PATTERNS: dict[Kind, re.Pattern[str]] = {
             *(_DURATION, _DATE, _AT_ONCE, _BOUNDED, _FREQUENCY),
             r"\d ?[ap]\.?m\b|\b(?:when|upon|before|after|prior to|if|during|following|in the event|on the|at the)\b",
         ),
-        money=(_MONEY, _PERCENTAGE, r"\b(?:price|cost|fee|rate|amount|total|budget|salary|limit)[^:|]{0,20}: \d"),
+        money=(_MONEY, r"\b(?:price|cost|fee|rate|amount|total|budget|salary|limit)[^:|]{0,20}: \d"),
         percentage=(_PERCENTAGE,),
         number=(rf"(?<![\w.-]){_NUMBER}(?:[kmbx]|[kmgt]b|st|nd|rd|th)?\b", _PERCENTAGE, _MONEY, r"\bunlimited\b"),
         email=(r"\w@ ?[\w-]+\.\w",),
@@ -75,6 +76,13 @@ _LABEL = re.compile(
     r"\b[A-Z]{1,5}[-–]\d+\w*(?: ?\(\w{1,2}\))*|\b(?:Sections?|Clause|Article|Part|Schedule|Table|Version|Exhibit|No\.?"
     r"|Count|SOC|ISO|SP|Rev\.?):? \d[\d.-]*|(?:^|(?<=[.:;] ))\(?\d{1,2}(?:(?:\.\d{1,2})+\.?|[.)])(?= )",
     re.MULTILINE,
+)
+_NO_COUNT = re.compile(rf"{_DATE}|{_DURATION}|[$€£¥₹] ?[\d,.]+|[\d.]+ ?%|\d+(?:[–-]\d+){{2,}}", re.IGNORECASE)
+# A percentage is a price only where money is spoken of.
+_CHARGE = re.compile(
+    r"\b(?:fee|interest|rate|price|pricing|commission|royalt|sales|revenue|profit|cost|pay|paid|charge|discount|penalt"
+    r"|fine|turnover|amount|salary|tax)",
+    re.IGNORECASE,
 )
 _CAPITALISED = re.compile(r"(?<=[\w,:)] )[“\"(]?([A-Z][\w&-]+)")
 _ROLE = re.compile(
@@ -97,11 +105,15 @@ _PLACEHOLDER = re.compile(
 def find_values(kind: Kind, text: str, *, besides: frozenset[str] = frozenset()) -> list[str]:
     """Give the values of a kind that a text states. A name or number in `besides` came from the question."""
     if kind in ("party", "name"):
-        names = [name for name in _CAPITALISED.findall(text) if not set(words(name)) <= besides | STOP_WORDS]
+        known = set(terms(" ".join(besides)))
+        names = [name for name in _CAPITALISED.findall(text) if not set(terms(name)) <= known]
         return names + _ROLE.findall(text) if kind == "party" else names
     plain = " ".join(text.split())
-    if kind == "number":
-        return [found for found in _PATTERNS[kind].findall(_LABEL.sub(" ", plain)) if found.lower() not in besides]
+    if kind in ("number", "count"):
+        plain = _LABEL.sub(" ", _NO_COUNT.sub(" ", plain) if kind == "count" else plain)
+        return [found for found in _PATTERNS["number"].findall(plain) if found.lower() not in besides]
+    if kind == "money" and _CHARGE.search(plain):
+        return _PATTERNS[kind].findall(plain) + _PATTERNS["percentage"].findall(plain)
     return _PATTERNS[kind].findall(plain)
 
 

@@ -10,29 +10,17 @@ from clausegate.core.answers import Value
 
 # `signals.py` says what each measures.
 RELEVANCE_SIGNALS = (
-    *("bias", "cosine", "meaning", "words", "excerpt_words", "coverage", "absent", "focus", "cross_encoder"),
-    *("behind_cross_encoder", "behind_fusion", "length", "rule", "question_length"),
+    *("bias", "peak", "coverage", "gap", "cross_encoder", "behind_cross_encoder", "behind_fusion", "elsewhere"),
+    *("length", "size"),
 )
 CONFIDENCE_SIGNALS = (
-    "bias",
-    "relevance",
-    "second",
-    "outdone",
-    "absent",
-    "span",
-    "span_fits",
-    "typed",
-    "question_length",
+    *("bias", "relevance", "cosine", "own_coverage", "elsewhere", "outdone", "span", "span_fits", "named"),
 )
+SETTLED_SIGNALS = ("bias", "confidence", "decided")
 
 
-class Logistic(Value, extra="forbid"):
-    """A weight for each signal: first for open questions, then for those that ask yes or no."""
-
-    weights: dict[str, tuple[float, float]]
-
-    def log_odds(self, signals: Mapping[str, float], *, closed: bool) -> float:
-        return sum(pair[closed] * signals[name] for name, pair in self.weights.items())
+def log_odds(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
+    return sum(weight * signals[name] for name, weight in weights.items())
 
 
 def probability(log_odds: float) -> float:
@@ -42,7 +30,6 @@ def probability(log_odds: float) -> float:
 class FindingConfig(Value, extra="forbid"):
     candidates: PositiveInt
     rerank_characters: PositiveInt
-    span_passages: PositiveInt
     quote_characters: PositiveInt
     most_passages: PositiveInt
     runner_up: float = Field(ge=0)
@@ -50,16 +37,20 @@ class FindingConfig(Value, extra="forbid"):
     min_similarity: float = Field(ge=-1, le=1)
     min_cross_encoder: float
     min_confidence: float = Field(ge=0, le=1)
+    settle_between: tuple[float, float]
+    settle_words: int = Field(ge=0)
     escalate_above: float = Field(ge=0, le=1)
 
 
 class Fitted(Value, extra="forbid"):
-    relevance: Logistic
-    confidence: Logistic
+    relevance: dict[str, float]
+    confidence: dict[str, float]
+    settled: dict[str, float]
 
     @model_validator(mode="after")
     def _knows_its_signals(self) -> Self:
-        for model, known in ((self.relevance, RELEVANCE_SIGNALS), (self.confidence, CONFIDENCE_SIGNALS)):
-            if unknown := model.weights.keys() - set(known):
+        stages = (RELEVANCE_SIGNALS, CONFIDENCE_SIGNALS, SETTLED_SIGNALS)
+        for weights, known in zip((self.relevance, self.confidence, self.settled), stages, strict=True):
+            if unknown := weights.keys() - set(known):
                 raise ValueError(f"there is no signal named {min(unknown)!r}")
         return self

@@ -5,14 +5,15 @@ import re
 from clausegate.evidence.terms import STOP_WORDS, terms
 
 _WORD = r"(?:[A-Z]|\d+[A-Za-z])[\w&.'’-]*"
-_NAME = rf"(?:the )?{_WORD}(?: (?:(?:of|the|de|for) ){{0,2}}(?:{_WORD}|\d[\d.]*)){{0,6}}"
+_DOCUMENT = r"(?: (?:policy|agreement|contract|standard|procedure|licen[cs]e|lease))?"
+_NAME = rf"(?:the |our )?{_WORD}(?: (?:(?:of|the|de|for) ){{0,2}}(?:{_WORD}|\d[\d.]*)){{0,6}}{_DOCUMENT}"
 _COMPARATIVE = (
     r"(?:(?:strict|tight|tough|loos|long|short|fast|quick|slow|soon|high|low|bigg|larg|small|old|young|new|earli|lat"
     r"|cheap"
     r"|strong|weak|great|few|bett|broad|narrow)er|(?:more|less)(?= ))"
 )
 _CUE = re.compile(
-    rf"\b(?:{_COMPARATIVE}|compared?|comparison|differ\w*|both|same|versus|vs|first|in common|agree|respectively)\b",
+    rf"\b(?:{_COMPARATIVE}|compared?|comparison|differ\w*|both|same|versus|vs|first|in common|agree(?! to)|respectively)\b",
     re.IGNORECASE,
 )
 _TWO_NAMES = re.compile(
@@ -36,7 +37,8 @@ _OWN_RULE = re.compile(r"\w['’]s |\bour \w+")
 _COMPARING_WORDS = re.compile(
     rf"^(?:(?:which|who|what)(?: one)? (?:is|are|has|was) (?:the )?(?:{_COMPARATIVE}|differences?)(?: (?:on|about|in"
     rf"|for))?|compare|how do(?:es)?(?=.* (?:differ|compare)))\b"
-    r"|\b(?:both|differ|compare|respectively|the same|in common)\b",
+    rf"|^(?:which|who)(?= .* {_COMPARATIVE})|\b{_COMPARATIVE}\b"
+    r"|\b(?:both|differ|compare|respectively|the same|in common|agree)\b",
     re.IGNORECASE,
 )
 

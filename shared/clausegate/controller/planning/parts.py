@@ -25,6 +25,7 @@ class Part(Value):
     asked: str  # In the user's words, for saying what is missing.
     compared: bool = False
     echoes: bool = False  # It asks of another document what the part before it asked.
+    doubted: bool = False  # It is what the question assumes. Only a source that says otherwise is cited.
     bridge: str = ""  # The heading of the section to look in. Finding nothing there leaves nothing missing.
 
 

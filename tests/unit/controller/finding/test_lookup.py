@@ -91,6 +91,11 @@ def test_a_rule_is_no_record_of_what_happened():
     assert record in said({"a.md": record}, "Was the last fire drill passed?")
 
 
+def test_a_past_tense_inside_a_rule_is_no_record():
+    rule = "The tenant shall return the keys that were lent to it."
+    assert ask({"a.md": rule}, "Did the tenant return the keys?").status == "no_evidence"
+
+
 def test_another_items_value_is_not_given_for_the_one_named():
     text = "## C-001\n\nThe control owner is the Treasurer.\n\n## C-002\n\nBackups run nightly."
     assert ask({"a.md": text}, "Who is the control owner of C-002?").status == "no_evidence"

@@ -16,6 +16,7 @@ def queries(text):
         "Can we keep logs for longer than 30 days?",
         "Does the vendor have to comply with GDPR?",
         "Do Acme and Globex share an office?",
+        "Do Acme and Globex agree to share an office?",
         "We moved last week. Who must be told?",
         "Is there a clause that limits liability?",
         "???",
@@ -59,6 +60,8 @@ def test_each_thing_asked_is_a_look_up_that_stands_alone(text, expected):
         ("Is Acme's notice period shorter than Globex's?", "Acme", "Globex"),
         ("Does our retention period meet the regulator's minimum?", "our retention", "regulator"),
         ("Which is longer, the cure period or the notice period?", "cure", "notice"),
+        ("Who must report faster, the vendor or our staff?", "vendor", "staff"),
+        ("Do the HR policy and the IT policy agree on log retention?", "HR", "IT"),
         ("What is the difference between a controller and a processor?", "controller", "processor"),
     ],
 )
