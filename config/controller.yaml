@@ -22,8 +22,10 @@ finding:  # One look-up. docs/answers.md explains it.
   min_similarity: 0.1  # Stage 1: a passage's cosine with the sub-query.
   min_cross_encoder: -11.3  # Stage 2: the cross-encoder's logit for that pair. It gives about -11.4 to noise.
   min_confidence: 0.35  # A clause that is less likely than this to answer the question is not released.
-  settle_between: [0.2, 0.75]  # The entailment model reads the quote for a yes/no question whose confidence is here,
-  settle_words: 22  # if the question has at most this many words. It is the slow model: 0 turns this off.
+  settle_between: [0.2, 0.8]  # The entailment model, which is the slow one, reads an answer whose confidence is here,
+  settle_words: 22  # if the question has at most this many words (0 turns it off),
+  settle_gap: 0.22  # and asks yes or no, or has a word of this importance (a cosine) that the quote lacks.
+  unknown_word: 0.3  # A yes/no that it leaves undecided is refused if the whole document lacks a word this important.
   escalate_above: 0.3  # A FastPath that falls short, but reaches this, tries once more and reads twice as much.
 
 verification:  # Each stage must reach its own threshold. docs/verification.md says how they were chosen.
@@ -41,28 +43,31 @@ verification:  # Each stage must reach its own threshold. docs/verification.md s
 
 # scripts/answers/fit.py writes all that follows. A signal times its weight adds to the log-odds.
 fitted:
+  sureness: 0.81
   relevance:
     bias: -1.39
-    peak: 2.59
-    coverage: 1.81
-    gap: -1.54
-    cross_encoder: 0.55
-    behind_cross_encoder: -0.89
-    behind_fusion: -1.12
+    peak: 2.53
+    coverage: 1.82
+    gap: -1.49
+    cross_encoder: 0.58
+    behind_cross_encoder: -0.85
+    behind_fusion: -1.15
     elsewhere: -0.89
     length: 0.41
-    size: 0.46
+    size: 0.45
   confidence:
-    bias: -0.6
-    relevance: 0.25
-    cosine: 1.19
-    own_coverage: 1.44
-    elsewhere: -1.33
-    outdone: -1.83
-    span: 0.73
-    span_fits: 1.22
-    named: -1.72
+    bias: -0.65
+    relevance: 0.24
+    cosine: 1.21
+    own_coverage: 1.5
+    elsewhere: -1.32
+    outdone: -1.76
+    span: 0.78
+    span_fits: 1.2
+    named: -1.7
   settled:
-    bias: -0.08
-    confidence: 0.83
-    decided: 0.26
+    bias: 0.3
+    confidence: 1.0
+    decided: 0.3
+    entailed: 0.53
+    open: 0.19

@@ -1,11 +1,14 @@
 """Score answers on a labelled set: python -m scripts.answers.evaluate DATA cuad --cache outputs.db"""
 
 import argparse
+import statistics
+import time
 import uuid
 from collections.abc import Sequence
 from pathlib import Path
 
 from clausegate.adapters.bundle import load_config
+from clausegate.adapters.onnx import open_models
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.loop import AgenticQueryController
 from clausegate.controller.search import search
@@ -45,6 +48,18 @@ def figures(cases: Sequence[sets.Case], answers: Sequence[Progress]) -> dict[str
     }
 
 
+def timings(controller: AgenticQueryController, cases: Sequence[sets.Case]) -> dict[str, float]:
+    """Give the median CPU time of a warm answer, by the path on which it ended."""
+    controller.models.infer("Warm.", "Warm.")
+    answer_all(controller, cases[:3])
+    times: dict[str, list[float]] = {}
+    for case in cases:
+        started = time.process_time()
+        [answer] = answer_all(controller, [case])
+        times.setdefault(answer.path, []).append(1000 * (time.process_time() - started))
+    return {f"{path} ({len(each)}) ms": statistics.median(each) for path, each in times.items()}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds the labelled sets")
@@ -52,6 +67,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, required=True, help="a file for the models' outputs")
     parser.add_argument("--limit", type=int, help="only the first N questions")
     parser.add_argument("--search", action="store_true", help="score the ten best results of a search instead")
+    parser.add_argument("--time", action="store_true", help="time the answers instead, without the cache")
     args = parser.parse_args()
     models, config = RecordedModels(args.cache), load_config("controller.yaml", ControllerConfig)
     labelled = getattr(sets, args.set)(args.data)
@@ -64,8 +80,9 @@ def main() -> None:
         ]
         print(f"recall@10 {sum(found) / len(found):.3f}")
         return
-    answers = answer_all(AgenticQueryController(index=index, models=models, config=config), cases)
-    print("; ".join(f"{name} {value:.3f}" for name, value in figures(cases, answers).items()))
+    controller = AgenticQueryController(index=index, models=open_models() if args.time else models, config=config)
+    measured = timings(controller, cases) if args.time else figures(cases, answer_all(controller, cases))
+    print("; ".join(f"{name} {value:.3f}" for name, value in measured.items()))
 
 
 if __name__ == "__main__":

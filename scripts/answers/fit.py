@@ -1,7 +1,7 @@
 """Fit the weights at the end of config/controller.yaml: python -m scripts.answers.fit DATA --cache outputs.db
 
 Relevance is fitted on every passage that the cross-encoder read, then confidence on whole answers, and last the
-correction for yes/no answers that the entailment model reads. Each is a ridge logistic regression. The figures that
+correction for the answers that the entailment model reads. Each is a ridge logistic regression. The figures that
 are printed come from fits that saw neither the document nor the topic of the question that they score.
 """
 
@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 from clausegate.adapters.bundle import config_path, load_config
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.finding.lookup import Finder, Finding
-from clausegate.controller.finding.signals import decided
 from clausegate.controller.finding.weights import CONFIDENCE_SIGNALS, RELEVANCE_SIGNALS, SETTLED_SIGNALS
 from scripts.answers import sets
 from scripts.answers.evaluate import is_right
@@ -105,12 +104,13 @@ def fit_settled(answers: Sequence[Example], log_odds: Array, settling: Finder) -
     """Also correct the held-out log-odds of the answers that `settling` would have the entailment model read."""
     read, examples = [], []
     for position, (answer, odds) in enumerate(zip(answers, log_odds.tolist(), strict=True)):
-        need, best = answer.lookup.finding.need, answer.lookup.finding.cited[0]
-        if settling.worth_settling(need, odds):
-            signals = {"bias": 1.0, "confidence": odds, "decided": decided(need, best, models=settling.models)}
+        if signals := settling.settle(answer.lookup.finding, odds):
             read.append(position)
             examples.append(replace(answer, signals=signals))
     weights, log_odds[read] = fit(examples, SETTLED_SIGNALS)
+    log_odds[
+        [position for position, each in zip(read, examples, strict=True) if settling.is_unknown(each.signals)]
+    ] = -9
     return weights
 
 
@@ -134,9 +134,9 @@ def report(answers: Sequence[Example], log_odds: Array, lookups: Sequence[Lookup
             print(f"confidence {low} to {high}: {inside.sum()} answers, mean {stated:.2f}, right {found:.2f}")
 
 
-def write(fitted: dict[str, dict[str, float]]) -> None:
+def write(fitted: dict[str, dict[str, float]], *, sureness: float) -> None:
     path = config_path("controller.yaml")
-    lines = [path.read_text(encoding="utf-8").partition("\nfitted:")[0], "fitted:"]
+    lines = [path.read_text(encoding="utf-8").partition("\nfitted:")[0], "fitted:", f"  sureness: {sureness}"]
     for name, weights in fitted.items():
         lines += [f"  {name}:", *(f"    {signal}: {weight}" for signal, weight in weights.items())]
     path.write_text("\n".join(lines) + "\n", encoding="utf-8")
@@ -159,9 +159,11 @@ def main() -> None:
     answers = answer_again(lookups)
     confidence, held_out = fit(answers, CONFIDENCE_SIGNALS)
     settled = fit_settled(answers, held_out, replace(finder, config=config))
+    sure = [replace(answer, signals={"odds": odds}) for answer, odds in zip(answers, held_out, strict=True) if odds > 0]
+    scale, held_out[held_out > 0] = fit(sure, ["odds"])
     report(answers, held_out, lookups)
     if args.write:
-        write({"relevance": relevance, "confidence": confidence, "settled": settled})
+        write({"relevance": relevance, "confidence": confidence, "settled": settled}, sureness=scale["odds"])
 
 
 if __name__ == "__main__":

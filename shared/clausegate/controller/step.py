@@ -8,9 +8,10 @@ from clausegate.controller.finding.lookup import Finder, Finding
 from clausegate.controller.finding.premise import premise
 from clausegate.controller.finding.references import named_sections
 from clausegate.controller.finding.related import overlap, uncited
-from clausegate.controller.finding.weights import log_odds, probability
+from clausegate.controller.finding.weights import log_odds
 from clausegate.controller.planning.parts import Part, own_words, split_question
 from clausegate.controller.planning.plan import Plan, Rival
+from clausegate.controller.planning.router import bridged
 from clausegate.controller.response import NO_EVIDENCE, missing_part, quoted_text, write_response
 from clausegate.controller.seam import LlmPlanner
 from clausegate.core.answers import Clause, Draft, Progress, Question, Source
@@ -109,9 +110,8 @@ class Step:
         ]
         alone = self._plan.finished and len(self._progress.clauses) == 1 and not part.compared
         if bridges and alone and self._progress.path == "reason" and not self._planner:
-            self._replan(
-                parts=(Part(query=f"About {bridges[0].name}. {part.query}", asked=part.asked, bridge=bridges[0].name),)
-            )
+            name = bridges[0].name
+            self._replan(parts=(Part(query=bridged(part.query, name), asked=part.asked, bridge=name),))
 
     def _reworded(self, quoted: Clause, finding: Finding) -> Clause | None:
         if not (drafter := self._drafter()) or finding.rivals:  # Sources that disagree keep their own words.
@@ -157,10 +157,10 @@ class Step:
             self._replan(parts=(Part(query=assumed, asked=part.asked, doubted=True),))
 
     def _rivals(self, finding: Finding, clause: Clause) -> list[Rival]:
-        rivals = []
+        fitted, rivals = self._config.fitted, []
         for rival in finding.rivals:
             signals = finding.signals | rival.signals | {"relevance": rival.relevance}
-            confidence = probability(log_odds(self._config.fitted.confidence, signals))
+            confidence = fitted.calibrated(log_odds(fitted.confidence, signals))
             document = rival.hit.document
             scores = {
                 "similarity": rival.hit.cosine,

@@ -60,6 +60,6 @@ def term_key(term: str) -> int:
 
 FRAME_TERMS = frozenset(
     terms("""according agreement allowed anything certain clause contain contract document exactly following get go
-    include just kind let like long many mean mention much need often ok okay one party please policy provision really
-    say section someone something sort still true""")
+    include just kind last latest let like long many mean mention much need often ok okay one party please policy
+    provision really recent say section someone something sort still true""")
 )

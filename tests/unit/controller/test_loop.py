@@ -120,12 +120,21 @@ def test_a_true_premise_is_no_answer_to_the_question_built_on_it():
     assert (answer.status, answer.response) == ("no_evidence", "No evidence was found in the documents.")
 
 
-@pytest.mark.parametrize(("between", "words", "calls"), [((0, 1), 22, 1), ((0, 0.01), 22, 0), ((0, 1), 3, 0)])
-def test_the_entailment_model_reads_only_for_a_short_yes_or_no_that_is_in_doubt(between, words, calls):
+@pytest.mark.parametrize(
+    ("asked", "between", "words", "calls"),
+    [
+        ("Do visitors wear a badge?", (0, 1), 22, 1),
+        ("Do visitors wear a badge?", (0, 0.01), 22, 0),
+        ("Do visitors wear a badge?", (0, 1), 3, 0),
+        ("What do visitors wear?", (0, 1), 22, 0),
+        ("What do visitors wear outdoors?", (0, 1), 22, 1),
+    ],
+)
+def test_the_entailment_model_reads_only_for_a_short_question_that_is_in_doubt(asked, between, words, calls):
     controller = build_controller(POLICY)
     finding = controller.config.finding.model_copy(update={"settle_between": between, "settle_words": words})
     controller = replace(controller, config=controller.config.model_copy(update={"finding": finding}))
-    controller.answer(question("Do visitors wear a badge?"))
+    controller.answer(question(asked))
     assert controller.models.calls["infer"] == calls
 
 

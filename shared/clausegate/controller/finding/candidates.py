@@ -40,6 +40,11 @@ class Candidate:
     def sources(self) -> list[Source]:
         return [self.hit.document.source(*span) for span in self.spans]
 
+    @property
+    def as_read(self) -> str:
+        """The quote as the span and entailment models are given it."""
+        return self.with_context(" ".join(self.text.split()))
+
     def with_context(self, text: str) -> str:
         context = self.hit.passage.context[-_CONTEXT_CHARACTERS:]
         return (f"{context}: {text}" if context else text)[:_READ_CHARACTERS]

@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.finding.candidates import Candidate, gather, rerank
 from clausegate.controller.finding.choosing import choose, cite
+from clausegate.controller.finding.confidence import confidence_signals, settling_signals
 from clausegate.controller.finding.naming import narrow
 from clausegate.controller.finding.need import Need, read_need
 from clausegate.controller.finding.related import Link, closest, links
 from clausegate.controller.finding.responsiveness import BLANK
-from clausegate.controller.finding.signals import Asked, confidence_signals, decided
+from clausegate.controller.finding.signals import Asked
 from clausegate.controller.finding.values import find_values
 from clausegate.controller.finding.weights import log_odds, probability
 from clausegate.core.answers import Scores, Source
-from clausegate.core.ports import Models
+from clausegate.core.ports import Models, Span
 from clausegate.evidence.fusion import Ranking
 from clausegate.evidence.index import Index
 
@@ -39,6 +40,7 @@ class Finding:
     related: list[Source] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     widened: bool = False
+    span: Span | None = None  # Where the span model finds the answer in the best quote.
     read: list[Candidate] = field(default_factory=list)  # These two are what the weights are fitted on.
     signals: dict[str, float] = field(default_factory=dict)
 
@@ -89,7 +91,7 @@ class Finder:
         read = rerank(narrowed.query, found, models=self.models, characters=depth * settings.rerank_characters)
         asked = Asked(narrowed.query, ranking, narrowed.scope, index=self.index, models=self.models)
         for candidate in read:
-            candidate.signals = asked.relevance_signals(need, candidate, read)
+            candidate.signals = asked.relevance_signals(candidate, read)
             candidate.relevance = log_odds(self.config.fitted.relevance, candidate.signals)
         read.sort(key=lambda candidate: -candidate.relevance)
         finding = Finding(need, query=narrowed.query, read=read, widened=narrowed.widened)
@@ -113,12 +115,14 @@ class Finder:
             ] or passing
         finding.cited, finding.rivals = choose(need, passing, index=self.index, config=settings, room=room)
         finding.sources = cite(finding.cited, room=room)
-        finding.signals = confidence_signals(need, finding.query, finding.cited, read, models=self.models)
-        best, odds = finding.cited[0], log_odds(self.config.fitted.confidence, finding.signals)
-        if not measured and self.worth_settling(need, odds):
-            finding.signals |= {"confidence": odds, "decided": decided(need, best, models=self.models)}
-            odds = log_odds(self.config.fitted.settled, finding.signals)
-        finding.confidence = probability(odds)
+        best = finding.cited[0]
+        finding.span = None if need.closed else self.models.find_span(finding.query, best.as_read)
+        finding.signals = confidence_signals(need, finding.cited, read, finding.span)
+        odds = log_odds(self.config.fitted.confidence, finding.signals)
+        settling = None if measured and need.closed else self.settle(finding, odds)
+        if settling:
+            odds = log_odds(self.config.fitted.settled, settling)
+        finding.confidence = self.config.fitted.calibrated(odds)
         finding.scores = Scores(
             similarity=best.hit.cosine,
             cross_encoder=best.cross_encoder,
@@ -127,12 +131,23 @@ class Finder:
         )
         if finding.confidence < settings.min_confidence:
             finding.rejection = ("responsiveness", "The closest source is unlikely to answer the question.")
+        elif settling and not need.doubted and self.is_unknown(settling):
+            finding.rejection = ("responsiveness", "The document never mentions a key word of the question.")
 
-    def worth_settling(self, need: Need, odds: float) -> bool:
-        """Whether the entailment model could change the outcome of a question that has these log-odds so far."""
-        low, high = self.config.finding.settle_between
-        short = len(need.text.split()) <= self.config.finding.settle_words
-        return need.closed and short and low <= probability(odds) <= high
+    def settle(self, finding: Finding, odds: float) -> dict[str, float] | None:
+        """Give the entailment model's signals for an answer with these log-odds, if they could change the outcome."""
+        need, settings = finding.need, self.config.finding
+        low, high = settings.settle_between
+        if not low <= probability(odds) <= high or len(need.text.split()) > settings.settle_words:
+            return None
+        if not need.closed and finding.signals["gap"] < settings.settle_gap:
+            return None
+        read = settling_signals(need, finding.query, finding.cited[0], finding.span, models=self.models)
+        return finding.signals | read | {"confidence": odds}
+
+    def is_unknown(self, settling: dict[str, float]) -> bool:
+        """Whether a yes/no question is undecided, and has an important word that the document lacks."""
+        return settling["decided"] < 0 and settling["unknown"] > self.config.finding.unknown_word
 
     def _failure(self, candidate: Candidate) -> tuple[Stage, str] | None:
         if candidate.hit.cosine < self.config.finding.min_similarity:

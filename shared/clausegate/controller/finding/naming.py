@@ -14,6 +14,9 @@ _FEWEST_TERMS = 2  # A query keeps its names if it would be left with fewer term
 _KIND_OF_DOCUMENT = r"(?: (?:agreement|contract|policy|deal|licen[cs]e|document|\d[\d.]*\d))?"
 _PHRASE_ENDS = r"(?=[?,.]| (?:before|after|if|when|to|is|are|does|do|must|can)\b),?"
 
+# After these a name is a subject. A plural after "can" or "must" is the subject itself: "Can Acme staff members..."
+_BEFORE_SUBJECT = r"(?i:\b(?:does|did|has|if|that|before|when|since|(?:can|must|will|would|should)(?! \S+ \w+s\b)) )"
+
 
 @dataclass(frozen=True, slots=True)
 class Narrowed:
@@ -37,6 +40,11 @@ def narrow(need: Need, scope: NDArray[np.bool_], index: Index) -> Narrowed:
     return Narrowed(loose if loose.any() else scope, stems, need.text, widened=True)
 
 
+def _pronoun(match: re.Match[str]) -> str:
+    """The models misread a question that has lost its subject or object."""
+    return f"{match[1] or ''}it"
+
+
 def _without(text: str, names: list[str]) -> str:
     if not names:
         return text
@@ -44,5 +52,6 @@ def _without(text: str, names: list[str]) -> str:
     run = rf"{name}(?:[ -]{name})*"
     phrase = rf"(?i:\b(?:under|in|at|for|per|by|of|according to) (?:the |our )?){run}{_KIND_OF_DOCUMENT}{_PHRASE_ENDS}"
     shorter = re.sub(rf"{run}['’]s\b", "the", re.sub(phrase, "", text))
+    shorter = re.sub(rf"({_BEFORE_SUBJECT}){run}(?= [a-z])|(?<=[a-z] )(?<!the ){run}(?=\?)", _pronoun, shorter)
     shorter = " ".join(re.sub(run, "", shorter).split()).replace(" ?", "?").replace("the the ", "the ")
     return shorter if len(terms(shorter)) >= _FEWEST_TERMS else text

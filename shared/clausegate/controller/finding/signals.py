@@ -1,4 +1,4 @@
-"""What the fitted models weigh. No signal knows any particular question: each compares a question with a passage."""
+"""What relevance weighs. No signal knows any particular question: each compares a question with a passage."""
 
 import math
 from collections.abc import Sequence
@@ -7,21 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clausegate.controller.finding.candidates import Candidate
-from clausegate.controller.finding.need import Need
-from clausegate.controller.finding.responsiveness import gives_value
-from clausegate.controller.finding.statement import as_statement
 from clausegate.core.ports import Models
 from clausegate.evidence.fusion import Ranking
 from clausegate.evidence.index import Index
 from clausegate.evidence.terms import FRAME_TERMS, STOP_WORDS, pairs, stem, terms, words
 
-_WIDEST_MARGIN = 20.0  # The span model's margin says no more beyond this.
-_FARTHEST = 4.0  # Nor does a gap in log-odds.
 _CROWD = 10  # A passage that answers stands out from the one at this rank.
 _MOST_WORDS = 16  # The rarest words of a question, each of which is embedded.
 _LEAST_IMPORTANCE = 0.02
-_PREMISE_CHARACTERS = 480
-_CERTAIN = 1e-3  # Keeps the log-odds finite.
 
 
 class Asked:
@@ -49,21 +42,26 @@ class Asked:
         meanings = np.sort(ranking.meaning[inside])[::-1]
         self._size = len(meanings)
         self._crowd = float(meanings[_CROWD] if self._size > _CROWD else min(meanings[-1], meanings[0] / 2))
+        # A far better match in a document that was not asked about suggests that this one has no such clause.
         self._elsewhere = float(ranking.scores[index.citable].max() - ranking.scores[inside].max())
 
-    def relevance_signals(self, need: Need, candidate: Candidate, read: Sequence[Candidate]) -> dict[str, float]:
+    def relevance_signals(self, candidate: Candidate, read: Sequence[Candidate]) -> dict[str, float]:
         """Measure one candidate, alone and against the others that the cross-encoder read."""
         hit, text = candidate.hit, candidate.text
         has = self._matched(f"{hit.passage.context} {text}", hit.document.name_terms)
         own = self._matched(f"{hit.passage.context} {hit.passage.text}", hit.document.name_terms)
         unexplained = np.maximum(self._importance - self._vectors @ self._index.vectors[hit.number], 0)
+        unknown = np.array([not term.documents[hit.position] for term in self.terms], bool)
         return {
             "bias": 1.0,
             "cosine": hit.cosine,
             "peak": hit.meaning - self._crowd,
+            # The share of the question's words that the quote has, and that the passage has before it is widened.
             "coverage": float(has @ self._shares),
             "own_coverage": float(own @ self._shares),
+            # The most important word that it lacks, less what its meaning has of that word.
             "gap": float((~has * self._framing * unexplained).max(initial=0)),
+            "unknown": float((unknown * self._framing * unexplained).max(initial=0)),  # The same for its document.
             "cross_encoder": candidate.cross_encoder / 10,
             "behind_cross_encoder": (max(other.cross_encoder for other in read) - candidate.cross_encoder) / 10,
             "behind_fusion": max(other.hit.score for other in read) - hit.score,
@@ -76,32 +74,3 @@ class Asked:
         stems = terms(text)
         present = {*stems, *pairs(stems), *besides}
         return np.array([term.stem in present or not present.isdisjoint(term.synonyms) for term in self.terms], bool)
-
-
-def confidence_signals(
-    need: Need, query: str, cited: Sequence[Candidate], read: Sequence[Candidate], *, models: Models
-) -> dict[str, float]:
-    """Measure an answer. The span model only reads for open questions, as it cannot point at a yes or a no."""
-    best = cited[0]
-    margin, fits = 0.0, 0.0
-    if not need.closed:
-        text = best.with_context(" ".join(best.text.split()))
-        span = models.find_span(query, text)
-        margin = max(-_WIDEST_MARGIN, min(_WIDEST_MARGIN / 2, span.margin)) / 10
-        if need.kind:
-            fits = 1.0 if gives_value(need, f"is {text[span.start : span.end]}") else -1.0
-    return best.signals | {
-        "relevance": float(np.logaddexp.reduce([each.relevance for each in cited])),
-        # How far a passage that failed a check is ahead.
-        "outdone": min(_FARTHEST, max(other.relevance for other in read) - best.relevance),
-        "span": margin,
-        "span_fits": fits,
-        "named": float(need.kind in ("party", "name")),
-    }
-
-
-def decided(need: Need, best: Candidate, *, models: Models) -> float:
-    """Give the log-odds that a quote settles a yes/no question, either way, and is not merely on its subject."""
-    premise = best.with_context(" ".join(best.text.split()))[:_PREMISE_CHARACTERS]
-    neutral = models.infer(premise, as_statement(need.text)).neutral
-    return math.log((1 - neutral + _CERTAIN) / (neutral + _CERTAIN))

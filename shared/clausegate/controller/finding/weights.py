@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt, model_validator
 
 from clausegate.core.answers import Value
 
-# `signals.py` says what each measures.
+# `signals.py` and `confidence.py` say what each measures.
 RELEVANCE_SIGNALS = (
     *("bias", "peak", "coverage", "gap", "cross_encoder", "behind_cross_encoder", "behind_fusion", "elsewhere"),
     *("length", "size"),
@@ -16,7 +16,7 @@ RELEVANCE_SIGNALS = (
 CONFIDENCE_SIGNALS = (
     *("bias", "relevance", "cosine", "own_coverage", "elsewhere", "outdone", "span", "span_fits", "named"),
 )
-SETTLED_SIGNALS = ("bias", "confidence", "decided")
+SETTLED_SIGNALS = ("bias", "confidence", "decided", "entailed", "open")
 
 
 def log_odds(weights: Mapping[str, float], signals: Mapping[str, float]) -> float:
@@ -38,6 +38,8 @@ class FindingConfig(Value, extra="forbid"):
     min_cross_encoder: float
     min_confidence: float = Field(ge=0, le=1)
     settle_between: tuple[float, float]
+    settle_gap: float
+    unknown_word: float
     settle_words: int = Field(ge=0)
     escalate_above: float = Field(ge=0, le=1)
 
@@ -46,6 +48,10 @@ class Fitted(Value, extra="forbid"):
     relevance: dict[str, float]
     confidence: dict[str, float]
     settled: dict[str, float]
+    sureness: float = Field(gt=0)  # Scales log-odds above even, where the regressions are too sure of themselves.
+
+    def calibrated(self, odds: float) -> float:
+        return probability(min(odds, 0) + self.sureness * max(odds, 0))
 
     @model_validator(mode="after")
     def _knows_its_signals(self) -> Self:

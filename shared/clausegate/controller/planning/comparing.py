@@ -13,7 +13,8 @@ _COMPARATIVE = (
     r"|strong|weak|great|few|bett|broad|narrow)er|(?:more|less)(?= ))"
 )
 _CUE = re.compile(
-    rf"\b(?:{_COMPARATIVE}|compared?|comparison|differ\w*|both|same|versus|vs|first|in common|agree(?! to)|respectively)\b",
+    rf"\b(?:{_COMPARATIVE}|compared?|comparison|differ\w*|both|same|versus|vs|first|in common"
+    r"|agree(?! to)|respectively)\b",
     re.IGNORECASE,
 )
 _TWO_NAMES = re.compile(

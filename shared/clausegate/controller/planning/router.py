@@ -5,6 +5,7 @@ import re
 from clausegate.controller.finding.need import read_need
 from clausegate.controller.planning.parts import split_question
 from clausegate.core.answers import QueryPath
+from clausegate.evidence.terms import terms
 
 # Something is described and not named, so one look-up must find its name for the next: "the team that owns backups".
 _DESCRIBED = re.compile(
@@ -16,3 +17,15 @@ def route(question: str) -> QueryPath:
     """Send comparisons, several parts and several hops to ReasonPath, and one look-up to FastPath."""
     hops = _DESCRIBED.search(question) is not None and not read_need(question).closed
     return "reason" if hops or len(split_question(question)) > 1 else "fast"
+
+
+def bridged(question: str, name: str) -> str:
+    """Ask again of a name that was found, in place of its description."""
+    described = _DESCRIBED.search(question)
+    if (
+        described
+        and terms(asking := question[: described.start()])
+        and read_need(question).kind == read_need(asking).kind
+    ):
+        return f"{asking}{name}?"
+    return f"About {name}. {question}"
