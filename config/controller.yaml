@@ -43,31 +43,31 @@ verification:  # Each stage must reach its own threshold. docs/verification.md s
 
 # scripts/answers/fit.py writes all that follows. A signal times its weight adds to the log-odds.
 fitted:
-  sureness: 0.82
+  sureness: 0.8
   relevance:
-    bias: -1.37
-    peak: 2.54
-    coverage: 1.79
-    gap: -1.52
-    cross_encoder: 0.57
+    bias: -1.39
+    peak: 2.52
+    coverage: 1.81
+    gap: -1.43
+    cross_encoder: 0.59
     behind_cross_encoder: -0.87
-    behind_fusion: -1.12
+    behind_fusion: -1.13
     elsewhere: -0.9
     length: 0.42
     size: 0.45
   confidence:
-    bias: -0.61
+    bias: -0.64
     relevance: 0.25
     cosine: 1.18
-    own_coverage: 1.47
-    elsewhere: -1.32
+    own_coverage: 1.48
+    elsewhere: -1.29
     outdone: -1.66
-    span: 0.79
-    span_fits: 1.19
+    span: 0.78
+    span_fits: 1.2
     named: -1.68
   settled:
-    bias: 0.31
-    confidence: 0.95
-    decided: 0.32
+    bias: 0.27
+    confidence: 0.97
+    decided: 0.3
     entailed: 0.55
-    open: 0.18
+    open: 0.23

@@ -17,7 +17,7 @@ from scripts.answers import sets
 from scripts.answers.recorded import RecordedModels
 
 MOST_QUOTED = 1500  # Characters. A longer answer counts as wrong, whatever it holds.
-SETS = ["analyst", "studied", "held_out", "cuad", "cuad_short", "contractnli", "everyday", "hotpotqa", "squad2"]
+SETS = "analyst studied held_out compound cuad cuad_short contractnli everyday hotpotqa squad2".split()
 
 
 def cited(answer: Progress) -> list[Source]:

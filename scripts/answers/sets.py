@@ -80,11 +80,15 @@ def everyday(data: Path) -> Labelled:
 
 
 def studied(data: Path) -> Labelled:
-    return _fresh(data, slice(0, None, 2))
+    return _fresh(data, "fresh.txt", slice(0, None, 2))
 
 
 def held_out(data: Path) -> Labelled:
-    return _fresh(data, slice(1, None, 2))
+    return _fresh(data, "fresh.txt", slice(1, None, 2))
+
+
+def compound(data: Path) -> Labelled:
+    return _fresh(data, "compound.txt", slice(None))
 
 
 def hotpotqa(data: Path) -> Labelled:
@@ -121,13 +125,13 @@ def holding(choices: list[list[str]], documents: Sequence[str]) -> Callable[[Seq
     return credit
 
 
-def _fresh(data: Path, half: slice) -> Labelled:
+def _fresh(data: Path, listing: str, wanted: slice) -> Labelled:
     files = analyst(data).files
     cases = [
         Case(question, bool(choices), holding(choices, [name for name in files if name.startswith("".join(prefix))]))
-        for prefix, question, choices in _written("fresh.txt")
+        for prefix, question, choices in _written(listing)
     ]
-    return Labelled(files, cases[half])
+    return Labelled(files, cases[wanted])
 
 
 def _reworded(labelled: Labelled) -> Labelled:

@@ -71,6 +71,10 @@ def controller():
         ("What must an expense claim include?", ["original receipt", "project code", "reason for the trip"]),
         ("What is the monthly fee for archiving?", ["$400"]),
         ("How many hours does Acme have to tell us about a data breach?", ["shall notify", "48 hours"]),
+        (
+            "My hotel bill came in. What is the limit per night, and who approves the claim?",
+            ["$180", "Finance Director"],
+        ),
         ("Which needs longer notice to terminate, Acme or Globex?", ["30 days", "60 days"]),
     ],
 )

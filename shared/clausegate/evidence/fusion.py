@@ -16,6 +16,7 @@ from clausegate.evidence.weights import FusionWeights
 Scores = NDArray[np.float32]
 
 _FRAME_WEIGHT = 0.25  # For words such as "clause" and "mention", which frame a question and are rarely its subject.
+_BACKGROUND_WEIGHT = 0.5  # For the words of a situation that is told before the question.
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,8 @@ class Term:
     """A stem of the query, and what may stand for it."""
 
     stem: str
-    weight: float  # Its rarity.
+    weight: float  # Its rarity, times its share.
+    share: float  # Below 1 for a word that only frames the question or sets its scene.
     synonyms: tuple[str, ...]
     documents: NDArray[np.bool_]  # For each document, whether it has the term or a synonym anywhere.
 
@@ -57,9 +59,17 @@ class Ranking:
     """
 
     def __init__(
-        self, query: str, vector: Vectors, *, index: Index, weights: FusionWeights, names: frozenset[str] = frozenset()
+        self,
+        query: str,
+        vector: Vectors,
+        *,
+        index: Index,
+        weights: FusionWeights,
+        names: frozenset[str] = frozenset(),
+        background: frozenset[str] = frozenset(),
     ) -> None:
         self._index, self._weights, self.vector, self.names = index, weights, vector, names
+        self._background = background - names
         # Whatever a query shares with all the passages ("a contract between parties") cannot tell them apart.
         direction = vector - weights.common_meaning * index.centre
         own = index.vectors @ (direction / max(float(np.linalg.norm(direction)), 1e-6))
@@ -135,11 +145,11 @@ class Ranking:
             documents[positions] = True
             words[named] = np.maximum(words[named], gain)
             excerpt_words[index.excerpts[named]] = np.maximum(excerpt_words[index.excerpts[named]], gain)
-        share = _FRAME_WEIGHT if stem in FRAME_TERMS else 1.0
+        share = _FRAME_WEIGHT if stem in FRAME_TERMS else _BACKGROUND_WEIGHT if stem in self._background else 1.0
         self._words += share * words
         self._excerpt_words += share * excerpt_words
         weight = share * (rarity if known or not rarest else rarest)
-        return Term(stem, weight, synonyms, documents)
+        return Term(stem, weight, share, synonyms, documents)
 
 
 def _of_best(scores: Scores) -> Scores:

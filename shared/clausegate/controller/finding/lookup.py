@@ -24,6 +24,8 @@ from clausegate.evidence.index import Index
 
 Stage = Literal["similarity", "cross_encoder", "responsiveness"]
 
+_ASKING_SHARE = 0.6
+
 
 @dataclass(slots=True)
 class Finding:
@@ -82,8 +84,16 @@ class Finder:
             return Finding(need)
         narrowed = narrow(need, scope, self.index)
         vector = self.models.embed([f"{narrowed.query} {hint}".strip()])[0]
+        if need.background:  # Otherwise the scene that was set outweighs the question, and every part finds the same.
+            vector = vector + _ASKING_SHARE * self.models.embed([read_need(narrowed.query).asking])[0]
+            vector /= np.linalg.norm(vector)
         ranking = Ranking(
-            f"{sub_query} {hint}", vector, index=self.index, weights=self.config.fusion, names=narrowed.names
+            f"{sub_query} {hint}",
+            vector,
+            index=self.index,
+            weights=self.config.fusion,
+            names=narrowed.names,
+            background=need.background,
         )
         found = gather(
             need, ranking, narrowed.scope, top=depth * settings.candidates, room=room, check_names=not pinned
@@ -92,6 +102,8 @@ class Finder:
         asked = Asked(narrowed.query, ranking, narrowed.scope, index=self.index, models=self.models)
         for candidate in read:
             candidate.signals = asked.relevance_signals(candidate, read)
+            if measured:  # The other side of a comparison is meant to match too.
+                candidate.signals["elsewhere"] = 0.0
             candidate.relevance = log_odds(self.config.fitted.relevance, candidate.signals)
         read.sort(key=lambda candidate: -candidate.relevance)
         finding = Finding(need, query=narrowed.query, read=read, widened=narrowed.widened)

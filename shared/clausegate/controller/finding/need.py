@@ -91,13 +91,15 @@ class Need:
     identifiers: frozenset[tuple[str, str]]
     names: tuple[str, ...]  # Words with a capital that does not come from opening a sentence.
     openers: tuple[str, ...]  # Words that open a sentence, and so may be names or not.
+    asking: str  # The sentence that asks.
+    background: frozenset[str]  # The stems that only the sentences before it have.
     doubted: bool = False  # It is a statement, and wants a source that gives another figure.
 
 
 def read_need(text: str) -> Need:
-    sentences = [text[start:end] for start, end in split_sentences(text)] or [text]
-    asking = next((sentence for sentence in reversed(sentences) if sentence.endswith("?")), sentences[-1])
-    asking = " ".join(asking.lower().split())
+    sentences = [text[start:end] for start, end in split_sentences(text)] or [text or "?"]
+    last = next((sentence for sentence in reversed(sentences) if sentence.endswith("?")), sentences[-1])
+    asking = " ".join(last.lower().split())
     opens, closes = _OPEN.search(asking), _CLOSED.search(asking)
     closed = closes is not None and (opens is None or closes.start() < opens.start())
     asking = asking[opens.start() :].lstrip(",:; ") if opens and not closed else asking
@@ -116,6 +118,8 @@ def read_need(text: str) -> Need:
         identifiers=frozenset(IDENTIFIER.findall(text)),
         names=tuple(match[0] for match in named if match.start()),
         openers=tuple(match[0] for match in named if not match.start()),
+        asking=last,
+        background=frozenset(terms(text.rpartition(last)[0] if terms(last) else "")) - set(terms(last)),
     )
 
 

@@ -10,7 +10,7 @@ from clausegate.controller.finding.candidates import Candidate
 from clausegate.core.ports import Models
 from clausegate.evidence.fusion import Ranking
 from clausegate.evidence.index import Index
-from clausegate.evidence.terms import FRAME_TERMS, STOP_WORDS, pairs, stem, terms, words
+from clausegate.evidence.terms import STOP_WORDS, pairs, stem, terms, words
 
 _CROWD = 10  # A passage that answers stands out from the one at this rank.
 _MOST_WORDS = 16  # The rarest words of a question, each of which is embedded.
@@ -31,7 +31,7 @@ class Asked:
         self._index, self._ranking = index, ranking
         self._vectors = models.embed([spelled.get(term.stem, term.stem) for term in self.terms] or [query])
         self._vectors = self._vectors[: len(self.terms)]
-        self._framing = np.array([0.25 if term.stem in FRAME_TERMS else 1.0 for term in self.terms])
+        self._framing = np.array([term.share for term in self.terms])
         self._importance = np.maximum(self._vectors @ ranking.vector, _LEAST_IMPORTANCE)
         holders = np.array([scope[index.postings.holders(term.stem)].sum() for term in self.terms])
         shares = self._importance * self._framing * np.log(1 + scope.sum() / (holders + 1))

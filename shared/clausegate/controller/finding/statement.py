@@ -2,8 +2,7 @@
 
 import re
 
-from clausegate.controller.finding.need import AUXILIARY
-from clausegate.evidence.sentences import split_sentences
+from clausegate.controller.finding.need import AUXILIARY, read_need
 
 _ASKING = re.compile(rf"(?:^|(?<=[,:;] ))(?:(?:so|and|then) )?({AUXILIARY}) (.+)", re.IGNORECASE)
 # Where a subject ends is only certain for a pronoun. This guesses that it is a run of names, one other word, or both.
@@ -16,9 +15,7 @@ _SUBJECT = re.compile(
 
 def as_statement(question: str) -> str:
     """Move the verb that opens a question behind its subject. The model forgives the grammar."""
-    sentences = [question[start:end] for start, end in split_sentences(question)] or [question]
-    asking = next((sentence for sentence in reversed(sentences) if sentence.endswith("?")), sentences[-1])
-    asking = " ".join(asking.split()).rstrip("?.")
+    asking = " ".join(read_need(question).asking.split()).rstrip("?.")
     if match := _ASKING.search(asking):
         verb, rest = match[1].lower(), match[2]
         if verb not in ("do", "does"):

@@ -29,8 +29,8 @@ _TWO_THINGS = [
 ]
 # One thing held against another: "Is our deadline shorter than the regulator's?"
 _AGAINST = re.compile(
-    rf" (?:(?:at |on |in )?the same (?P<what>(?:\w+ ){{0,2}})as|{_COMPARATIVE} (?:\w+ )?than|as \w+ as|(?:\w+ enough"
-    rf" (?:for|to meet))"
+    rf" (?:(?:at |on |in )?the same (?P<what>(?:\w+ ){{0,2}})as|{_COMPARATIVE} (?P<thing>(?:\w+ ){{0,2}})than"
+    r"|as \w+ as|(?:\w+ enough (?:for|to meet))"
     r"|(?:consistent|in line|aligned|compatible) with|differ(?:ent)? from|compared? (?:with|to)"
     r"|(?P<meets>match|meet|satisfy|comply with|conflict with)) (?!\d|an? |one |two |three )"
 )
@@ -38,7 +38,7 @@ _OWN_RULE = re.compile(r"\w['’]s |\bour \w+")
 _COMPARING_WORDS = re.compile(
     rf"^(?:(?:which|who|what)(?: one)? (?:is|are|has|was) (?:the )?(?:{_COMPARATIVE}|differences?)(?: (?:on|about|in"
     rf"|for))?|compare|how do(?:es)?(?=.* (?:differ|compare)))\b"
-    rf"|^(?:which|who)(?= .* {_COMPARATIVE})|\b{_COMPARATIVE}\b"
+    rf"|^(?:which|who)(?: comes| is)?(?= .*\b{_COMPARATIVE})|\b{_COMPARATIVE}\b"
     r"|\b(?:both|differ|compare|respectively|the same|in common|agree)\b",
     re.IGNORECASE,
 )
@@ -61,12 +61,13 @@ def sides(question: str) -> list[str]:
         return []
     if not any(word[0].isupper() for word in right.split()) and not re.match(r"(?:the|our|its|their) ", right):
         return []
-    left = f"{left} {against['what'] or ''}"
+    left = f"{left} {against['what'] or against['thing'] or ''}"
     subject = " ".join(word for word in left.split() if word.islower() and word not in ("our", "the"))
+    owner = re.sub(r"['’]s$", "", right)
     bare = len([word for word in right.split() if word.islower() and word not in STOP_WORDS]) < 2
     return [
         _tidy(f"What is {left}"),
-        _tidy(f"What is the {subject} for {right}" if bare and terms(subject) else f"What is {right}"),
+        _tidy(f"What is the {subject} for {owner}" if bare and terms(subject) else f"What is {right}"),
     ]
 
 

@@ -39,6 +39,11 @@ def test_yes_or_no_is_told_from_an_open_question(text, closed):
     assert read_need(text).closed is closed
 
 
+def test_words_that_only_set_the_scene_are_background():
+    assert read_need("The rent is late. Who collects rent?").background == {"late"}
+    assert read_need("Who collects rent? This includes arrears.").background == set()
+
+
 def test_names_are_capitals_that_do_not_open_a_sentence():
     assert read_need("Rent is late. May I sue Acme under the NDA?").names == ("Acme", "NDA")
     assert read_need("WHO REPAIRS THE ROOF?").names == ()

@@ -70,5 +70,9 @@ def test_a_comparison_looks_up_each_side_without_the_other(text, first, second):
     assert [(first in query, second in query) for query in queries(text)] == [(True, False), (False, True)]
 
 
+def test_each_side_keeps_the_thing_that_is_compared():
+    assert ["passwords" in query for query in queries("Does Acme require longer passwords than Globex?")] == [True] * 2
+
+
 def test_something_described_and_not_named_takes_the_reason_path():
     assert route("Who leads the team that approves refunds?") == "reason"
