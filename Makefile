@@ -63,8 +63,9 @@ $(UV):
 	@$(BIN)/python -m compileall -q shared
 	@touch $@
 
-# Each tool has an environment of its own, as their pins conflict with ours.
+# Each tool has an environment of its own, as their pins conflict with ours. Its files are copies, as the peer's
+# NLTK reads no data file that is a hard link.
 .tools/%/installed: tools/%.lock | $(UV)
 	$(UV) venv --quiet --clear --python $(BIN)/python .tools/$*
-	$(UV) pip install --quiet --python .tools/$*/bin/python --compile-bytecode --requirement $<
+	$(UV) pip install --quiet --python .tools/$*/bin/python --link-mode copy --compile-bytecode --requirement $<
 	@touch $@

@@ -18,6 +18,7 @@ from scripts.bench.sides import Ours, Peer, api_import, our_stack, peer_process
 
 Figures = dict[str, Any]
 ROUNDS = 3
+ENOUGH_SECONDS = 120  # Of ingesting, after which no further round is begun.
 SETTLE_SECONDS = 0.15  # Between turns, so that neither side's idle threads run on into the other's time.
 LONG_CHARACTERS = 300_000  # About a hundred pages.
 
@@ -33,7 +34,9 @@ def compare(name: str, ours: list[float], theirs: list[float]) -> Figures:
 def ingest(ours: Ours, peer: Peer, files: Found) -> Figures:
     paths = [str(path) for _, path in files]
     peer.do("ingest", paths[:1])
-    turns = [(ours.ingest(f"round-{turn}", files)[0], peer.do("ingest", paths)) for turn in range(ROUNDS)]
+    turns: list[tuple[float, float]] = []
+    while len(turns) < ROUNDS and sum(map(sum, turns)) < ENOUGH_SECONDS:
+        turns.append((ours.ingest(f"round-{len(turns)}", files)[0], peer.do("ingest", paths)))
     return compare("ingest", *map(list, zip(*turns, strict=True)))
 
 

@@ -4,9 +4,11 @@ It reads one JSON request a line, and replies with the seconds that each took.
 """
 
 import json
+import logging
 import os
 import sys
 import time
+import warnings
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -23,6 +25,7 @@ from llama_index.core.embeddings import BaseEmbedding  # noqa: E402
 from llama_index.core.llms import MockLLM  # noqa: E402
 from llama_index.core.node_parser import SentenceSplitter  # noqa: E402
 from llama_index.core.retrievers import QueryFusionRetriever  # noqa: E402
+from llama_index.readers.file import HTMLTagReader  # noqa: E402
 from llama_index.retrievers.bm25 import BM25Retriever  # noqa: E402
 
 IMPORT_SECONDS = time.perf_counter() - began
@@ -66,7 +69,8 @@ class Embedding(BaseEmbedding):
 
 class Peer:
     def ingest(self, files: list[str]) -> None:
-        documents = SimpleDirectoryReader(input_files=files).load_data()
+        readers = dict.fromkeys((".html", ".htm"), HTMLTagReader(tag="body"))  # Or it would embed the markup too.
+        documents = SimpleDirectoryReader(input_files=files, file_extractor=readers).load_data()
         for document in documents:  # Or each chunk would spend part of its 128 tokens on the file's path.
             document.metadata = {}
         nodes = SentenceSplitter(chunk_size=128, chunk_overlap=20).get_nodes_from_documents(documents)
@@ -92,6 +96,8 @@ class Peer:
         )
 
 
+logging.disable(logging.WARNING)
+warnings.simplefilter("ignore")
 replies, sys.stdout = sys.stdout, Path(os.devnull).open("w")  # noqa: SIM115 - Its readers print.
 embedder, cross_encoder = (Model(folder, int(sys.argv[3])) for folder in sys.argv[1:3])
 Settings.embed_model, Settings.llm = Embedding(), MockLLM()  # The fusion retriever wants an LLM, and never calls it.

@@ -35,12 +35,13 @@ class ClausePrinter:
         if rivals := [each for each in self._printed if each["id"] in clause["disagrees_with"]]:
             cited = "".join(f"[{self._number(source)}]" for each in rivals for source in each["sources"])
             out.print(f"This source disagrees with {cited}:", style="bold yellow")
-        # A clause that is its one quote is shown once.
-        verbatim = [source["quote"] for source in clause["sources"]] == [clause["text"]]
-        text = f"“{clause['text']}”" if verbatim else clause["text"]
+        # A quoted clause is its quotes, which are then shown once.
+        verbatim = clause["kind"] == "quoted" and all(source["quote"] for source in clause["sources"])
+        marks = [f"[{number}]" for number in numbers]
+        quotes = [f"“{source['quote']}”" for source in clause["sources"]]
         label = (f"{clause['relation']}: ", "bold red" if clause["relation"] == "conflicts" else "bold green")
-        marks = " " + "".join(f"[{number}]" for number in numbers)
-        out.print(Text.assemble(label if clause["relation"] else "", (safe(text), "bold"), (marks, "cyan")))
+        for text, mark in zip(quotes, marks, strict=True) if verbatim else [(clause["text"], "".join(marks))]:
+            out.print(Text.assemble(label if clause["relation"] else "", (safe(text), "bold"), (f" {mark}", "cyan")))
         for number, source in zip(numbers, clause["sources"], strict=True):
             show_source(source, label=f"[{number}]", quoted=not verbatim)
         out.print(f"  {clause['kind']}, confidence {clause['confidence']:.2f}\n", style="dim")
