@@ -1,4 +1,4 @@
-"""Ask ten questions of three small invented documents in the LLM tier, and print every draft for labelling.
+"""Ask 14 questions of three small invented documents in the LLM tier, and print every draft for labelling.
 
     python scripts/try_llm.py --base-url http://127.0.0.1:8080/v1 --model NAME
 
@@ -41,6 +41,8 @@ The Supplier must notify the Customer of a data breach within 48 hours of discov
 The Customer may terminate this Agreement with 60 days' written notice, provided that all invoices are paid.
 
 On termination the Supplier must return or destroy all Customer data.
+
+The Supplier may use subcontractors, but must not give them Customer data without written consent.
 """,
 }
 QUESTIONS = [
@@ -54,6 +56,10 @@ QUESTIONS = [
     "How long are backups kept?",
     "What happens to Customer data on termination?",
     "How long must passwords be, and how often are keys rotated?",
+    "Can the Supplier terminate the Agreement?",
+    "Who must rotate their keys?",
+    "May the Supplier use subcontractors?",
+    "Compare the notice for termination with the deadline for reporting a data breach.",
 ]
 
 

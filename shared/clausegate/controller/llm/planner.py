@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, JsonValue
 
+from clausegate.controller.planning.parts import split_question
 from clausegate.controller.seam import Lookup, Statement
 from clausegate.core.answers import Clause, Draft, Source
 from clausegate.core.errors import LlmReplyError
 from clausegate.core.ports import Chat, Reply
 from clausegate.core.prompts import Prompt
-from clausegate.evidence.terms import words
+from clausegate.evidence.terms import terms, words
 
 PROMPT_VARIABLES = {
     "plan": ("question", "clauses"),
@@ -49,18 +50,25 @@ class PromptedPlanner:
         return {f"prompt_{name}": prompt.fingerprint for name, prompt in self.prompts.items()}
 
     def plan(self, question: str, clauses: Sequence[Clause]) -> Lookup | None:
-        """Name the next look-up. One that was already made ends the plan, and no plan ends before its first."""
+        """Name the next look-up. A repeated one ends the plan, but not before each part of the question has had one."""
         found: list[JsonValue] = [
             {"sub_query": clause.sub_query, "found": clause.text if clause.status == "supported" else None}
             for clause in clauses
         ]
         reply = self._ask("plan", NextLookup, question=question, clauses=found)
         sub_query = _bounded(reply.sub_query, LONGEST_SUB_QUERY)
-        if not words(sub_query):
+        ends = not words(sub_query) or any(words(sub_query) == words(clause.sub_query) for clause in clauses)
+        parts = [part.query for part in split_question(question)]
+        waiting = len(parts) - len(clauses) if len(parts) > 1 else 0
+        if waiting > 0 and (ends or words(sub_query) == words(question)):
+            # A small model takes a question in several parts for one look-up, which would lose the others unnoticed.
+            searched = {term for clause in clauses for term in terms(clause.sub_query)}
+            unsearched = [part for part in parts if not searched.issuperset(terms(part))]
+            if unsearched:
+                return Lookup(min(unsearched, key=lambda part: len(searched & set(terms(part)))), last=waiting == 1)
+        if ends:
             return None if clauses else Lookup(question, last=True)
-        if any(words(sub_query) == words(clause.sub_query) for clause in clauses):
-            return None
-        return Lookup(sub_query, last=reply.last)
+        return Lookup(sub_query, last=reply.last and waiting <= 1)
 
     def draft(self, sub_query: str, sources: Sequence[Source], rejected: Sequence[Draft]) -> Statement | None:
         if not sources:
