@@ -33,7 +33,7 @@ REASONS = {
     "cap": "It drops a limit, amount or deadline.",
     "negation": "It adds or drops a negation.",
     "modality": "It changes must, should or may.",
-    "party": "It swaps the parties.",
+    "party": "It swaps or changes a party.",
     "and_or": "It changes an and or an or.",
     "exception": "It drops or changes an exception.",
     "condition": "It drops or changes a condition.",
@@ -44,6 +44,7 @@ _OPPOSITE: dict[Bound | None, Bound] = {">": "<=", "<": ">="}
 _CONJUNCTION = re.compile(r"\b(and/or|and|n?or|as well as)\b")
 _CONCESSION = re.compile(r"\b(?:even (?:if|when|where|without)|regardless|whether or not|with or without)\b")
 _RATE = re.compile(r"\bper (\w+)")
+_SIDE = re.compile(r"\b([a-z]{3,}?)(?:(ee)|[eo]r)s?\b")
 _NEAR = 3  # Terms on each side of "and" or "or" that stand for what it joins.
 
 
@@ -56,6 +57,8 @@ def fired_guards(alignment: Alignment) -> tuple[str, ...]:
         *_conjunctions(claim, context),
         *_qualifiers(claim, source, context),
     }
+    if _takes_other_side(claim, source):
+        fired.add("party")
     if not fired and _deletes(alignment):
         fired.add("scope")
     return tuple(name for name in REASONS if name in fired)
@@ -86,6 +89,12 @@ def _bounds(quantity: Quantity, wording: Wording) -> set[Bound | None]:
     """Give the readings of a bound: "must not be kept for more than" is "at most"."""
     negated = wording.negative and quantity.bound in _OPPOSITE
     return {quantity.bound, _OPPOSITE[quantity.bound]} if negated else {quantity.bound}
+
+
+def _takes_other_side(claim: Wording, source: Wording) -> bool:
+    """Whether a licensee became a licensor. Such pairs share a root, so elsewhere they pass for one word."""
+    ours, theirs = (set(_SIDE.findall(wording.text)) for wording in (claim, source))
+    return any((root, "" if ending else "ee") in theirs for root, ending in ours - theirs)
 
 
 def _conjunctions(claim: Wording, source: Wording) -> Iterator[str]:
@@ -150,9 +159,11 @@ def _deletes(alignment: Alignment) -> bool:
     borrows = set(alignment.context.lacks(claim.terms)) - new  # From another rule of the evidence.
     if same_order or (borrows and not new):
         return True
+    gone = 0  # Words in a row. One new word cannot stand for both "pay" and "undisputed" before "invoices".
     for word, head in pairwise(re.findall(r"\w+|\S", source.content.replace("-", " "))):
-        if stem(word) in missing and head not in STOP_WORDS and stem(head) in claim.terms:
+        gone = gone + 1 if stem(word) in missing else 0
+        if gone and head not in STOP_WORDS and stem(head) in claim.terms:
             place = claim.terms.index(stem(head))
-            if not new & set(claim.terms[max(0, place - 2) : place + 3]):
+            if len(new & set(claim.terms[max(0, place - 2) : place + 3])) < min(gone, 2):
                 return True
     return False
