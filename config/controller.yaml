@@ -43,31 +43,31 @@ verification:  # Each stage must reach its own threshold. docs/verification.md s
 
 # scripts/answers/fit.py writes all that follows. A signal times its weight adds to the log-odds.
 fitted:
-  sureness: 0.8
+  sureness: 0.84
   relevance:
-    bias: -1.39
-    peak: 2.52
-    coverage: 1.81
-    gap: -1.43
-    cross_encoder: 0.59
-    behind_cross_encoder: -0.87
-    behind_fusion: -1.13
+    bias: -1.34
+    peak: 2.62
+    coverage: 1.73
+    gap: -1.46
+    cross_encoder: 0.53
+    behind_cross_encoder: -0.95
+    behind_fusion: -1.27
     elsewhere: -0.9
-    length: 0.42
-    size: 0.45
+    length: 0.41
+    size: 0.48
   confidence:
-    bias: -0.64
-    relevance: 0.25
-    cosine: 1.18
-    own_coverage: 1.48
-    elsewhere: -1.29
-    outdone: -1.66
-    span: 0.78
-    span_fits: 1.2
-    named: -1.68
+    bias: -0.75
+    relevance: 0.23
+    cosine: 1.3
+    own_coverage: 1.59
+    elsewhere: -1.31
+    outdone: -1.21
+    span: 0.7
+    span_fits: 1.17
+    named: -1.72
   settled:
     bias: 0.27
-    confidence: 0.97
+    confidence: 0.94
     decided: 0.3
-    entailed: 0.55
-    open: 0.23
+    entailed: 0.52
+    open: 0.04

@@ -109,6 +109,14 @@ def test_a_false_premise_is_shown_the_right_figure(controller):
     assert "seven years" in controller.answer(question("Why are invoices only retained for two years?")).response
 
 
+def test_a_later_part_gets_its_own_source_and_repeats_none(controller):
+    answer = controller.answer(question("How long are invoices retained, and when is an incident review completed?"))
+    assert quotes(answer) == [
+        "Invoices are retained for seven years.",
+        "A review is completed after every security incident.",
+    ]
+
+
 def test_the_named_twin_answers_alone(controller):
     [quote] = quotes(controller.answer(question("How much notice ends the Globex agreement?")))
     assert "60 days" in quote

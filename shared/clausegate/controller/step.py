@@ -91,11 +91,12 @@ class Step:
         )
 
     def _accept(self, part: Part, finding: Finding) -> None:
-        if all(any(_holds(earlier, source) for earlier in self._cited) for source in finding.sources):
+        fresh = [source for source in finding.sources if not any(_holds(earlier, source) for earlier in self._cited)]
+        if not fresh:
             return  # An earlier clause answers this part too.
-        quoted = self._quoted(
-            finding.sources, sub_query=part.query, confidence=finding.confidence, scores=finding.scores
-        )
+        # The best quote stays whole, but a runner-up is not repeated.
+        sources = [s for s in finding.sources if s in fresh or any(overlap(s, own) for own in finding.cited[0].sources)]
+        quoted = self._quoted(sources, sub_query=part.query, confidence=finding.confidence, scores=finding.scores)
         clause = quoted if part.doubted else self._reworded(quoted, finding)
         if clause is None:
             finding.rejection = ("responsiveness", "The LLM found no answer in the sources.")

@@ -128,7 +128,8 @@ class Finder:
         finding.cited, finding.rivals = choose(need, passing, index=self.index, config=settings, room=room)
         finding.sources = cite(finding.cited, room=room)
         best = finding.cited[0]
-        finding.span = None if need.closed else self.models.find_span(finding.query, best.as_read)
+        asking = read_need(finding.query).asking if need.background else finding.query  # A scene misleads this model.
+        finding.span = None if need.closed else self.models.find_span(asking, best.as_read)
         finding.signals = confidence_signals(need, finding.cited, read, finding.span)
         odds = log_odds(self.config.fitted.confidence, finding.signals)
         settling = None if measured and need.closed else self.settle(finding, odds)

@@ -26,6 +26,8 @@ _EXCEPTION = re.compile(
     re.IGNORECASE,
 )
 _LEANS_BACK = re.compile(r"(?:It|They|These|Those|Such|This (?!Agreement|[Pp]olicy|document|[A-Z]))\b")
+# A finished sentence that points at nothing merely stands before the numbered clauses of a document.
+_ANNOUNCES = re.compile(r"[^.]$|\b(?:follow\w*|below|these|includ\w+|listed)\b", re.IGNORECASE)
 _QUALIFIES = re.compile(r"\b(?:must|shall|may|not|only|except|unless|exclud\w+|includ\w+)\b")
 
 
@@ -108,7 +110,8 @@ def _list(reading: Reading, first: int, last: int, end: int, *, longest: int, ro
         opens = lead.start + split_sentences(reading.text[lead.start : lead.end])[-1][0]
         items_end = _items_end(reading, parent)
         whole = items_end - lead.end <= max(_SHORT_LIST, min(longest, room - (lead.end - opens)))
-        spans.append((opens, items_end if whole else lead.end))
+        if (whole and blocks[first].start < items_end) or _ANNOUNCES.search(reading.text, opens, lead.end):
+            spans.append((opens, items_end if whole else lead.end))
     return spans
 
 

@@ -51,6 +51,16 @@ def test_an_item_of_a_long_list_keeps_its_lead_in():
     assert quotes(ask({"a.md": text}, "Can staff lend a badge to a visitor?"))[0] == "Staff must never:"
 
 
+def test_a_sentence_that_only_stands_before_a_long_list_is_no_lead_in():
+    text = "The parties are Acme and Globex.\n\n" + f"- {FILLER}\n" * 8 + "- Staff may lend a badge to a visitor.\n"
+    assert "Acme" not in said({"a.md": text}, "Can staff lend a badge to a visitor?")
+
+
+def test_a_numbered_title_does_not_bring_the_documents_opening_sentence():
+    text = f"We are Acme.\n\n1. Opening hours\n\n1.1 {FILLER}\n\n2. Governing law\n\n2.1 Irish law governs."
+    assert "Acme" not in said({"a.txt": text}, "What is the governing law?")
+
+
 def test_a_defined_term_brings_the_value_that_it_stands_for():
     text = (
         f"“Reporting Window” means 48 hours.\n\n{FILLER}\n\nThe host must report an outage within the Reporting Window."
