@@ -45,6 +45,8 @@ _CONJUNCTION = re.compile(r"\b(and/or|and|n?or|as well as)\b")
 _CONCESSION = re.compile(r"\b(?:even (?:if|when|where|without)|regardless|whether or not|with or without)\b")
 _RATE = re.compile(r"\bper (\w+)")
 _SIDE = re.compile(r"\b([a-z]{3,}?)(?:(ee)|[eo]r)s?\b")
+_PARTICLES = frozenset(terms("back away off over down forward"))  # "Send back" stands for one word.
+_PHRASE = 3  # So many more words lost than gained are a phrase left out, and no rewording.
 _NEAR = 3  # Terms on each side of "and" or "or" that stand for what it joins.
 
 
@@ -151,13 +153,13 @@ def _obliges(duty: Wording, restriction: Wording) -> bool:
 
 def _deletes(alignment: Alignment) -> bool:
     """Whether words are gone with nothing new in their place. Freer rewording is left to the entailment model."""
-    claim, source, new = alignment.claim, alignment.source, alignment.new
+    claim, source, new = alignment.claim, alignment.source, alignment.new - _PARTICLES
     if not (missing := set(claim.omits(source))):
         return False
     remaining = iter(source.terms)
     same_order = all(term in remaining for term in claim.terms)
     borrows = set(alignment.context.lacks(claim.terms)) - new  # From another rule of the evidence.
-    if same_order or (borrows and not new):
+    if same_order or (borrows and not new) or len(missing) - len(new) >= _PHRASE:
         return True
     gone = 0  # Words in a row. One new word cannot stand for both "pay" and "undisputed" before "invoices".
     for word, head in pairwise(re.findall(r"\w+|\S", source.content.replace("-", " "))):

@@ -56,7 +56,7 @@ def test_a_plan_cannot_end_before_each_part_was_looked_up(server, planner, sub_q
     server.script({"sub_query": sub_query, "last": True})
     first, second = planner.plan(question, []), planner.plan(question, [FOUND])
     assert ("logs" in first.sub_query, "backups" in first.sub_query, first.last) == (True, False, False)
-    assert ("logs" in second.sub_query, "backups" in second.sub_query, second.last) == (False, True, True)
+    assert (second.sub_query != question, "owns backups" in second.sub_query, second.last) == (True, True, True)
 
 
 def test_document_text_is_quoted_in_the_message_and_never_in_the_instructions(server, planner):

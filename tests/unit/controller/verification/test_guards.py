@@ -38,6 +38,8 @@ def guards(claim, evidence):
         ("party", "The Assignee must file the deed.", "The Assignor must file the deed."),
         ("party", "Employers pay the levy.", "Employees pay the levy."),
         ("scope", "Banks must report suspicious transfers.", "Banks must flag transfers."),
+        ("scope", "Shops may return damaged goods.", "Shops may send back goods."),
+        ("scope", "Staff who drive company vans must hold a licence.", "Workers must hold a licence."),
         ("and_or", "Bring a passport and a visa.", "Bring a visa or a passport."),
         ("and_or", "Hosts must keep audit logs and review them.", "Hosts must keep audit logs or review them."),
         ("exception", "Data is deleted unless required by law.", "Data is deleted."),
