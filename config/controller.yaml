@@ -26,7 +26,6 @@ finding:  # One look-up. docs/answers.md explains it.
   settle_words: 22  # if the question has at most this many words (0 turns it off),
   settle_gap: 0.22  # and asks yes or no, or has a word of this importance (a cosine) that the quote lacks.
   unknown_word: 0.3  # A yes/no that it leaves undecided is refused if the whole document lacks a word this important.
-  escalate_above: 0.3  # A FastPath that falls short, but reaches this, tries once more and reads twice as much.
 
 verification:  # Each stage must reach its own threshold. docs/verification.md says how they were chosen.
   min_similarity: 0.2  # Cosine of the evidence with the sub-query, or with the claim when there is none.

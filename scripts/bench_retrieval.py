@@ -30,7 +30,7 @@ from clausegate.evidence.passages import cut_passages
 from clausegate.evidence.segment import Segment
 from clausegate.reading import read
 
-DISTINCT, PASSAGES_EACH, QUESTIONS = 200, 50, 25
+DISTINCT, PASSAGES_EACH, QUESTIONS = 200, 50, 40
 COMMON = """provider customer data security notice system access record report service period incident review policy
 control audit contract payment employee vendor risk change account plan request approval breach backup training test"""
 VOCABULARY = [*COMMON.split(), *(str(number) for number in range(1, 20_000))]
@@ -63,7 +63,8 @@ def median_ms(work: Callable[[str], object], questions: list[str]) -> float:
 def measure(stored: list[bytes], questions: list[str], models: Models) -> dict[str, float]:
     config = load_config("controller.yaml", ControllerConfig)
     # Random vectors are close to no question, and an answer that fails the first stage would skip the span model.
-    lenient = config.finding.model_copy(update={"min_similarity": -1, "min_cross_encoder": -99})
+    # The entailment model stays off, as it does for the median question.
+    lenient = config.finding.model_copy(update={"min_similarity": -1, "min_cross_encoder": -99, "settle_words": 0})
     vectors = dict(zip(questions, models.embed(questions), strict=True))
 
     def load() -> Index:

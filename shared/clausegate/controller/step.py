@@ -59,7 +59,7 @@ class Step:
     def _look_up(self) -> None:
         part, *later = self._plan.parts
         finding = self._find(part, waiting=len(later))
-        self._replan(parts=tuple(later), deeper=False)
+        self._replan(parts=tuple(later))
         related = chain.from_iterable(zip_longest(self._progress.related, finding.related))
         self._update(retrieval_fallback=self._progress.retrieval_fallback or finding.widened)
         if finding.answers:
@@ -84,7 +84,6 @@ class Step:
             scope,
             room=max(_LEAST_ROOM, left // (waiting + 1)),
             pinned=bool(question.document or part.bridge),
-            depth=2 if self._plan.deeper else 1,
             hint=hint,
             measured=part.compared,
             doubted=part.doubted,
@@ -126,7 +125,7 @@ class Step:
             self._update(drafts=(*self._progress.drafts, *drafter.rejected))
 
     def _reject(self, part: Part, finding: Finding) -> None:
-        progress, settings = self._progress, self._config.finding
+        progress = self._progress
         if finding.rejection:
             stage, reason = finding.rejection
             text, sources = quoted_text(finding.sources), tuple(finding.sources)
@@ -140,20 +139,13 @@ class Step:
                 sources=sources,
             )
             self._update(drafts=(*progress.drafts, draft))
-        near = settings.escalate_above <= finding.confidence < settings.min_confidence
-        may_escalate = (
-            progress.path == "fast" and not self._question.path and progress.iteration < self._config.max_iterations
-        )
-        assumed = premise(part.query) if may_escalate else ""
-        if near and may_escalate and not assumed:
-            self._update(path="reason", escalated=True)
-            self._replan(parts=(part,), deeper=True)
-        elif not part.bridge and not part.doubted:
+        if not part.bridge and not part.doubted:
             whole = not progress.clauses and self._plan.finished
             text = NO_EVIDENCE if whole else missing_part(part.asked)
             clause = Clause(id=self._next_id, text=text, status="no_evidence", sub_query=part.query)
             self._update(clauses=(*progress.clauses, clause))
-        if assumed:
+        may_escalate = progress.path == "fast" and not self._question.path
+        if may_escalate and progress.iteration < self._config.max_iterations and (assumed := premise(part.query)):
             self._update(path="reason", escalated=True)
             self._replan(parts=(Part(query=assumed, asked=part.asked, doubted=True),))
 

@@ -76,6 +76,8 @@ class Index:
 
     def scope(self, *, document: str | None = None, role: Role | None = None) -> NDArray[np.bool_]:
         """Mark the passages that a search may return. A document that is not live has none."""
+        if document is None and role is None:
+            return self.citable.copy()
         wanted = (n for n, d in enumerate(self.documents) if document in (None, d.name) and role in (None, d.role))
         return self.within(wanted) & self.citable
 

@@ -96,16 +96,6 @@ def test_a_name_that_was_found_leads_to_its_section():
     assert "Porter" not in answer.response
 
 
-def test_a_near_miss_escalates_once():
-    controller = build_controller(POLICY)
-    finding = controller.config.finding.model_copy(update={"min_confidence": 1.0, "escalate_above": 0.01})
-    controller = replace(controller, config=controller.config.model_copy(update={"finding": finding}))
-    first, second = steps(controller, question("How long are invoices kept?"))
-    assert (first.clauses, first.escalated, first.path) == ((), True, "reason")
-    assert (second.status, len(second.drafts)) == ("no_evidence", 2)
-    assert len(steps(controller, question("How long are invoices kept?", path="fast"))) == 1
-
-
 ASSUMING = "Invoices are kept for {} years. Who approved that?"
 
 
@@ -113,6 +103,12 @@ def test_a_false_premise_is_shown_what_the_documents_say():
     answer = ask({"a.md": INVOICES}, ASSUMING.format("two"))
     assert (answer.status, answer.escalated) == ("partial", True)
     assert answer.response == f"No evidence was found for what the question assumes. The documents say:\n{INVOICES} [1]"
+
+
+def test_a_fast_path_escalates_once_unless_it_was_forced():
+    controller, asked = build_controller({"a.md": INVOICES}), ASSUMING.format("seven")
+    assert [step.path for step in steps(controller, question(asked))] == ["reason", "reason"]
+    assert [step.path for step in steps(controller, question(asked, path="fast"))] == ["fast"]
 
 
 def test_a_true_premise_is_no_answer_to_the_question_built_on_it():

@@ -64,16 +64,15 @@ class Finder:
         *,
         room: int,
         pinned: bool = False,
-        depth: int = 1,
         hint: str = "",
         measured: bool = False,
         doubted: bool = False,
     ) -> Finding:
         """Find the quotes in scope that answer, in about `room` characters.
 
-        `pinned` says that the scope was chosen for the question, so its names need not appear there. `depth`
-        multiplies the passages that are read. `hint` adds words to retrieval alone, and `measured` prefers a passage
-        with a figure: both serve the sides of a comparison. A `doubted` statement is answered only by another figure.
+        `pinned` says that the scope was chosen for the question, so its names need not appear there. `hint` adds
+        words to retrieval alone, and `measured` prefers a passage with a figure: both serve the sides of a
+        comparison. A `doubted` statement is answered only by another figure.
         """
         need, settings = read_need(sub_query), self.config.finding
         if doubted:
@@ -95,10 +94,8 @@ class Finder:
             names=narrowed.names,
             background=need.background,
         )
-        found = gather(
-            need, ranking, narrowed.scope, top=depth * settings.candidates, room=room, check_names=not pinned
-        )
-        read = rerank(narrowed.query, found, models=self.models, characters=depth * settings.rerank_characters)
+        found = gather(need, ranking, narrowed.scope, top=settings.candidates, room=room, check_names=not pinned)
+        read = rerank(narrowed.query, found, models=self.models, characters=settings.rerank_characters)
         asked = Asked(narrowed.query, ranking, narrowed.scope, index=self.index, models=self.models)
         for candidate in read:
             candidate.signals = asked.relevance_signals(candidate, read)

@@ -41,7 +41,6 @@ class FindingConfig(Value, extra="forbid"):
     settle_gap: float
     unknown_word: float
     settle_words: int = Field(ge=0)
-    escalate_above: float = Field(ge=0, le=1)
 
 
 class Fitted(Value, extra="forbid"):

@@ -21,7 +21,6 @@ class Plan(Value):
     parts: tuple[Part, ...] = ()
     rivals: tuple[Rival, ...] = ()
     llm_continues: bool = False  # The LLM is to be asked for another look-up.
-    deeper: bool = False  # The next look-up is the second try of an escalated FastPath.
 
     @property
     def finished(self) -> bool:
