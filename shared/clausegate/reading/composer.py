@@ -137,6 +137,7 @@ class Composer(Transcript):
             lead_in = self._schedule.lead_in
             self._write("paragraph" if lead_in is None else "item", text, parent=lead_in)
             return
+        self._head_subclauses(marker)
         title, body = text[:heading_length].strip(), text[heading_length:].strip()
         node = self._outline.open_clause(marker, unmarked(title).rstrip(".:-–— "), depth, self._previous)
         listed = node.is_item or not node.path
@@ -156,6 +157,20 @@ class Composer(Transcript):
             self._clause(body, inner, None, self._heading_length(body, inner, 0))  # "6.3 Effect. (a) If…"
         elif body:
             node.block = self._write("item" if listed or lead_in is not None else "paragraph", body, parent=lead_in)
+
+    def _head_subclauses(self, marker: Marker) -> None:
+        """Alone, "4. Governing law" could be an item of a list. It is a heading once "4.1" comes next."""
+        nodes = self._outline.nodes
+        if not nodes or len(marker.path) < 2 or (outer := nodes[-1]).path != marker.path[:-1]:
+            return
+        if outer.title or outer.block != len(self._blocks) - 1:
+            return
+        line = unmarked(self._lines[-1])
+        own = parse_marker(line)
+        if own and not line.endswith((".", ":", "?")) and is_title(line[own.end :], sentence_case=True):
+            outer.title, outer.block, last = line, None, self._blocks[-1]
+            self._outline.restore(nodes)
+            self._blocks[-1] = replace(last, kind="heading", headings=(*last.headings, outer.title), parent=None)
 
     def _is_mention(self, marker: Marker) -> bool:
         """Whether "Schedule 2" is an entry in a list of schedules. The entry before it was then no heading either."""

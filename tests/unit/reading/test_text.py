@@ -34,6 +34,12 @@ def test_a_heading_that_runs_into_its_clause_stands_over_it():
     assert reading.blocks[1].headings == ("7. Governing Law",)
 
 
+def test_a_number_in_sentence_case_is_a_heading_only_over_its_subclauses():
+    reading = text("Send these.", "1. Signed order form", "2. Governing law", "2.1 The laws of Ireland apply.")
+    assert block_with(reading, "Ireland").headings == ("2. Governing law",)
+    assert [block_with(reading, words).kind for words in ("order form", "Governing law")] == ["item", "heading"]
+
+
 def test_i_is_a_letter_after_h_and_a_numeral_elsewhere():
     reading = text("1. Fees", "(a) pay for:", "(i) rent;", "(ii) tax;", *(f"({c}) pay fee {c};" for c in "bcdefghi"))
     assert (locate(reading, "tax"), locate(reading, "fee i")) == ("§1(a)(ii)", "§1(i)")
