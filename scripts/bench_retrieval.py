@@ -1,7 +1,8 @@
 """Time retrieval at 10,000 and 100,000 passages, beside a whole FastPath answer: python scripts/bench_retrieval.py
 
 The documents are synthetic: 200 of 50 passages, with random vectors and with words drawn by Zipf's law. The larger
-index holds ten copies of each. The answer uses the real models, on one thread. Times are CPU time.
+index holds ten copies of each. The answer uses the real models, on one thread. It is timed on the smaller index, as
+the cross-encoder reads copies only once. Times are CPU time.
 """
 
 import json
@@ -60,7 +61,7 @@ def median_ms(work: Callable[[str], object], questions: list[str]) -> float:
     return round(1000 * statistics.median(times), 1)
 
 
-def measure(stored: list[bytes], questions: list[str], models: Models) -> dict[str, float]:
+def measure(stored: list[bytes], questions: list[str], models: Models, *, answer: bool) -> dict[str, float]:
     config = load_config("controller.yaml", ControllerConfig)
     # Random vectors are close to no question, and an answer that fails the first stage would skip the span model.
     # The entailment model stays off, as it does for the median question.
@@ -88,25 +89,27 @@ def measure(stored: list[bytes], questions: list[str], models: Models) -> dict[s
     controller = AgenticQueryController(
         index=index, models=models, config=config.model_copy(update={"finding": lenient})
     )
-    return {
+    figures = {
         "passages": len(index),
         "documents": len(stored),
         "memory_mb": round(held / 1e6),
         "peak_mb": round(peak / 1e6),
         "load_ms": round(1000 * first),
         "retrieval_ms": median_ms(retrieve, questions),
-        "answer_ms": median_ms(
-            lambda text: controller.answer(Question(id=str(uuid.uuid4()), text=text, path="fast")), questions
-        ),
     }
+    if answer:
+        figures["answer_ms"] = median_ms(
+            lambda text: controller.answer(Question(id=str(uuid.uuid4()), text=text, path="fast")), questions
+        )
+    return figures
 
 
 def main() -> None:
     stored, models = [stored_segment() for _ in range(DISTINCT)], open_models()
     questions = [f"What is done about the {phrase(3)} after a {phrase(4)}?" for _ in range(QUESTIONS)]
-    small, large = (measure(stored * copies, questions, models) for copies in (1, 10))
+    small, large = (measure(stored * copies, questions, models, answer=copies == 1) for copies in (1, 10))
     ratios = {
-        "retrieval_share_of_answer": large["retrieval_ms"] / large["answer_ms"],
+        "retrieval_share_of_answer": large["retrieval_ms"] / small["answer_ms"],
         "time_growth": large["retrieval_ms"] / small["retrieval_ms"],
         "memory_growth": large["memory_mb"] / small["memory_mb"],
     }
