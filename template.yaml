@@ -347,7 +347,9 @@ Resources:
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
             - Effect: Allow
               Action: s3:GetObject
-              Resource: !Sub ${DerivedBucket.Arn}/readings/*
+              Resource:
+                - !Sub ${DerivedBucket.Arn}/readings/*
+                - !Sub ${DerivedBucket.Arn}/reports/*
             - Effect: Allow
               Action: s3:ListBucket
               Resource: !GetAtt DerivedBucket.Arn
@@ -595,7 +597,9 @@ Resources:
                 - !Sub ${DerivedBucket.Arn}/packs/*
             - Effect: Allow
               Action: s3:DeleteObject
-              Resource: !Sub ${UploadsBucket.Arn}/filled/*
+              Resource:
+                - !Sub ${UploadsBucket.Arn}/filled/*
+                - !Sub ${UploadsBucket.Arn}/questionnaires/*
             - Effect: Allow
               Action: s3:ListBucket
               Resource: !GetAtt DerivedBucket.Arn

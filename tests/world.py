@@ -171,6 +171,14 @@ class World:
         assert job["decision"] == "accept"
         self.repeat("indexing", job)
 
+    def fill(self, name, text):
+        """Take a questionnaire through every step, and give the filled file."""
+        job = self.invoke("questionnaire", self.upload(name, text, folder="questionnaires"))
+        for question in job["questions"]:
+            self.repeat("controller", {"kind": "question", "collection": "default", "id": question})
+        self.invoke("questionnaire", job)
+        return self.services.uploads.get(f"filled/default/{name}")
+
     def document(self, name, **options):
         return self.get(f"documents/{document_id(name)}", **options)
 

@@ -165,6 +165,27 @@ def test_a_dropped_questionnaire_comes_back_filled(page, collection):
     assert rows[-1][-1] == "no evidence"
 
 
+def test_a_deleted_document_can_still_be_purged(page, collection):
+    collection.ingest(DEMO / "data-retention-policy.md")
+    go(page, "Documents")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete data-retention-policy.md").click()
+    expect(page.get_by_text("There are no documents")).to_be_visible()
+    page.get_by_text("Deleted, but not purged").click()
+    page.get_by_role("button", name="Purge data-retention-policy.md").click()
+    expect(page.get_by_text("No deleted document is still stored.")).to_be_visible()
+
+
+def test_no_section_is_wider_than_a_phone(page, collection):
+    collection.ingest(*DEMO.iterdir())
+    page.set_viewport_size({"width": 375, "height": 700})
+    ask(page, "How long are invoices kept?")
+    for section in ("Ask", "Documents", "History", "Reviews", "Proposals", "Questionnaires"):
+        go(page, section)
+        expect(page.locator(".busy")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375, section
+
+
 def test_a_refusal_and_a_lost_server_are_shown_and_can_be_tried_again(page, tmp_path):
     page.get_by_label("Question").fill("How long are invoices kept?")
     page.keyboard.press("Enter")

@@ -1,6 +1,7 @@
 """Documents through the running workflow: each branch of the gate's Choice state, and the commands around it."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.stack import DEMO, half_scanned_pdf, until
 
@@ -83,3 +84,17 @@ def test_a_folder_names_files_by_their_paths_and_supersedes_works_across_names(c
     statuses = {each["document"]: each["status"] for each in collection.json("documents")}
     assert statuses == {"a+b é/50% off.md": "superseded", ".hidden.md": "accepted"}
     assert [result["status"] for result in collection.json("reindex")] == ["accepted"]
+
+
+def test_two_commands_that_send_the_same_files_at_once_both_wait_until_they_are_searchable(collection):
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda _: collection.ingest(*DEMO.iterdir()), range(2))
+    assert {upload["status"] for upload in first + second} == {"accepted"}
+
+
+def test_a_name_that_only_s3_allows_can_be_purged(collection, stack):
+    key = f"documents/{collection.name}/legal//a.txt"
+    stack.aws.client("s3").put_object(Bucket=stack.places["uploads_bucket"], Key=key, Body=b"Staff must lock screens.")
+    until(lambda: any(each["live"] for each in collection.client.pages("documents")))
+    assert "was purged" in collection.run("documents", "purge", "legal//a.txt").stdout
+    assert "None of the jobs" in collection.run("jobs", "retry", "abcd", exits=1).stderr

@@ -3,9 +3,9 @@
 import uuid
 from collections.abc import Mapping
 
-from clausegate.app.intake import sync
+from clausegate.app.intake import stamp_of, sync
 from clausegate.app.keys import upload_key
-from clausegate.app.ledger import commit, find_document
+from clausegate.app.ledger import commit, find_document, find_successor
 from clausegate.app.retrying import retried
 from clausegate.app.wiring import Services
 from clausegate.core.documents import Document, Folder, Upload, document_id, folder_partition
@@ -57,37 +57,53 @@ def issue_ticket(
 
 
 def _is_unchanged(services: Services, document: Document, latest: Upload, request: UploadRequest) -> bool:
-    same = (
-        latest.status in ("accepted", "held")
-        and latest.version == request.sha256
-        and request.role in (None, latest.role)
-        and request.supersedes is None
-    )
+    """Sending a folder again must not undo a person's decision to decline or to supersede one of its files."""
+    if latest.version != request.sha256 or request.supersedes is not None:
+        return False
+    if latest.status == "superseded":
+        stands = find_successor(services, document.collection, document.successor) is not None
+    else:
+        stands = latest.declined or (latest.status in ("accepted", "held") and request.role in (None, latest.role))
     # The record can be a moment behind the bucket.
-    head = services.uploads.head(upload_key(document.collection, document.name)) if same else None
+    head = services.uploads.head(upload_key(document.collection, document.name)) if stands else None
     return head is not None and head.etag == latest.etag
 
 
 def follow_upload(
     services: Services, collection: str, name: str, ticket: str, *, folder: Folder = "documents"
 ) -> UploadView:
-    """Say how the upload that was made with a ticket stands."""
+    """Say how the upload that was made with a ticket stands.
+
+    One that was replaced before it was read is `processing` for as long as its replacement is, or its sender would
+    go on to ask questions of a document that is not there yet.
+    """
     key = upload_key(collection, check_document_name(name), folder)
     document = find_document(services, collection, name, folder)
-    if upload := next((each for each in reversed(document.uploads) if each.ticket == ticket), None):
+    upload = next((each for each in reversed(document.uploads) if each.ticket == ticket), None)
+    if upload and (upload.status != "superseded" or upload.version):
         return UploadView.of(document, upload)
     head = services.uploads.head(key)
-    if head and head.metadata.get("ticket") == ticket:
+    if head and (stamp_of(head) != document.stamp or (document.latest and document.latest.status == "processing")):
         return UploadView(document=name, document_id=document.id, status="processing")
+    if upload:
+        return UploadView.of(document, upload)
     reason = "The file is not in the bucket: it was never sent, or was replaced or deleted before it was read."
     return UploadView(document=name, document_id=document.id, status="superseded" if head else "deleted", reason=reason)
 
 
 def list_documents(
-    services: Services, collection: str, *, folder: Folder = "documents", limit: int, cursor: str | None
+    services: Services,
+    collection: str,
+    *,
+    folder: Folder = "documents",
+    deleted: bool = False,
+    limit: int,
+    cursor: str | None,
 ) -> Page[DocumentView]:
+    """List what is in the bucket, or with `deleted`, what has left it and has not been purged."""
     page = services.records.page(Document, folder_partition(collection, folder), limit=limit, cursor=cursor)
-    return Page(items=[DocumentView.of_document(each) for each in page.items if each.stamp], next=page.next)
+    wanted = [each for each in page.items if (each.versions and not each.stamp if deleted else each.stamp)]
+    return Page(items=[DocumentView.of_document(each) for each in wanted], next=page.next)
 
 
 def get_document(services: Services, collection: str, identifier: str) -> Document:

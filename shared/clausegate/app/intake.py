@@ -79,14 +79,18 @@ def sync(
     changed = bool(gone) and max(gone) >= document.floor
     if changed:
         document.retire(before=max(gone) + 1, status="deleted", reason=DELETED)
-    stamp = f"{head.etag} {head.modified.isoformat()} {head.metadata.get('ticket', '')}"
-    if stamp != document.stamp:
-        document.stamp = stamp
+    if stamp_of(head) != document.stamp:
+        document.stamp = stamp_of(head)
         commit(services, document, *_register(services, document, head))
     elif changed:
         commit(services, document)
     elif document.latest and (row := services.records.get(OpenJob, collection, document.latest.id)) and row.execution:
         services.workflow.start(row.job, name=row.execution)  # An earlier try may have died just before this.
+
+
+def stamp_of(head: Head) -> str:
+    """Tell one upload from the next, even if their bytes are the same."""
+    return f"{head.etag} {head.modified.isoformat()} {head.metadata.get('ticket', '')}"
 
 
 def _register(services: Services, document: Document, head: Head) -> list[OpenJob]:
@@ -98,10 +102,16 @@ def _register(services: Services, document: Document, head: Head) -> list[OpenJo
         etag=head.etag,
         ticket=head.metadata.get("ticket"),
         role=document.role,
-        supersedes=head.metadata.get("supersedes"),
+        supersedes=head.metadata.get("supersedes") or None,
         metadata={name: value for name, value in head.metadata.items() if name in _KEPT_METADATA and value},
     )
     document.add(upload)
+    if upload.supersedes and document.folder == "documents" and upload.supersedes != document.name:
+        replaced = find_document(services, document.collection, upload.supersedes)
+        if not replaced.uploads:
+            upload.status, upload.reason = "rejected", f"There is no document named {upload.supersedes!r} to supersede."
+            return []
+        upload.role = upload.role or replaced.role
     if role := head.metadata.get("role"):
         if role not in get_args(Role):
             upload.status, upload.reason = "rejected", f"The role {role[:40]!r} is not one of {get_args(Role)}."

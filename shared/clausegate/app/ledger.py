@@ -43,6 +43,17 @@ def find_document(services: Services, collection: str, name: str, folder: Folder
     return services.records.get(Document, blank.partition, blank.id) or blank
 
 
+def find_successor(services: Services, collection: str, name: str | None) -> Document | None:
+    """Follow `--supersedes` from name to name, to the document that is live."""
+    seen = set()
+    while name is not None and name not in seen:
+        seen.add(name)
+        if (document := find_document(services, collection, name)).live:
+            return document
+        name = document.successor
+    return None
+
+
 def job_document(services: Services, job: Job) -> Document | None:
     folder: Folder = next((each for each, kind in FILE_JOBS.items() if kind == job.kind), "documents")
     return services.records.get(Document, folder_partition(job.collection, folder), str(job.document_id))

@@ -5,6 +5,7 @@ import uuid
 from clausegate.app.clause_rows import load_clauses
 from clausegate.app.ledger import commit
 from clausegate.app.retrying import retried
+from clausegate.app.staleness import History
 from clausegate.app.waiting import wait_for
 from clausegate.app.wiring import Services
 from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError
@@ -81,12 +82,15 @@ def get_proposal(services: Services, collection: str, identifier: str, *, wait: 
 def view(services: Services, proposal: Proposal) -> ProposalView:
     response = services.records.get(Response, proposal.collection, proposal.id) if proposal.assessment else None
     axes = proposal.assessment.axis_scores if proposal.assessment else {}
+    changes = History(services, proposal.collection).changes(response) if response else []
     return ProposalView(
         **dict(proposal),
         not_assessed=[name for name, axis in axes.items() if not axis.measured],
         clauses=[ClauseView.of(clause) for clause in load_clauses(services.records, response)] if response else [],
         unsearched=list(response.unsearched) if response else [],
         unsearched_reasons=response.unsearched if response else {},
+        changes=changes,
+        stale=any(change.quotes_gone for change in changes),
     )
 
 

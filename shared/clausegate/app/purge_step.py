@@ -6,7 +6,7 @@ Its name, the hashes of its versions and the decisions on them stay, as the reco
 from collections.abc import Set
 from typing import get_args
 
-from clausegate.app.keys import filled_key, version_prefixes
+from clausegate.app.keys import filled_key, upload_key, version_prefixes
 from clausegate.app.ledger import commit, job_document
 from clausegate.app.packs import pack_key
 from clausegate.app.retrying import retried
@@ -34,14 +34,14 @@ def purge(services: Services, job: Job) -> Job:
         for folder in get_args(Folder)
         for each in services.records.query(Document, folder_partition(job.collection, folder))
     ]
-    shared = {
-        version for each in files if (each.folder, each.id) != ("documents", document.id) for version in each.versions
-    }
-    for version in versions - shared:  # The same bytes under another name are that document's too.
+    # The same bytes under another name are that document's too.
+    others = [each for each in files if each.partition != document.partition or each.id != document.id]
+    sharers = [each for each in others if versions.intersection(each.versions)]
+    for version in versions.difference(*(each.versions for each in sharers)):
         _erase_version(services, job.collection, version)
     for review in services.records.query(Review, job.collection):
         if review.job.kind == "document" and review.job.document_id == document.id and review.status != "open":
-            review.preview = ""
+            review.preview, review.anomalies = "", []
             services.records.save(review)
     for response in services.records.each(Response, job.collection):
         if response.cited.get(document.name) in versions:
@@ -50,8 +50,8 @@ def purge(services: Services, job: Job) -> Job:
         raise BusyError("A questionnaire that may quote the document is still being filled.")
     for questionnaire in files:
         _withdraw_filled(services, questionnaire, document.name)
-    _forget(services, job, versions)
-    logger.info("Purged a document", versions=len(versions), kept_for_other_names=len(versions & shared))
+    _forget(services, job, versions, kept_as=sorted(each.name for each in sharers))
+    logger.info("Purged a document", versions=len(versions), other_names=len(sharers))
     return job.stepped(done=True)
 
 
@@ -63,19 +63,27 @@ def _erase_version(services: Services, collection: str, version: str) -> None:
 
 
 def _withdraw_filled(services: Services, questionnaire: Document, name: str) -> None:
-    upload = questionnaire.live
+    """A filled file outlives the upload that it came from, and may itself have been uploaded to be filled again."""
+    collection, latest = questionnaire.collection, questionnaire.latest
+    if latest and latest.filling and name in latest.filling.carried:
+        services.uploads.delete(upload_key(collection, questionnaire.name, "questionnaires"))
+    upload = questionnaire.live or next(
+        (each for each in reversed(questionnaire.uploads) if each.filling and each.filling.rows), None
+    )
     if upload and upload.filling and name in upload.filling.cited:
-        services.uploads.delete(filled_key(questionnaire.collection, questionnaire.name))
+        services.uploads.delete(filled_key(collection, questionnaire.name))
         upload.status, upload.reason = "deleted", f"The filled file quoted {name}, which was purged. Fill it again."
         commit(services, questionnaire)
 
 
 @retried
-def _forget(services: Services, job: Job, versions: Set[str]) -> None:
+def _forget(services: Services, job: Job, versions: Set[str], *, kept_as: list[str]) -> None:
+    named = ", ".join(kept_as[:5]) + (f" and {len(kept_as) - 5} more" if len(kept_as) > 5 else "")
+    kept = f" The same file is still stored as {named}. Purge that too, to erase it." if kept_as else ""
     if document := job_document(services, job):
         wanted = {upload.version for upload in document.uploads if upload.order >= document.floor}
         document.versions = [version for version in document.versions if version not in versions - wanted]
         for upload in document.uploads:
             if upload.order < document.floor:
-                upload.reason = "The document was purged."
+                upload.reason = f"The document was purged.{kept}"
         commit(services, document, ends=job)

@@ -14,13 +14,13 @@ from clausegate.app.retrying import retried
 from clausegate.app.telemetry import count
 from clausegate.app.wiring import Services
 from clausegate.core.answers import Question, Source
-from clausegate.core.documents import Filling
+from clausegate.core.documents import Document, Filling
 from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError, UnreadableError, explain
 from clausegate.core.jobs import Job
 from clausegate.core.names import stable_id
 from clausegate.core.requests import AskRequest
 from clausegate.core.responses import Response
-from clausegate.reading.questionnaire import Filled, find_questions, write_answers
+from clausegate.reading.questionnaire import DIFFERS, Filled, find_questions, read_drafts, write_answers
 
 ROWS_PER_WRITE = 50
 _STATUS = {"answered": "draft", "partial": "draft, partly answered", "no_evidence": "no evidence"}
@@ -43,15 +43,17 @@ def fill(services: Services, event: dict[str, Any]) -> dict[str, Any]:
         return _refuse(services, job, str(error)).model_dump(exclude_none=True)
     if job.step == 0:
         ids = _store_questions(services, job, questions)
-        _note(services, job, Filling(questions=len(ids)), version=hashlib.sha256(data).hexdigest())
+        carried = _named(services, job, [source for source, _ in read_drafts(data, name=file.name, column=column)])
+        _note(services, job, Filling(questions=len(ids), carried=carried), version=hashlib.sha256(data).hexdigest())
         return job.stepped(done=False).model_dump(exclude_none=True) | {"questions": ids}
-    cited: set[str] = set()
+    carried = upload.filling.carried if upload.filling else []
+    cited = set(carried)
     filled = {question: _filled(services, job, question, cited) for question in dict.fromkeys(questions)}
-    services.uploads.put(
-        filled_key(job.collection, file.name), write_answers(data, filled, name=file.name, column=column)
-    )
-    rows = Counter(filled[question].status.partition(":")[0] for question in questions)
-    _note(services, job, Filling(questions=len(filled), rows=rows, cited=sorted(cited)), version=upload.version)
+    output = write_answers(data, filled, name=file.name, column=column)
+    services.uploads.put(filled_key(job.collection, file.name), output)
+    rows = Counter(_kind(status) for _, status in read_drafts(output, name=file.name, column=column))
+    filling = Filling(questions=len(filled), rows=rows, cited=sorted(cited), carried=carried)
+    _note(services, job, filling, version=upload.version)
     count("QuestionnaireRows", len(questions))
     return job.stepped(done=True).model_dump(exclude_none=True)
 
@@ -90,6 +92,20 @@ def _filled(services: Services, job: Job, question: str, cited: set[str]) -> Fil
 
 def _place(source: Source) -> str:
     return f"{source.document}{f' ({source.role})' if source.role else ''}, {source.locator}"
+
+
+def _named(services: Services, job: Job, sources: list[str]) -> list[str]:
+    """Find the documents, deleted ones too, that these cells name in the form of `_place`."""
+    text = " ".join(" ".join(sources).split())
+    names = [document.name for document in services.records.query(Document, job.collection)] if text else []
+    return [name for name in names if any(f"] {' '.join(name.split())}{after}" in text for after in (",", " ("))]
+
+
+def _kind(status: str) -> str:
+    """Name a row for the summary. A person may have typed anything into its status."""
+    if status.endswith(DIFFERS):
+        return DIFFERS
+    return kind if (kind := status.partition(":")[0]) in (*_STATUS.values(), "failed") else "kept"
 
 
 def _answer_id(job: Job, question: str) -> str:

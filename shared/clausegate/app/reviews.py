@@ -1,8 +1,10 @@
 """Putting a person in the loop: the execution waits on a task token, and the first decision wins."""
 
+import json
 from dataclasses import dataclass
 
 from clausegate.adapters.messaging import announce
+from clausegate.app.keys import report_key
 from clausegate.app.ledger import commit, drop, find_upload
 from clausegate.app.proposals import get_proposal
 from clausegate.app.readings import upload_reading
@@ -27,6 +29,7 @@ class _Held:
     subject: str
     reason: str
     preview: str
+    anomalies: tuple[str, ...] = ()
 
 
 @retried
@@ -48,6 +51,7 @@ def open_review(services: Services, job: Job, *, token: str, execution: str) -> 
         subject=held.subject,
         reason=held.reason,
         preview=held.preview[:PREVIEW_CHARACTERS],
+        anomalies=list(held.anomalies),
     )
     review.token, review.execution = token, execution
     commit(services, held.record, review, ends=job)
@@ -121,10 +125,15 @@ def _hold(services: Services, job: Job) -> _Held | None:
     if not (found := find_upload(services, job, "processing", "held")):
         return None
     document, upload = found
-    upload.status, upload.review_id = "held", review_id(job)
-    upload.reason = str((upload.gate_decision or {}).get("rationale"))
+    document.hold(upload)
+    if upload.status != "held":
+        commit(services, document)
+        return None
+    upload.review_id, upload.reason = review_id(job), str((upload.gate_decision or {}).get("rationale"))
     reading = upload_reading(services, document, upload)
-    return _Held(document, document.name, upload.reason, reading.text)
+    report = services.derived.get(report_key(job.collection, str(upload.version), upload.id))
+    anomalies = json.loads(report)["schema_map"]["anomalies"] if report else ()
+    return _Held(document, document.name, upload.reason, reading.text, tuple(anomalies))
 
 
 def _hold_proposal(services: Services, job: Job) -> _Held | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from clausegate.app.catalog import Catalog
 from clausegate.app.clause_rows import load_clauses
-from clausegate.app.ledger import find_document
+from clausegate.app.ledger import find_successor
 from clausegate.app.readings import upload_reading
 from clausegate.app.wiring import Services
 from clausegate.core.documents import Document
@@ -42,7 +42,7 @@ class History:
         if name in response.purged:
             return Change(document=name, status="purged", quotes_gone=len(quotes))
         if name not in self._successors:
-            self._successors[name] = self._successor(name)
+            self._successors[name] = find_successor(self._services, self._collection, name)
         if (successor := self._successors[name]) is None or successor.live is None:
             return Change(document=name, status="deleted", quotes_gone=len(quotes))
         if (successor.name, successor.live.version) == (name, response.cited[name]):
@@ -51,16 +51,6 @@ class History:
             self._texts[successor.name] = _spaced(upload_reading(self._services, successor, successor.live).text)
         gone = sum(_spaced(quote) not in self._texts[successor.name] for quote in quotes)
         return Change(document=name, status="superseded", replaced_by=successor.name, quotes_gone=gone)
-
-    def _successor(self, name: str | None) -> Document | None:
-        """Follow `--supersedes` from name to name, to the document that is live."""
-        seen = set()
-        while name is not None and name not in seen:
-            seen.add(name)
-            if (document := find_document(self._services, self._collection, name)).live:
-                return document
-            name = document.successor
-        return None
 
 
 def _spaced(text: str) -> str:

@@ -10,7 +10,7 @@ from rich.text import Text
 from clausegate.adapters.onnx.catalog import ROLES
 from clausegate.cli.ask import WAIT_SECONDS
 from clausegate.cli.batch import BatchOption, Line
-from clausegate.cli.citations import ClausePrinter, show_unsearched
+from clausegate.cli.citations import ClausePrinter, show_changes, show_unsearched
 from clausegate.cli.client import Client, Json
 from clausegate.cli.connection import CollectionOption, StackOption, connect
 from clausegate.cli.ingest import describe_upload
@@ -55,6 +55,8 @@ def assess(
     with connect(stack, collection, models=ROLES, warm=["sentinel", "controller"]) as client:
 
         def work(line: Line) -> Json:
+            if isinstance(revised := line.get("parent") or parent, str):
+                line = line | {"parent": find_by_id(client, "proposals", revised)}
             if file:
                 proposal = _assess_file(client, file.name, data, line)
             else:
@@ -141,6 +143,7 @@ def _show(proposal: Json) -> None:
     if proposal["decision"] in ("accept", "human_review") and not proposal["clauses"]:
         out.print("No clause of the documents was found to bear on it.\n", style="dim")
     show_unsearched(proposal["unsearched_reasons"])
+    show_changes(proposal["changes"])
     hint = (
         f" · decide with `clausegate review approve {proposal['review_id'][:8]}`, or decline"
         if proposal["status"] == "held"

@@ -74,11 +74,15 @@ def show_ending(answer: Json) -> None:
     if scope := answer["document"] or (answer["role"] and f"documents of role {answer['role']}"):
         out.print(safe(f"Searched only {scope}."), style="dim")
     show_unsearched(answer["unsearched_reasons"])
-    for change in answer["changes"]:
-        out.print(safe(describe_change(change)), style="bold red" if change["quotes_gone"] else "yellow")
+    show_changes(answer["changes"])
     if answer["fallback_reason"]:
         out.print(safe(f"Answered without the LLM: {answer['fallback_reason']}"), style="yellow")
     out.print(f"{answer['status'].replace('_', ' ')} · {answer['path']} path · {answer['id']}", style="dim")
+
+
+def show_changes(changes: Sequence[Json]) -> None:
+    for change in changes:
+        out.print(safe(describe_change(change)), style="bold red" if change["quotes_gone"] else "yellow")
 
 
 def describe_change(change: Json) -> str:

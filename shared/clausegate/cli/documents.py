@@ -10,7 +10,6 @@ from clausegate.cli.jobs import await_jobs
 from clausegate.cli.terminal import JsonOption, emit, out, safe, show_table
 from clausegate.core.documents import document_id
 from clausegate.core.errors import ClausegateError, NotFoundError
-from clausegate.core.names import check_document_name
 
 app = typer.Typer(help="List, show, delete and purge documents.")
 NameArgument = Annotated[str, typer.Argument(help="The document's name, as `list` shows it.")]
@@ -18,17 +17,23 @@ NameArgument = Annotated[str, typer.Argument(help="The document's name, as `list
 
 @app.command("list")
 def list_documents(
-    collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
+    deleted: Annotated[bool, typer.Option("--deleted", help="List those that are deleted, but not purged.")] = False,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """List the documents, with how the newest upload of each stands."""
     with connect(stack, collection) as client:
-        documents = sorted(client.pages("documents"), key=lambda document: document["document"])
+        documents = sorted(
+            client.pages("documents", deleted=deleted or None), key=lambda document: document["document"]
+        )
     if as_json:
         return emit(*documents)
     rows = [
         (each["document"], each["status"], each["role"], _version(each["live"]), each["reason"]) for each in documents
     ]
-    show_table(("Document", "Status", "Role", "Searched", ""), rows, empty=f"The collection {collection!r} is empty.")
+    empty = "No deleted document is still stored." if deleted else f"The collection {collection!r} is empty."
+    show_table(("Document", "Status", "Role", "Searched", ""), rows, empty=empty)
 
 
 @app.command()
@@ -47,7 +52,7 @@ def show(
             _version(each),
             each["status"],
             each["role"],
-            each["reason"] or (each["gate_decision"] or {}).get("rationale"),
+            _remark(each),
         )
         for each in document["uploads"]
     ]
@@ -75,16 +80,27 @@ def purge(
         job = _call(client, "POST", name, "/purge")
         if failed := await_jobs(client, {job["id"]}):
             raise ClausegateError(f"The purge did not finish: {failed[job['id']]['error']} Run it again.")
+        reason = _call(client, "GET", name)["reason"]
     if as_json:
-        return emit({"document": name, "status": "purged"})
-    out.print(safe(f"Purged {name}."))
+        return emit({"document": name, "status": "purged", "reason": reason})
+    out.print(safe(f"{name}: {reason or 'Its earlier versions were purged.'}"), soft_wrap=True)
 
 
 def _call(client: Client, method: str, name: str, action: str = "") -> Json:
+    # A name that came by S3 can be one that an upload would refuse, so any is looked for.
+    safe_name = name.encode(errors="replace").decode()
     try:
-        return client.call(method, f"documents/{document_id(check_document_name(name))}{action}")
+        return client.call(method, f"documents/{document_id(safe_name)}{action}")
     except NotFoundError as error:
         raise NotFoundError(f"The collection {client.collection!r} has no document named {name!r}.") from error
+
+
+def _remark(upload: Json) -> str | None:
+    gate = upload["gate_decision"] or {}
+    if upload["reason"] is None and upload["status"] == "accepted" and gate.get("conditional_flags"):
+        return f"Let in despite: {'; '.join(gate['conditional_flags'])}"
+    remark: str | None = upload["reason"] or gate.get("rationale")
+    return remark
 
 
 def _version(upload: Json | None) -> str:

@@ -8,6 +8,7 @@ import typer
 from clausegate.adapters.onnx.catalog import ROLES
 from clausegate.cli.client import Client, Json, ticks
 from clausegate.cli.connection import CollectionOption, StackOption, connect
+from clausegate.cli.requests import find_by_id
 from clausegate.cli.terminal import JsonOption, emit, out, safe, show_table
 from clausegate.core.errors import InvalidInputError
 
@@ -27,7 +28,7 @@ def list_jobs(collection: CollectionOption = "default", stack: StackOption = Non
 
 @app.command()
 def retry(
-    job: Annotated[str | None, typer.Argument(help="A job's id.", show_default=False)] = None,
+    job: Annotated[str | None, typer.Argument(help="A job's id, or the start of it.", show_default=False)] = None,
     everything: Annotated[bool, typer.Option("--all", help="Retry every failed job.")] = False,
     collection: CollectionOption = "default",
     stack: StackOption = None,
@@ -37,7 +38,9 @@ def retry(
     if (job is None) != everything:
         raise InvalidInputError("Give either a job's id or --all.")
     with connect(stack, collection, models=ROLES) as client:
-        chosen = [job] if job else [each["id"] for each in client.pages("jobs", status="failed")]
+        chosen = (
+            [find_by_id(client, "jobs", job)] if job else [each["id"] for each in client.pages("jobs", status="failed")]
+        )
         started = {each: client.post(f"jobs/{each}/retry") for each in chosen}
         left = await_jobs(client, started.keys())
     results = [left.get(identifier, each | {"status": "done"}) for identifier, each in started.items()]

@@ -1,6 +1,7 @@
 """`clausegate receipt` and `clausegate check-receipt`."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -70,9 +71,9 @@ def check_receipt(
         raise InvalidInputError(
             f"{receipt} is not a receipt that this release can read: {explain(error)[:200]}"
         ) from error
-    check = use_case.check_receipt(
-        found, ((name, read_file(path)) for name, path in (find_files(files) if files else []))
-    )
+    skipped: list[str] = []
+    check = use_case.check_receipt(found, _readable(files or [], skipped))
+    check.notes += skipped
     if page and text.strip() != render_receipt(found).strip():
         check.ok = False
         check.mismatches.append("What the page shows differs from the receipt inside it: the page was edited.")
@@ -86,3 +87,14 @@ def check_receipt(
         out.print(safe("\n".join([*check.notes, check.limits])), style="dim")
     if not check.ok:
         raise typer.Exit(1)
+
+
+def _readable(paths: list[Path], skipped: list[str]) -> Iterator[tuple[str, bytes]]:
+    """A folder may hold things that cannot be read. If a cited file is among them, the check finds it missing."""
+    for name, path in find_files(paths) if paths else []:
+        try:
+            yield name, read_file(path)
+        except InvalidInputError:
+            if path in paths:
+                raise
+            skipped.append(f"Skipped {path}, which is not a file that can be read.")

@@ -1,5 +1,6 @@
 """A command that takes one request from its arguments, or many from `--batch`."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from clausegate.cli.batch import Line, read_batch, run_batch
 from clausegate.cli.client import Client, Json
 from clausegate.cli.terminal import emit
 from clausegate.core.errors import InvalidInputError, NotFoundError, explain
+from clausegate.core.names import ID_PATTERN
 
 
 def request_lines(shape: type[BaseModel], field: str, options: Json, batch: Path | None) -> list[Line]:
@@ -49,7 +51,7 @@ def run_requests(lines: list[Line], work: Callable[[Line], Json], *, batch: Path
 
 def find_by_id(client: Client, listing: str, given: str) -> str:
     """Give the whole id of the one item of a list, such as "answers", whose id begins as given."""
-    if len(given) == 36:
+    if re.fullmatch(ID_PATTERN, given):
         return given
     found = [item["id"] for item in client.pages(listing) if given and item["id"].startswith(given)]
     if len(found) > 1:

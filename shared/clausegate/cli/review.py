@@ -110,7 +110,7 @@ def _find(client: Client, which: str) -> Json:
 
 def _show(review: Json, preview: str) -> None:
     out.print(Text.assemble((review["id"][:8], "cyan"), "  ", (safe(review["subject"]), "bold"), f"  {review['kind']}"))
-    lines = Text(safe(review["reason"]), "yellow")
+    lines = Text(safe("\n".join([review["reason"], *review["anomalies"]])), "yellow")
     if review["status"] != "open":
         who = f" by {review['decided_by']}" if review["decided_by"] else ""
         lines.append(

@@ -41,9 +41,9 @@ def ingest_files(
             else:
                 tickets.append(_send(client, name, path, {"role": role, "supersedes": supersedes}))
         for (name, _), ticket in zip(files, tickets, strict=True):
-            upload = ticket["unchanged"] or follow(client, name, ticket["ticket"])
-            unchanged = bool(ticket["unchanged"]) and upload["status"] in ("accepted", "held")
-            if approve and upload["status"] == "held":
+            upload = ticket["unchanged"] or _outcome(client, name, ticket)
+            unchanged = bool(ticket["unchanged"] and upload.get("version"))
+            while approve and upload["status"] == "held":  # Another sender's copy may take its place in the queue.
                 upload, unchanged = _approve(client, upload), False
             advance()
             yield upload | {"unchanged": unchanged}
@@ -124,7 +124,16 @@ def _send(client: Client, name: str, path: Path, options: Json) -> Json:
         return _refused(name, "rejected", str(error))
     if ticket["url"]:
         client.put_file(ticket, data)
-    return ticket
+    return ticket | {"sha256": request["sha256"]}
+
+
+def _outcome(client: Client, name: str, ticket: Json) -> Json:
+    """Follow an upload. If another sender's copy of the same file overtook it, that one's outcome is its own."""
+    upload = follow(client, name, ticket["ticket"])
+    if upload["status"] != "superseded":
+        return upload
+    newest: Json = client.get(f"documents/{upload['document_id']}")["uploads"][0]
+    return newest if newest["version"] == ticket["sha256"] and newest["status"] != "processing" else upload
 
 
 def _refused(name: str, status: str, reason: str) -> Json:
@@ -137,4 +146,4 @@ def _approve(client: Client, upload: Json) -> Json:
         client.post(f"reviews/{upload['review_id']}/decision", decision)
     document = settled_version(client, upload["document_id"], upload["review_id"])
     same = (each for each in document["uploads"] if each["version"] == upload["version"])
-    return next(same, upload)
+    return next(same, upload | {"status": "superseded"})

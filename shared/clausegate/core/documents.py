@@ -37,6 +37,7 @@ class Filling(BaseModel):
     questions: int  # Distinct ones.
     rows: dict[str, int] = {}  # How many rows ended in each status.
     cited: list[str] = []  # The documents that the filled file quotes, for a purge to find.
+    carried: list[str] = []  # Those that the uploaded file quotes, from an earlier fill.
 
 
 class Upload(BaseModel):
@@ -58,6 +59,13 @@ class Upload(BaseModel):
     fingerprints: dict[str, str] = {}
     segment: str | None = None
     filling: Filling | None = None
+
+    @property
+    def declined(self) -> bool:
+        """Whether a person rejected it, and not the gate."""
+        return (
+            self.status == "rejected" and (self.gate_decision or {}).get("decision") != "reject" and bool(self.version)
+        )
 
 
 class Document(Record):
@@ -117,6 +125,12 @@ class Document(Record):
         for old in self.uploads[:-KEPT_UPLOADS]:
             if old.status != "accepted":
                 old.status = "superseded"
+
+    def hold(self, upload: Upload) -> None:
+        """Make an upload wait for a person. Of several that wait, only the newest is still worth a decision."""
+        upload.status = "held"
+        for older in [each for each in self.uploads if each.status == "held"][:-1]:
+            older.status, older.reason = "superseded", "A newer upload waits for review."
 
     def publish(self, upload: Upload) -> None:
         """Make an upload the live one."""

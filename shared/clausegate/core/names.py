@@ -8,6 +8,7 @@ from clausegate.core.errors import InvalidInputError
 
 _COLLECTION = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,62}")
 _NAMESPACE = uuid.UUID("5d1f0c52-7a43-4d0e-9a53-0c1a05e6a7e1")
+ID_PATTERN = r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$"
 MAX_NAME_BYTES = 900  # An S3 key holds 1,024, and the folder and collection come first.
 
 

@@ -42,7 +42,7 @@ class FileRequest(Request):
 
 
 class UploadRequest(FileRequest):
-    role: Role | None = Field(None, description="Left out, the role of the document's last upload is kept.")
+    role: Role | None = Field(None, description="Left out, it is that of the version that this replaces.")
     supersedes: str | None = Field(None, description="A document of another name that this one replaces.")
     sha256: str | None = Field(None, pattern="^[0-9a-f]{64}$", description="Lets an unchanged file skip the upload.")
 

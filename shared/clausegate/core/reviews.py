@@ -16,6 +16,7 @@ class Review(Record):
     job: Job
     subject: str
     reason: str
+    anomalies: list[str] = []  # What the gate found amiss in a document.
     preview: str
     status: ReviewStatus = "open"
     token: str | None = None

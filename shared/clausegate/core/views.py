@@ -147,6 +147,7 @@ class ReviewView(BaseModel):
     subject_id: str
     status: ReviewStatus
     reason: str
+    anomalies: list[str]
     preview: str
     created_at: datetime
     decided_by: str | None
@@ -217,6 +218,8 @@ class ProposalView(ProposalSummary):
     clauses: list[ClauseView]
     unsearched: list[str]
     unsearched_reasons: dict[str, str]
+    changes: list[Change]
+    stale: bool  # Whether a quote is gone.
     review_id: str | None
     error: str | None
 

@@ -18,6 +18,7 @@ from clausegate.gate.values import placeholders
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _BLANK_WEIGHT = 100  # In characters: a blank in a form stands for about a sentence that is missing.
+_LEAST_BLANK_WEIGHT = 20  # Among filled cells it stands for one like them, but for no less than a few words.
 _DOMINANT = 0.8  # The share of the text that gives a document its structural pattern.
 # The schema map travels in a workflow state of 256 KiB. Everything is measured, but only this much is listed.
 _LISTED_ENTITIES, _LISTED_FIELDS, _LISTED_CHARS = 10, 24, 40
@@ -92,14 +93,15 @@ def _measure_column(column: Column, table: Table) -> _Measured:
     unlabelled = not column.label and not any(
         other.counts["text"] or other.counts["identifier"] for other in islice(table.columns.values(), 4)
     )
+    real = [value for value, kind in column.types.items() if kind not in ("blank", "placeholder")]
+    usual = label + sum(map(len, real)) / len(real) if real else _BLANK_WEIGHT
     for value, times in Counter(column.values.values()).items():
         kind = column.types[value]
         if kind == "placeholder" or (kind == "blank" and asked):
-            weight += times * _BLANK_WEIGHT
+            weight += times * min(max(usual, _LEAST_BLANK_WEIGHT), _BLANK_WEIGHT)
         elif value:
             weight += times * (len(value) + label)
             sound += 0 if unlabelled or column.misfits(kind) else times * (len(value) + label)
-    real = [value for value, kind in column.types.items() if kind not in ("blank", "placeholder")]
     # Names and codes are not language, so only values of several words are judged as such.
     phrases = " ".join(value for value in real if value.count(" ") > 2 or not value.isascii())
     sound *= 1 - (1 - legibility(phrases)) * min(1.0, len(phrases) / max(1, sum(map(len, real))))

@@ -81,9 +81,7 @@ def test_a_purge_leaves_no_word_of_any_version_anywhere(world, monkeypatch):
     world.ingest("a.md", f"# Zebra\n\n{RULE}")
     cited, other = world.ask(QUESTION), world.ask("Where must visitors sign the register?")
     world.propose("The supplier must give 30 days of notice.")
-    job = world.invoke("questionnaire", world.upload("q.csv", f"Question\n{QUESTION}\n", folder="questionnaires"))
-    world.repeat("controller", {"kind": "question", "collection": "default", "id": job["questions"][0]})
-    world.invoke("questionnaire", job)
+    world.fill("q.csv", f"Question\n{QUESTION}\n")
     world.hold(world.upload("a.md", RULE.replace("30", "60")))
     assert everything_stored(world).lower().count("zebra") > 10
     assert purge(world)["done"]
@@ -112,3 +110,39 @@ def test_a_purge_spares_the_same_bytes_under_another_name(world):
     purge(world)
     world.restart()
     assert world.ask(QUESTION)["clauses"][0]["sources"][0]["document"] == "copy.md"
+
+
+def test_a_purge_names_a_deleted_copy_that_keeps_the_file_and_the_copy_can_be_listed(world):
+    for name in ("a.md", "copy.md"):
+        world.ingest(name, RULE)
+    world.api("DELETE", f"documents/{document_id('copy.md')}")
+    purge(world)
+    assert "still stored as copy.md" in world.document("a.md")["reason"]
+    assert [each["document"] for each in world.get("documents", deleted="true")["items"]] == ["copy.md"]
+    world.api("POST", f"documents/{document_id('copy.md')}/purge")
+    world.invoke("purge", world.last_job())
+    assert world.get("documents", deleted="true")["items"] == []
+    assert "zebra" not in everything_stored(world)
+
+
+def test_a_purge_reaches_quotes_that_a_second_fill_kept_and_a_filled_file_whose_input_is_gone(world):
+    world.ingest("a.md", RULE, role="vendor")
+    world.ingest("b.md", "Visitors must sign the register at reception.")
+    filled = world.fill("first.csv", f"Question\n{QUESTION}\n")
+    world.s3.delete_object(Bucket="uploads", Key="questionnaires/default/first.csv")
+    world.notice("questionnaires/default/first.csv", "deleted")
+    world.api("DELETE", PATH)
+    assert b"zebra" in world.fill("again.csv", filled)
+    world.fill("other.csv", "Question\nWhere must visitors sign the register?\n")
+    purge(world)
+    assert "zebra" not in everything_stored(world)
+    assert world.services.uploads.keys("filled/") == ["filled/default/other.csv"]
+
+
+def test_an_assessment_is_marked_when_a_document_that_it_cites_is_deleted(world):
+    world.ingest("a.md", RULE)
+    proposal = world.propose(RULE)
+    assert (len(proposal["clauses"]), proposal["stale"]) == (1, False)
+    world.api("DELETE", PATH)
+    later = world.get(f"proposals/{proposal['id']}")
+    assert ([change["status"] for change in later["changes"]], later["stale"]) == (["deleted"], True)

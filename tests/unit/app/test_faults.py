@@ -19,7 +19,7 @@ class Killed(BaseException):
 
 
 def inject(world, fault):
-    """Strike once at each kind of call to each table or object in an invocation, and invoke again as the workflow would."""
+    """Strike once at each kind of call to each table or object in an invocation, and retry as the workflow does."""
     invoke, events, seen, struck = world.invoke, world.services.aws.session.events, set(), Counter()
 
     def name_call(params, context, **_):

@@ -1,5 +1,7 @@
 """Which version of a document answers, whatever the order in which things happen."""
 
+import hashlib
+
 import pytest
 
 from clausegate.app import index_step
@@ -178,3 +180,54 @@ def test_a_role_is_shown_on_sources_kept_by_later_uploads_and_narrows_a_question
     answer = world.ask(QUESTION, role="ours")
     assert [(s["document"], s["role"]) for c in answer["clauses"] for s in c["sources"]] == [("ours.md", "ours")]
     assert "90 days" not in quotes(answer)
+
+
+def sent_again(world, name, text, **options):
+    request = {"name": name, "sha256": hashlib.sha256(text.encode()).hexdigest(), **options}
+    return world.api("POST", "documents", request)[1]
+
+
+def test_a_superseded_file_that_is_sent_again_stays_out_while_its_successor_is_live(world):
+    world.ingest("2025.md", contract(30))
+    world.ingest("2026.md", contract(60), supersedes="2025.md")
+    assert sent_again(world, "2025.md", contract(30), role="ours")["unchanged"]["status"] == "superseded"
+    assert sent_again(world, "2025.md", contract(45))["url"]
+    assert sent_again(world, "2025.md", contract(30), supersedes="2026.md")["url"]
+    world.api("DELETE", f"documents/{document_id('2026.md')}")
+    assert sent_again(world, "2025.md", contract(30))["url"]
+
+
+def test_a_declined_file_that_is_sent_again_stays_declined_until_it_is_deleted(world):
+    review = world.hold(world.upload("a.md", contract(30)))
+    world.api("POST", f"reviews/{review['id']}/decision", {"decision": "decline"})
+    assert sent_again(world, "a.md", contract(30))["unchanged"]["status"] == "rejected"
+    world.api("DELETE", f"documents/{document_id('a.md')}")
+    assert sent_again(world, "a.md", contract(30))["url"]
+
+
+def test_a_file_that_the_gate_rejected_may_be_tried_again(world):
+    world.gate(world.upload("a.md", "[Fill in name]"))
+    assert world.document("a.md")["status"] == "rejected"
+    assert sent_again(world, "a.md", "[Fill in name]")["url"]
+
+
+def test_a_successor_takes_the_role_of_what_it_supersedes(world):
+    world.ingest("2025.md", contract(30), role="regulator")
+    world.ingest("2026.md", contract(60), supersedes="2025.md")
+    assert "60 days" in world.ask(QUESTION, role="regulator")["response"]
+
+
+def test_metadata_that_supersedes_an_unknown_name_rejects_the_upload(world):
+    world.ingest("2025.md", contract(30))
+    world.upload("2026.md", contract(60), supersedes="2025.docx")
+    document = world.document("2026.md")
+    assert document["status"] == "rejected"
+    assert "no document named '2025.docx'" in document["reason"]
+
+
+def test_an_upload_that_was_overwritten_unseen_is_not_settled_before_its_replacement(world):
+    lost = world.api("POST", "documents", {"name": "a.md"})[1]["ticket"]
+    job = world.gate(world.upload("a.md", contract(30)))
+    assert world.get(f"uploads/{lost}", name="a.md")["status"] == "processing"
+    world.repeat("indexing", job)
+    assert world.get(f"uploads/{lost}", name="a.md")["status"] == "superseded"

@@ -1,6 +1,7 @@
 import json
 
 import boto3
+import pytest
 
 from clausegate.core.documents import document_id
 from tests.world import CALLER
@@ -80,3 +81,20 @@ def test_on_review_proceed_goes_on_and_keeps_the_gates_own_decision(world, monke
     configure(world, monkeypatch, tmp_path, on_review="proceed")
     assert world.gate(world.upload("b.html", doubtful))["decision"] == "accept"
     assert world.document("b.html")["gate_decision"]["decision"] == "human_review"
+
+
+@pytest.mark.parametrize("late", [False, True])
+def test_of_two_versions_that_wait_only_the_newer_has_an_open_review(world, late):
+    older = world.gate(world.upload("a.md", TEXT))
+    jobs = [older, world.gate(world.upload("a.md", TEXT.replace("30", "60")))]
+    for job in reversed(jobs) if late else jobs:
+        world.hold(job)
+    [review] = world.get("reviews")["items"]
+    assert "60 days" in review["preview"]
+    assert [each["status"] for each in world.document("a.md")["uploads"]] == ["held", "superseded"]
+    assert world.get("jobs")["items"] == []
+
+
+def test_a_review_says_what_the_gate_found_amiss(world):
+    review = world.hold(world.upload("a.md", TEXT * 4 + "Notice goes to [Insert name] at the head office."))
+    assert review["anomalies"] == ["Placeholders left unfilled: 1, such as [Insert name]"]

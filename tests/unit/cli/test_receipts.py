@@ -76,3 +76,13 @@ def test_a_page_whose_visible_text_was_edited_fails(mismatches):
 def test_markup_is_text_on_the_page():
     page = render_receipt(receipt())
     assert ("<b>" in page, "<i>" in page, page.count("</script>")) == (False, False, 1)
+
+
+def test_a_broken_link_or_a_linked_folder_beside_the_files_does_not_stop_the_check(tmp_path):
+    (tmp_path / "receipt").write_text(receipt().model_dump_json())
+    (tmp_path / "a.txt").write_text(TEXT)
+    (tmp_path / "broken").symlink_to(tmp_path / "gone")
+    (tmp_path / "loop").symlink_to(tmp_path)
+    done = CliRunner().invoke(app, ["check-receipt", str(tmp_path / "receipt"), str(tmp_path), "--json"])
+    assert done.exit_code == 0
+    assert [note.startswith("Skipped") for note in json.loads(done.stdout)["notes"]] == [True, True]

@@ -133,3 +133,10 @@ def test_the_command_shows_the_decision_and_exits_1_on_reject(tmp_path, content,
     assert (plain.exit_code, as_json.exit_code) == (code, code)
     assert shown in plain.stdout
     assert json.loads(as_json.stdout)["text"] == content
+
+
+@pytest.mark.parametrize(("unfilled", "decision"), [(0, "accept"), (2, "human_review"), (8, "reject")])
+def test_an_unfilled_cell_weighs_like_its_neighbours_and_not_like_a_sentence(unfilled, decision):
+    records = ["Invoices", "Payroll records", "Audit logs", "Contracts", "Backups", "Visitor logs", "Tickets", "Emails"]
+    rows = [f"{name},{'TBD' if n < unfilled else f'{n + 1} years'},Finance" for n, name in enumerate(records)]
+    assert gated("\n".join(["Record,Kept for,Owner", *rows]), "a.csv").gate_decision.decision == decision

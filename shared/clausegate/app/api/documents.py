@@ -35,8 +35,13 @@ def follow_upload(
 
 
 @router.get(f"{PREFIX}/documents", summary="List documents")
-def list_documents(collection: str, limit: Limit = 100, cursor: Cursor = None) -> Page[DocumentView]:
-    return documents.list_documents(services(), collection, limit=limit, cursor=cursor)
+def list_documents(
+    collection: str,
+    deleted: Annotated[bool, Query(description="List those that are deleted, but not purged.")] = False,
+    limit: Limit = 100,
+    cursor: Cursor = None,
+) -> Page[DocumentView]:
+    return documents.list_documents(services(), collection, deleted=deleted, limit=limit, cursor=cursor)
 
 
 @router.get(f"{PREFIX}/documents/<document_id>", summary="Show a document and its recent uploads")

@@ -9,12 +9,12 @@ from clausegate.reading import limits
 from clausegate.reading.formats import recognise
 from clausegate.reading.questionnaire.columns import choose_columns
 from clausegate.reading.questionnaire.delimited import Delimited
-from clausegate.reading.questionnaire.drafts import Filled, Layout, lay_out, plan_changes, set_drafts_aside
+from clausegate.reading.questionnaire.drafts import DIFFERS, Filled, Layout, lay_out, plan_changes, set_drafts_aside
 
 if TYPE_CHECKING:
     from clausegate.reading.questionnaire.workbook import Workbook
 
-__all__ = ["MAX_QUESTIONS", "Filled", "find_questions", "write_answers"]
+__all__ = ["DIFFERS", "MAX_QUESTIONS", "Filled", "find_questions", "read_drafts", "write_answers"]
 
 MAX_QUESTIONS = 1000
 
@@ -33,6 +33,13 @@ def write_answers(data: bytes, filled: Mapping[str, Filled], *, name: str, colum
     with _refusing():
         file = _open(data, name)
         return file.write([(layout, plan_changes(layout, filled)) for layout in _layouts(file, column)])
+
+
+def read_drafts(data: bytes, *, name: str, column: str | None = None) -> list[tuple[str, str]]:
+    """Give the source and the status that stand beside each question. Both are empty where no fill has been."""
+    with _refusing():
+        rows = [layout.draft_cells(row) for layout in _layouts(_open(data, name), column) for row in layout.questions]
+    return [(source or "", status or "") for _, _, source, _, status in rows]
 
 
 def _open(data: bytes, name: str) -> "Workbook | Delimited":

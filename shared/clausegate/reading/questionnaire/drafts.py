@@ -15,11 +15,12 @@ from clausegate.reading.questionnaire.grid import Grid
 from clausegate.reading.questionnaire.rows import QuestionColumn
 
 HEADERS = ("Draft answer", "Draft quote", "Draft source", "Draft confidence", "Draft status")
+DIFFERS = "kept, but the evidence now differs"
 CELL_LIMIT = 32_767  # Excel's, in UTF-16 units.
 Changes: TypeAlias = dict[int, dict[int, str | float]]  # By row, then by column.
 
 _CUT = f" [cut: a cell holds at most {CELL_LIMIT:,} characters]"
-_DIFFERS = "; kept, but the evidence now differs"
+_DIFFERS = f"; {DIFFERS}"
 _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _GAP = re.compile(r"no evidence|failed(?:: .*)?", re.S)
@@ -46,6 +47,10 @@ class Layout:
     header: int | None  # None when the first row is already a question.
     targets: list[int]  # The columns, in the order of HEADERS.
     added: list[int]  # Those of them that no earlier fill made.
+
+    def draft_cells(self, number: int) -> list[str | None]:
+        """Give what a row holds under the five headers."""
+        return [self.grid.drafts[number].get(column, "") for column in self.targets]
 
 
 def looks_like_formula(text: str) -> bool:
@@ -114,7 +119,7 @@ def plan_changes(layout: Layout, filled: Mapping[str, Filled]) -> Changes:
         changes[layout.header] = {column: text for column, text in titles if column in layout.added}
     statuses = {"", "draft", *(draft.status for draft in filled.values())}
     for number, question in layout.questions.items():
-        old = [layout.grid.drafts[number].get(column, "") for column in layout.targets]
+        old = layout.draft_cells(number)
         if question in filled and (cells := _revise(old, filled[question], statuses)):
             changes[number] = {layout.targets[at]: value for at, value in cells.items()}
     return changes

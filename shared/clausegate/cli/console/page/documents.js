@@ -1,7 +1,7 @@
 // The Documents section: drop files, follow them through the gate, and delete them.
 
-import { list, post, remove } from "./api.js";
-import { badge, button, choice, dropZone, el, field, live, quiet, table, when } from "./dom.js";
+import { get, list, post, remove } from "./api.js";
+import { badge, button, choice, disclosure, dropZone, el, field, live, quiet, table, when } from "./dom.js";
 import { sendFiles } from "./uploads.js";
 
 export const ROLES = ["ours", "regulator", "vendor", "template"];
@@ -9,17 +9,7 @@ export const ROLES = ["ours", "regulator", "vendor", "template"];
 export function documents() {
   const role = choice("role", ROLES, "None, or as before");
   const notes = el("div", { ariaLive: "polite" });
-  const listing = live(
-    async () => (await list("documents")).sort((a, b) => a.document.localeCompare(b.document)),
-    (found) =>
-      found.length
-        ? table(
-            ["Document", "Status", "Decision", "Actions"],
-            found.map((each) => row(each, listing.refresh)),
-          )
-        : quiet("There are no documents in this collection."),
-    (found) => found.some((each) => each.status === "processing"),
-  );
+  const listing = documentList({}, "There are no documents in this collection.");
   const send = (files) => sendFiles("documents", files, { role: role.value }, { notes, noticed: listing.refresh });
   return [
     el("h1", {}, "Documents"),
@@ -27,7 +17,28 @@ export function documents() {
     dropZone("Drop docx, pdf, xlsx, csv, md, html or txt files here, or choose them", send, { multiple: true }),
     notes,
     listing,
+    disclosure("Deleted, but not purged", () => documentList({ deleted: true }, "No deleted document is still stored.")),
   ];
+}
+
+function documentList(query, empty) {
+  const listing = live(
+    async () => (await list("documents", query)).sort((a, b) => a.document.localeCompare(b.document)),
+    (found) =>
+      found.length
+        ? table(
+            ["Document", "Status", "Decision", "Actions"],
+            found.map((each) => row(each, listing.refresh)),
+          )
+        : quiet(empty),
+    (found) => found.some((each) => each.status === "processing"),
+  );
+  return listing;
+}
+
+function remark({ status, reason, gate_decision: gate }) {
+  const flags = status === "accepted" && gate?.conditional_flags.join("; ");
+  return reason ?? (flags ? `Let in despite: ${flags}` : gate?.rationale);
 }
 
 function row(found, refresh) {
@@ -39,7 +50,7 @@ function row(found, refresh) {
     [name, quiet([found.role, when(found.uploaded_at), found.version?.slice(0, 12)].filter(Boolean).join(" · "))],
     badge(status),
     [
-      found.reason ?? found.gate_decision?.rationale,
+      remark(found),
       found.live && status !== "accepted" && quiet(`The version of ${when(found.live.uploaded_at)} still answers.`),
     ],
     el(
@@ -47,8 +58,22 @@ function row(found, refresh) {
       {},
       status === "held" && el("a", { href: "#reviews" }, "Review"),
       status === "failed" && act("Retry", null, () => post(`jobs/${found.upload_id}/retry`)),
-      act("Delete", `Delete ${name}? Stored answers keep their quotes.`, () => remove(`documents/${id}`)),
-      act("Purge", purging, () => post(`documents/${id}/purge`)),
+      status !== "deleted" &&
+        act("Delete", `Delete ${name}? Stored answers keep their quotes.`, () => remove(`documents/${id}`)),
+      act("Purge", purging, () => purge(id)),
     ),
   ];
+}
+
+// Wait for the job, as a purge that failed must not look like one that is done.
+async function purge(id) {
+  let job = await post(`documents/${id}/purge`);
+  const isOurs = (each) => each.id === job.id;
+  while (job?.status === "running") {
+    await new Promise((done) => setTimeout(done, 500));
+    job = (await list("jobs")).find(isOurs);
+  }
+  if (job) throw new Error(`The purge did not finish: ${job.error}`);
+  const { reason } = await get(`documents/${id}`);
+  if (reason?.includes("still stored")) alert(reason);
 }

@@ -1,8 +1,24 @@
 // The Proposals section: submit one, and see its axes and the clauses that bear on it.
 
+import { describeChange } from "./answer.js";
 import { get, list, post } from "./api.js";
 import { drawClauses, drawUnsearched } from "./clauses.js";
-import { badge, busy, choice, dropZone, el, failure, field, form, live, quiet, spaced, table, when } from "./dom.js";
+import {
+  badge,
+  busy,
+  caution,
+  choice,
+  dropZone,
+  el,
+  failure,
+  field,
+  form,
+  live,
+  quiet,
+  spaced,
+  table,
+  when,
+} from "./dom.js";
 import { sendFiles } from "./uploads.js";
 
 const SHOWN = 200;
@@ -81,7 +97,7 @@ function drawProposal(proposal) {
   ];
 }
 
-export function drawAssessment({ assessment, clauses, decision, unsearched_reasons: unsearched }) {
+export function drawAssessment({ assessment, changes, clauses, decision, unsearched_reasons: unsearched }) {
   if (!assessment) return null;
   const { metadata, axis_scores: axes, trust_score: trust } = assessment;
   const score = (value, known) =>
@@ -102,6 +118,7 @@ export function drawAssessment({ assessment, clauses, decision, unsearched_reaso
         ["trust", score(trust, measured), measured ? `${basis.join(", ")}.` : "It would rest on default scores."],
       ],
     ),
+    changes.map((change) => caution(describeChange(change))),
     drawClauses(clauses),
     decision &&
       decision !== "reject" &&

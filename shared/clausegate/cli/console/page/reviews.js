@@ -36,6 +36,7 @@ function card(review) {
     {},
     el("div.row", {}, el("h2", {}, review.subject), quiet(when(review.created_at))),
     caution(review.reason),
+    review.anomalies.map((anomaly) => quiet(anomaly)),
     el("div.excerpt.short", { tabIndex: 0, role: "group", ariaLabel: "Preview" }, review.preview),
     isProposal && live(() => get(`proposals/${review.subject_id}`), drawAssessment),
     put(controls, field("Note", note), verdict("Approve", "primary"), verdict("Decline", "")),
