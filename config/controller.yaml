@@ -22,6 +22,8 @@ finding:  # One look-up. docs/answers.md explains it.
   min_similarity: 0.1  # Stage 1: a passage's cosine with the sub-query.
   min_cross_encoder: -11.3  # Stage 2: the cross-encoder's logit for that pair. It gives about -11.4 to noise.
   min_confidence: 0.35  # A clause that is less likely than this to answer the question is not released.
+  no_span: -10.0  # Nor is one in which the span model's margin for any answer is under this,
+  few_words: 0.3  # if it also has less than this share of the question's words, weighed by importance.
   settle_between: [0.2, 0.8]  # The entailment model, which is the slow one, reads an answer whose confidence is here,
   settle_words: 22  # if the question has at most this many words (0 turns it off),
   settle_gap: 0.22  # and asks yes or no, or has a word of this importance (a cosine) that the quote lacks.

@@ -4,6 +4,7 @@ import pytest
 
 from clausegate.adapters.onnx import open_models
 from tests.fakes import build_controller, question, quotes
+from tests.stack import DEMO
 
 DOCUMENTS = {
     "travel.md": """# Travel policy
@@ -135,3 +136,10 @@ def test_a_collection_of_one_sentence_can_answer(controller):
     alone = build_controller({"a.txt": "Backups are encrypted with AES-256."}, models=controller.models)
     assert alone.answer(question("Is backed-up data protected by encryption?")).status == "answered"
     assert alone.answer(question("Is the canteen open on Sundays?")).status == "no_evidence"
+
+
+def test_a_figure_of_the_right_kind_on_another_subject_is_not_an_answer(controller):
+    names = ("data-retention-policy.md", "access-control-policy.md")
+    policies = build_controller({name: (DEMO / name).read_text() for name in names}, models=controller.models)
+    for asked in ("How soon must the provider report a security incident?", "How long are backups kept?"):
+        assert policies.answer(question(asked)).status == "no_evidence", asked

@@ -32,3 +32,14 @@ def test_a_span_counts_characters():
     text = "Café rules — the Zürich office keeps audit logs for seven years."
     span = open_models(install=True).find_span("How long are audit logs kept?", text)
     assert text[span.start : span.end] == "seven years"
+
+
+def test_a_documents_worth_of_texts_get_nearly_the_vectors_that_each_would_get_alone():
+    models = open_models(install=True)
+    things, acts = "badges invoices laptops backups keys logs contracts visitors".split(), "kept signed lost".split()
+    texts = [f"{'Old ' * n}{thing} are {act}." for n in range(3) for thing in things for act in acts]
+    texts += ["", "Staff must lock screens. " * 200]
+    together, alone = models.embed(texts), np.concatenate([models.embed([text]) for text in texts])
+    cosines = together @ alone.T
+    assert cosines.diagonal().min() > 0.96
+    assert (cosines.argmax(axis=1) == np.arange(len(texts))).mean() > 0.9

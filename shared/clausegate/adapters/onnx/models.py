@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -15,9 +16,13 @@ from clausegate.adapters.onnx.network import Network
 from clausegate.core.errors import ConfigError, ModelsMissingError
 from clausegate.core.ports import Inference, Span, Vectors
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
+Window = tuple[int, list[int]]  # The number of a text, and some of its tokens.
 
 MOST_THREADS = 4
+MANY_TEXTS = 64
+GROUP_TOKENS = 256
 LONGEST_SPAN = 40  # Tokens.
 NO_SPAN = Span(0, 0, -30.0)  # For a text without tokens. Lower than any margin that the model gives.
 UNDECIDED = Inference(entailment=0.0, neutral=1.0, contradiction=0.0)
@@ -37,16 +42,25 @@ class OnnxModels:
         self._loading = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """Give one unit vector per text: the mean over its tokens, in as many windows as it needs."""
+        """Give one unit vector per text: the mean over its tokens, in as many windows as it needs.
+
+        A short list is run text by text, so that each vector depends on its own text alone. A document's worth is
+        faster with texts of one length run together.
+        """
+        if not texts:
+            return self.embed([""])[:0]
         network = self._network("embedder")
-
-        def embed_one(text: str) -> Vectors:
-            tokens = network.tokenize(text).ids
-            runs = (network.run(tokens[window]) for window in _windows(len(tokens), network.room(1), overlap=0))
-            total: Vectors = np.sum([outputs[0].sum(axis=0) for outputs, _ in runs], axis=0)
-            return total / np.linalg.norm(total)
-
-        return np.stack(self._each(embed_one, texts)) if texts else np.stack([embed_one("")])[:0]
+        windows = [
+            (number, tokens[window])
+            for number, tokens in enumerate(network.tokenize(text).ids for text in texts)
+            for window in _windows(len(tokens), network.room(1), overlap=0)
+        ]
+        groups = _by_length(windows) if len(texts) >= MANY_TEXTS else [[window] for window in windows]
+        sums = self._each(lambda group: network.run_together([tokens for _, tokens in group]).sum(axis=1), groups)
+        totals = np.zeros((len(texts), sums[0].shape[1]), np.float32)
+        np.add.at(totals, [number for group in groups for number, _ in group], np.concatenate(sums))
+        vectors: Vectors = totals / np.linalg.norm(totals, axis=1, keepdims=True)
+        return vectors
 
     def rerank(self, query: str, texts: Sequence[str]) -> list[float]:
         """Give the cross-encoder's logit for each text, or for its best window."""
@@ -92,10 +106,10 @@ class OnnxModels:
             spans.append(Span(end - len(text[start:end].lstrip()), end, score - float(starts[0] + ends[0])))
         return max(spans, key=lambda span: span.margin)
 
-    def _each(self, work: Callable[[str], Result], texts: Sequence[str]) -> list[Result]:
-        if self._threads == 1 or len(texts) < 2:
-            return [work(text) for text in texts]
-        return list(self._pool.map(work, texts))
+    def _each(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+        if self._threads == 1 or len(items) < 2:
+            return [work(item) for item in items]
+        return list(self._pool.map(work, items))
 
     def _network(self, role: ModelRole) -> Network:
         with self._loading:
@@ -129,6 +143,18 @@ def thread_count() -> int:
 
 def _windows(length: int, size: int, *, overlap: int) -> list[slice]:
     return [slice(start, start + size) for start in range(0, max(1, length - overlap), size - overlap)]
+
+
+def _by_length(windows: list[Window]) -> list[list[Window]]:
+    alike = defaultdict(list)
+    for window in windows:
+        alike[len(window[1])].append(window)
+    sizes = {length: max(1, GROUP_TOKENS // (length + 2)) for length in alike}
+    return [
+        group[first : first + sizes[length]]
+        for length, group in alike.items()
+        for first in range(0, len(group), sizes[length])
+    ]
 
 
 def _question(network: Network, question: str) -> tuple[list[int], int]:

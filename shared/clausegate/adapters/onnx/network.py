@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Network:
-    """Runs one unpadded sequence at a time, so a result depends on its own input alone. Safe across threads."""
+    """Never pads a sequence. Safe across threads."""
 
     def __init__(self, folder: Path, *, max_tokens: int, threads: int) -> None:
         self._max_tokens = max_tokens
@@ -54,6 +55,15 @@ class Network:
 
     def run(self, *texts: list[int]) -> tuple[list[Vectors], int]:
         """Run the tokens of one text or two. Gives the outputs, and the position where the last text begins."""
+        tokens, types, begins = self._mark(texts)
+        return [output[0] for output in self._infer([tokens], [types])], begins
+
+    def run_together(self, texts: list[list[int]]) -> Vectors:
+        """Run texts of one length at once, and give the first output. They share the rounding of an 8-bit model."""
+        marked = [self._mark([text]) for text in texts]
+        return self._infer([tokens for tokens, _, _ in marked], [types for _, types, _ in marked])[0]
+
+    def _mark(self, texts: Sequence[list[int]]) -> tuple[list[int], list[int], int]:
         tokens: list[int] = []
         types: list[int] = []
         begins = 0
@@ -63,9 +73,12 @@ class Network:
             part = [marker] if owner is None else texts[owner]
             tokens += part
             types += [type_id] * len(part)
-        columns = {"input_ids": tokens, "token_type_ids": types, "attention_mask": [1] * len(tokens)}
-        outputs = self._session.run(None, {name: np.array([columns[name]], np.int64) for name in self._inputs})
-        return [output[0] for output in outputs], begins
+        return tokens, types, begins
+
+    def _infer(self, tokens: list[list[int]], types: list[list[int]]) -> list[Vectors]:
+        ids = np.array(tokens, np.int64)
+        columns = {"input_ids": ids, "token_type_ids": np.array(types, np.int64), "attention_mask": np.ones_like(ids)}
+        return list(self._session.run(None, {name: columns[name] for name in self._inputs}))
 
     def _layout(self, texts: int) -> list[tuple[int | None, int, int]]:
         """Learn where the model wants its markers, from texts of one token each."""

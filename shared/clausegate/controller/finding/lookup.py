@@ -141,6 +141,8 @@ class Finder:
         )
         if finding.confidence < settings.min_confidence:
             finding.rejection = ("responsiveness", "The closest source is unlikely to answer the question.")
+        elif finding.span and finding.span.margin < settings.no_span and best.signals["coverage"] < settings.few_words:
+            finding.rejection = ("responsiveness", "The source has few of the question's words, and no answer in it.")
         elif settling and not need.doubted and self.is_unknown(settling):
             finding.rejection = ("responsiveness", "The document never mentions a key word of the question.")
 

@@ -32,7 +32,7 @@ _MONTH = r"(?:jan|feb|mar|apr|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|
 _DURATION = (
     rf"\b{_NUMBER}(?:st|nd|rd|th)? ?\)?[ -]?(?:(?:business|working|calendar|consecutive|full|additional|successive|"
     rf"further|more|contract|fiscal)[ -]){{0,2}}{_UNIT}\b|\b(?:an?|same|next|first|second|third|last) (?:business |"
-    rf"working |calendar )?{_UNIT}\b|\banniversary\b|\b\d+ ?[hd]\b"
+    rf"working |calendar )?(?!seconds?\b|quarter of\b){_UNIT}\b|\banniversary\b|\b\d+ ?[hd]\b"
 )
 _DATE = (
     rf"\b(?:{_MONTH}) (?:the )?\d{{1,4}}|\b\d\d?(?:st|nd|rd|th)? (?:day )?(?:of )?(?:{_MONTH})(?!\w)"

@@ -37,6 +37,8 @@ class FindingConfig(Value, extra="forbid"):
     min_similarity: float = Field(ge=-1, le=1)
     min_cross_encoder: float
     min_confidence: float = Field(ge=0, le=1)
+    no_span: float
+    few_words: float = Field(ge=0, le=1)
     settle_between: tuple[float, float]
     settle_gap: float
     unknown_word: float

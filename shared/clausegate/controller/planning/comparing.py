@@ -50,7 +50,13 @@ def sides(question: str) -> list[str]:
         for pattern in (_TWO_NAMES, *_TWO_THINGS):
             if (pair := pattern.search(question)) and (pattern is _TWO_NAMES or _COMPARING_WORDS.match(question)):
                 before, after = question[: pair.start()], question[pair.end() :]
-                return [_tidy(_COMPARING_WORDS.sub("", f"{before}{side.rstrip('.')}{after}")) for side in pair.groups()]
+                # In "the notice for X with the deadline for Y", what follows belongs to the second side alone.
+                shared = pattern is _TWO_NAMES or set(after.split()[:1]).isdisjoint(pair[1].split())
+                ends = (after if shared else "", after)
+                return [
+                    _tidy(_COMPARING_WORDS.sub("", f"{before}{side.rstrip('.')}{end}"))
+                    for side, end in zip(pair.groups(), ends, strict=True)
+                ]
     against = _AGAINST.search(question)
     if not against or not re.match(r"(?:Is|Are|Does|Do|How does|How do)\b", question):
         return []

@@ -79,3 +79,8 @@ def test_a_prompt_to_fill_in_is_no_value(value):
 @pytest.mark.parametrize("value", ["None", "0", "x", "[fifteen minutes]", "Select committee", "N/A"])
 def test_a_short_or_bracketed_value_is_still_one(value):
     assert not is_placeholder(value)
+
+
+@pytest.mark.parametrize("text", ["Copies are stored in a second region.", "A quarter of the staff are trained."])
+def test_an_ordinal_or_a_fraction_is_no_length_of_time(text):
+    assert find_values("period", text) == []

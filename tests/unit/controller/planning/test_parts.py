@@ -56,6 +56,7 @@ def test_each_thing_asked_is_a_look_up_that_stands_alone(text, expected):
     [
         ("Which has the longer notice period, Acme or Globex?", "Acme", "Globex"),
         ("Compare the notice period of Acme and Globex.", "Acme", "Globex"),
+        ("Compare the notice for termination with the deadline for reporting a breach.", "termination", "breach"),
         ("Do Acme and Globex both allow subletting?", "Acme", "Globex"),
         ("Is Acme's notice period shorter than Globex's?", "Acme", "Globex"),
         ("Does our retention period meet the regulator's minimum?", "our retention", "regulator"),
