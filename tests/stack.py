@@ -47,6 +47,7 @@ class Laptop:
 
     @contextmanager
     def serving(self, *words):
+        (self.home / "calls.jsonl").unlink(missing_ok=True)  # Each start gives the buckets new names.
         with self.start("serve", "--json", *words) as process:
             try:
                 places = process.stdout.readline()

@@ -78,4 +78,4 @@ def test_a_changed_document_makes_an_answer_stale_and_a_purge_leaves_nothing_on_
 
     assert on_disk()
     collection.run("documents", "purge", "lease.md")
-    until(lambda: not on_disk(), seconds=10)
+    until(lambda: not on_disk())

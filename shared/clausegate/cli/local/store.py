@@ -29,7 +29,7 @@ class Store:
 
     def __init__(self, path: Path) -> None:
         self._lock = threading.RLock()
-        self._erased = False
+        self._seen = self._emptied = -1  # The count of changes at the last tidy, and when the log was last emptied.
         try:
             path.touch(mode=0o600)
             self._db = sqlite3.connect(path, check_same_thread=False)
@@ -61,7 +61,6 @@ class Store:
 
     def delete_object(self, resource: str, key: str) -> None:
         self._run("DELETE FROM objects WHERE resource = ? AND key = ?", resource, key)
-        self._erased = True
 
     def heads(self, resource: str) -> Iterator[tuple[str, dict[str, Any]]]:
         for key, head in self._run("SELECT key, head FROM objects WHERE resource = ?", resource):
@@ -92,12 +91,14 @@ class Store:
             self._db.commit()
 
     def tidy(self) -> None:
-        """Commit, and empty the write-ahead log if it may hold a copy of something deleted."""
+        """Commit, and once writing pauses, empty the write-ahead log. Until then the files hold what was replaced."""
         with self._lock:
             self._db.commit()
-            if self._erased:
-                self._erased = False
+            changes = self._db.total_changes
+            if changes == self._seen != self._emptied:
                 self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._emptied = changes
+            self._seen = changes
 
     def close(self) -> None:
         """Close for good. A thread that writes after this waits until the process ends."""
