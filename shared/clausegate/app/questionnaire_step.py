@@ -20,7 +20,7 @@ from clausegate.core.jobs import Job
 from clausegate.core.names import stable_id
 from clausegate.core.requests import AskRequest
 from clausegate.core.responses import Response
-from clausegate.reading.questionnaire import DIFFERS, Filled, find_questions, read_drafts, write_answers
+from clausegate.reading.questionnaire import DIFFERS, Filled, read_rows, write_answers
 
 ROWS_PER_WRITE = 50
 _STATUS = {"answered": "draft", "partial": "draft, partly answered", "no_evidence": "no evidence"}
@@ -36,14 +36,15 @@ def fill(services: Services, event: dict[str, Any]) -> dict[str, Any]:
     try:
         if (data := fetch_file(services, file, upload)) is None:
             return give_way(services, job).model_dump(exclude_none=True)
-        questions = find_questions(data, name=file.name, column=column)
+        asked = read_rows(data, name=file.name, column=column)
         if job.step == 0:
             services.catalogs.current(job.collection).require()
     except (InvalidInputError, UnreadableError, NotFoundError, ConflictError) as error:
         return _refuse(services, job, str(error)).model_dump(exclude_none=True)
+    questions = [row.question for row in asked]
     if job.step == 0:
         ids = _store_questions(services, job, questions)
-        carried = _named(services, job, [source for source, _ in read_drafts(data, name=file.name, column=column)])
+        carried = _named(services, job, [row.source for row in asked])
         _note(services, job, Filling(questions=len(ids), carried=carried), version=hashlib.sha256(data).hexdigest())
         return job.stepped(done=False).model_dump(exclude_none=True) | {"questions": ids}
     carried = upload.filling.carried if upload.filling else []
@@ -51,7 +52,7 @@ def fill(services: Services, event: dict[str, Any]) -> dict[str, Any]:
     filled = {question: _filled(services, job, question, cited) for question in dict.fromkeys(questions)}
     output = write_answers(data, filled, name=file.name, column=column)
     services.uploads.put(filled_key(job.collection, file.name), output)
-    rows = Counter(_kind(status) for _, status in read_drafts(output, name=file.name, column=column))
+    rows = Counter(_kind(row.status) for row in read_rows(output, name=file.name, column=column))
     filling = Filling(questions=len(filled), rows=rows, cited=sorted(cited), carried=carried)
     _note(services, job, filling, version=upload.version)
     count("QuestionnaireRows", len(questions))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from clausegate.core.errors import InvalidInputError, UnreadableError
 from clausegate.reading import limits
@@ -14,18 +14,31 @@ from clausegate.reading.questionnaire.drafts import DIFFERS, Filled, Layout, lay
 if TYPE_CHECKING:
     from clausegate.reading.questionnaire.workbook import Workbook
 
-__all__ = ["DIFFERS", "MAX_QUESTIONS", "Filled", "find_questions", "read_drafts", "write_answers"]
+__all__ = ["DIFFERS", "MAX_QUESTIONS", "Filled", "read_rows", "write_answers"]
 
 MAX_QUESTIONS = 1000
 
 
-def find_questions(data: bytes, *, name: str, column: str | None = None) -> list[str]:
-    """Give each row's question, in order, over all sheets. `column` is a header's text or a letter.
+class QuestionRow(NamedTuple):
+    """A question, with the source and the status that a fill has put beside it, if one has."""
+
+    question: str
+    source: str
+    status: str
+
+
+def read_rows(data: bytes, *, name: str, column: str | None = None) -> list[QuestionRow]:
+    """Give each row that asks, in order, over all sheets. `column` is a header's text or a letter.
 
     Whatever `write_answers` would refuse is refused here, before any question has been paid for.
     """
+    rows = []
     with _refusing():
-        return [text for layout in _layouts(_open(data, name), column) for text in layout.questions.values()]
+        for layout in _layouts(_open(data, name), column):
+            for number, question in layout.questions.items():
+                _, _, source, _, status = layout.draft_cells(number)
+                rows.append(QuestionRow(question, source or "", status or ""))
+    return rows
 
 
 def write_answers(data: bytes, filled: Mapping[str, Filled], *, name: str, column: str | None = None) -> bytes:
@@ -33,13 +46,6 @@ def write_answers(data: bytes, filled: Mapping[str, Filled], *, name: str, colum
     with _refusing():
         file = _open(data, name)
         return file.write([(layout, plan_changes(layout, filled)) for layout in _layouts(file, column)])
-
-
-def read_drafts(data: bytes, *, name: str, column: str | None = None) -> list[tuple[str, str]]:
-    """Give the source and the status that stand beside each question. Both are empty where no fill has been."""
-    with _refusing():
-        rows = [layout.draft_cells(row) for layout in _layouts(_open(data, name), column) for row in layout.questions]
-    return [(source or "", status or "") for _, _, source, _, status in rows]
 
 
 def _open(data: bytes, name: str) -> "Workbook | Delimited":

@@ -10,7 +10,7 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 from PIL import Image as Picture
 
-from clausegate.reading.questionnaire import Filled, find_questions, write_answers
+from clausegate.reading.questionnaire import Filled, read_rows, write_answers
 from tests.unit.reading.files import unzipped, zipped
 
 MFA = "Is MFA required for all staff?"
@@ -25,6 +25,10 @@ GAP = Filled("", "", "", None, "no evidence")
 
 def draft(text="Every 90 days.", quote=None):
     return Filled(text, quote or text, "policy.md, section 2", 0.87, "draft")
+
+
+def find_questions(data, **options):
+    return [row.question for row in read_rows(data, **options)]
 
 
 def fill(data, filled=None, name="form.csv", column=None):

@@ -2,8 +2,17 @@ import csv
 
 import pytest
 
-from clausegate.reading.questionnaire import find_questions
-from tests.unit.reading.questionnaire.forms import GAP, HEADERS, KEYS, MFA, as_csv, csv_rows, draft, fill
+from tests.unit.reading.questionnaire.forms import (
+    GAP,
+    HEADERS,
+    KEYS,
+    MFA,
+    as_csv,
+    csv_rows,
+    draft,
+    fill,
+    find_questions,
+)
 
 CAFE = "Is the café’s network separate?"
 ROWS = [["ID", "Question", "Answer"], ["007", CAFE, 'Yes, "mostly"\nsince May'], ["008", KEYS, "=1+1"]]

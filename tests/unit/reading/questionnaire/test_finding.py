@@ -2,7 +2,7 @@ import pytest
 from openpyxl.styles import Font, PatternFill
 
 from clausegate.core.errors import InvalidInputError
-from clausegate.reading.questionnaire import MAX_QUESTIONS, find_questions
+from clausegate.reading.questionnaire import MAX_QUESTIONS
 from tests.unit.reading.files import docx, unzipped, zipped
 from tests.unit.reading.questionnaire.forms import (
     BACKUPS,
@@ -13,6 +13,7 @@ from tests.unit.reading.questionnaire.forms import (
     as_csv,
     book,
     fill,
+    find_questions,
     saved,
     vendor_form,
 )

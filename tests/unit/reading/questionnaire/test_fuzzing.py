@@ -6,7 +6,7 @@ import re
 import pytest
 
 from clausegate.core.errors import InvalidInputError
-from clausegate.reading.questionnaire import find_questions, write_answers
+from clausegate.reading.questionnaire import write_answers
 from tests.unit.reading.files import unzipped, zipped
 from tests.unit.reading.questionnaire.forms import (
     BACKUPS,
@@ -18,6 +18,7 @@ from tests.unit.reading.questionnaire.forms import (
     as_csv,
     book,
     draft,
+    find_questions,
     saved,
     vendor_form,
 )
