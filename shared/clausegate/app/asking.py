@@ -6,7 +6,7 @@ from clausegate.adapters.messaging import invoke
 from clausegate.app.clause_rows import load_clauses, load_progress
 from clausegate.app.ledger import commit
 from clausegate.app.retrying import retried
-from clausegate.app.staleness import History
+from clausegate.app.staleness import History, is_stale
 from clausegate.app.waiting import wait_for
 from clausegate.app.wiring import Services
 from clausegate.core.answers import AnswerStatus, Question
@@ -88,7 +88,7 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         unsearched=list(response.unsearched),
         unsearched_reasons=response.unsearched,
         changes=changes,
-        stale=any(change.quotes_gone for change in changes),
+        stale=is_stale(changes),
         fallback_reason=progress.fallback_reason,
         error=error,
     )
@@ -116,7 +116,7 @@ def list_answers(
     history, items = History(services, collection), []
     for response in (each for each in page.items if each.kind == "question"):
         changes = history.changes(response)
-        stale = any(change.quotes_gone for change in changes)
+        stale = is_stale(changes)
         if stale or not only_stale:
             known = {"id": response.id, "question": response.question.text, "created_at": response.created_at}
             items.append(

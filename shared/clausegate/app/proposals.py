@@ -5,7 +5,7 @@ import uuid
 from clausegate.app.clause_rows import load_clauses
 from clausegate.app.ledger import commit
 from clausegate.app.retrying import retried
-from clausegate.app.staleness import History
+from clausegate.app.staleness import History, is_stale
 from clausegate.app.waiting import wait_for
 from clausegate.app.wiring import Services
 from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError
@@ -90,7 +90,7 @@ def view(services: Services, proposal: Proposal) -> ProposalView:
         unsearched=list(response.unsearched) if response else [],
         unsearched_reasons=response.unsearched if response else {},
         changes=changes,
-        stale=any(change.quotes_gone for change in changes),
+        stale=is_stale(changes),
     )
 
 

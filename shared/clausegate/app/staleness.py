@@ -53,6 +53,10 @@ class History:
         return Change(document=name, status="superseded", replaced_by=successor.name, quotes_gone=gone)
 
 
+def is_stale(changes: list[Change]) -> bool:
+    return any(change.quotes_gone for change in changes)
+
+
 def _spaced(text: str) -> str:
     """Compare whole words, so that "7 years" is not found in "17 years", and ignore how lines are broken."""
     return f" {' '.join(text.split())} "

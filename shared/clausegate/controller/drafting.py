@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.finding.lookup import Finding
-from clausegate.controller.finding.related import overlap
 from clausegate.controller.finding.responsiveness import gives_value
+from clausegate.controller.response import quoted_text
 from clausegate.controller.seam import LlmPlanner, Statement
 from clausegate.controller.verification import verify_cited
 from clausegate.core.answers import Clause, Draft, Source
@@ -46,7 +46,7 @@ class Drafter:
             if same := [clause for clause in cited if clause.text == statement.text]:
                 passed.append((statement.text, same[:1]))
                 continue
-            quotes = ["\n".join(source.quote for source in clause.sources) for clause in cited]
+            quotes = [quoted_text(clause.sources) for clause in cited]
             verdict, needed = verify_cited(statement.text, quotes, models=self.models, config=self.config.verification)
             if verdict.supported:
                 passed.append((statement.text, [cited[position] for position in needed]))
@@ -105,6 +105,6 @@ def _with_companions(cited: Sequence[Source], finding: Finding) -> list[Source]:
     """Add the sources that were quoted with a cited one, so that a draft cannot shed an exception by not citing it."""
     wanted = list(cited)
     for candidate in finding.cited:
-        if any(overlap(own, source) for own in candidate.sources for source in cited):
+        if any(own.overlaps(source) for own in candidate.sources for source in cited):
             wanted += candidate.sources
-    return [source for source in finding.sources if any(overlap(source, other) for other in wanted)]
+    return [source for source in finding.sources if any(source.overlaps(other) for other in wanted)]

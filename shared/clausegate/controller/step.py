@@ -7,7 +7,7 @@ from clausegate.controller.drafting import Drafter
 from clausegate.controller.finding.lookup import Finder, Finding
 from clausegate.controller.finding.premise import premise
 from clausegate.controller.finding.references import named_sections
-from clausegate.controller.finding.related import overlap, uncited
+from clausegate.controller.finding.related import uncited
 from clausegate.controller.finding.weights import log_odds
 from clausegate.controller.planning.parts import Part, own_words, split_question
 from clausegate.controller.planning.plan import Plan, Rival
@@ -94,7 +94,7 @@ class Step:
         if not fresh:
             return  # An earlier clause answers this part too.
         # The best quote stays whole, but a runner-up is not repeated.
-        sources = [s for s in finding.sources if s in fresh or any(overlap(s, own) for own in finding.cited[0].sources)]
+        sources = [s for s in finding.sources if s in fresh or any(s.overlaps(own) for own in finding.cited[0].sources)]
         quoted = self._quoted(sources, sub_query=part.query, confidence=finding.confidence, scores=finding.scores)
         clause = quoted if part.doubted else self._reworded(quoted, finding)
         if clause is None:
@@ -106,7 +106,7 @@ class Step:
         bridges = [
             link
             for link in finding.links
-            if not link.asked and not any(overlap(link.hit.source(), s) for s in self._cited)
+            if not link.asked and not any(link.hit.source().overlaps(s) for s in self._cited)
         ]
         alone = self._plan.finished and len(self._progress.clauses) == 1 and not part.compared
         if bridges and alone and self._progress.path == "reason" and not self._planner:

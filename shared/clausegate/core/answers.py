@@ -30,6 +30,9 @@ class Source(Value):
     role: Role | None = None
     reader: str = ""  # The fingerprint of the reader whose text the offsets count in.
 
+    def overlaps(self, other: "Source") -> bool:
+        return self.document == other.document and self.start < other.end and other.start < self.end
+
 
 class Scores(Value):
     """What verification measured. A stage that did not run has no score."""

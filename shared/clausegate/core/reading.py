@@ -84,7 +84,7 @@ class Reading:
         if self.pages:
             first, last = (self._page_at(offset) for offset in (start, max(start, end - 1)))
             parts.append(f"p. {first}" if first == last else f"pp. {first}–{last}")
-        index = max(0, bisect_right(self.blocks, start, key=lambda block: block.start) - 1)
+        index = self.block_at(start)
         block = self.blocks[index]
         if block.number:
             parts.append(f"§{block.number}")
@@ -93,6 +93,10 @@ class Reading:
         if block.place:
             parts.append(block.place)
         return ", ".join(parts) or f"paragraph {index + 1}"
+
+    def block_at(self, offset: int) -> int:
+        """Give the position of the block that an offset falls in."""
+        return max(0, bisect_right(self.blocks, offset, key=lambda block: block.start) - 1)
 
     def _page_at(self, offset: int) -> str:
         return self.pages[max(0, bisect_right(self.pages, offset, key=lambda page: page.start) - 1)].label

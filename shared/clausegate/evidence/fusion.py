@@ -41,8 +41,6 @@ class Hit:
     score: float
     cosine: float
     meaning: float  # The vector part of the score.
-    words: float  # BM25, as a share of what a passage of the mean length with every term would get.
-    excerpt_words: float
 
     def source(self) -> Source:
         """Cite the passage with its neighbours."""
@@ -84,7 +82,6 @@ class Ranking:
             gain = weights.phrases * index.postings.rarity(found)
             self._words[found.passages] += gain * found.in_passage
             self._excerpt_words[found.excerpts] += gain * found.in_excerpt
-        self._ideal = max(sum(term.weight for term in self.terms), 1e-6)
         self.scores: Scores = (
             self.meaning
             + weights.words * _of_best(self._words)
@@ -116,8 +113,6 @@ class Ranking:
             score=float(self.scores[number]),
             cosine=float(self._index.vectors[number] @ self.vector),
             meaning=float(self.meaning[number]),
-            words=float(self._words[number]) / self._ideal,
-            excerpt_words=float(self._excerpt_words[self._index.excerpts[number]]) / self._ideal,
         )
 
     def _add_term(self, stem: str, synonyms: tuple[str, ...], *, name: bool) -> Term:

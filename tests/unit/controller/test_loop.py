@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from clausegate.controller.finding.related import overlap
 from clausegate.core.answers import Progress
 from tests.fakes import ask, build_controller, build_index, question, quotes
 
@@ -186,4 +185,4 @@ def test_any_question_ends_with_exact_quotes_and_related_passages_that_were_not_
     assert bool(cited) == (answer.status != "no_evidence")
     assert all(CONTROLLER.index.get(s.document).reading.text[s.start : s.end] == s.quote for s in answer.sources)
     assert len(answer.related) <= 5
-    assert not any(overlap(related, source) for related in answer.related for source in cited)
+    assert not any(related.overlaps(source) for related in answer.related for source in cited)

@@ -1,7 +1,6 @@
 """Widen a passage to what must be read with it: its whole sentence, row or list, and its exception."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
 
 from clausegate.core.reading import Block, Reading
@@ -33,7 +32,7 @@ _QUALIFIES = re.compile(r"\b(?:must|shall|may|not|only|except|unless|exclud\w+|i
 
 def quote(reading: Reading, start: int, end: int, *, whole_list: bool, room: int) -> list[Extent]:
     """Give the spans to cite for a passage, in order. Only a list that was asked for may be far longer than `room`."""
-    first, last = block_at(reading, start), block_at(reading, end - 1)
+    first, last = reading.block_at(start), reading.block_at(end - 1)
     block = reading.blocks[first]
     if block.cells:
         return merge(reading, _row(reading, block, start, end))
@@ -41,10 +40,6 @@ def quote(reading: Reading, start: int, end: int, *, whole_list: bool, room: int
     spans += _list(reading, first, last, spans[-1][1], longest=_LONGEST_LIST if whole_list else 0, room=room)
     spans += _later_exception(reading, last)
     return merge(reading, [*spans, *_footnotes(reading, last, spans)])
-
-
-def block_at(reading: Reading, offset: int) -> int:
-    return max(0, bisect_right(reading.blocks, offset, key=lambda block: block.start) - 1)
 
 
 def merge(reading: Reading, spans: Iterable[Extent]) -> list[Extent]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from clausegate.controller.finding.quoting import block_at
 from clausegate.core.reading import Reading
 from clausegate.evidence.index import Index
 from clausegate.evidence.passages import Extent
@@ -36,7 +35,7 @@ def definitions(reading: Reading, text: str) -> Iterator[Extent]:
         for opening in "“\"‘'\n":
             found = reading.text.find(opening + term)
             if found >= 0 and _DEFINES.match(reading.text, found + 1 + len(term)):
-                block = reading.blocks[block_at(reading, found + 1)]
+                block = reading.blocks[reading.block_at(found + 1)]
                 first = max(block.start, found - 2 * _LONGEST_DEFINITION)
                 around = reading.text[first : min(block.end, found + 2 * _LONGEST_DEFINITION)]
                 yield from (

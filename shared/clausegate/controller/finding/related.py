@@ -64,10 +64,6 @@ def uncited(related: Iterable[Source], cited: Sequence[Source]) -> tuple[Source,
     """Keep the first few that overlap neither a cited source nor each other."""
     kept: list[Source] = []
     for source in related:
-        if len(kept) < MOST_RELATED and not any(overlap(source, other) for other in (*cited, *kept)):
+        if len(kept) < MOST_RELATED and not any(source.overlaps(other) for other in (*cited, *kept)):
             kept.append(source)
     return tuple(kept)
-
-
-def overlap(first: Source, second: Source) -> bool:
-    return first.document == second.document and first.start < second.end and second.start < first.end

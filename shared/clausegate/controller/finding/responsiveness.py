@@ -4,7 +4,6 @@ import re
 
 from clausegate.controller.finding.need import IDENTIFIER, Need
 from clausegate.controller.finding.premise import contradicts
-from clausegate.controller.finding.quoting import block_at
 from clausegate.controller.finding.values import Kind, find_values, is_placeholder
 from clausegate.evidence.fusion import Hit, Term
 from clausegate.evidence.sentences import split_sentences
@@ -68,7 +67,7 @@ def _is_record(text: str) -> bool:
 def _asks_for_a_blank(need: Need, hit: Hit) -> bool:
     """Whether the cell whose label best fits the question is empty."""
     reading = hit.document.reading
-    row = reading.blocks[block_at(reading, hit.passage.start)]
+    row = reading.blocks[reading.block_at(hit.passage.start)]
     asked, usual = set(terms(need.text)), _LABELS.get(need.kind, frozenset())
     best = {True: 0.0, False: 0.0}
     for cell in row.cells:

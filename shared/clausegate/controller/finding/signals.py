@@ -28,7 +28,7 @@ class Asked:
         spelled = {stem(word): word for word in words(query) if word not in STOP_WORDS}
         wanted = [term for term in ranking.terms if term.stem in spelled and term.stem not in ranking.names]
         self.terms = sorted(wanted or ranking.terms, key=lambda term: -term.weight)[:_MOST_WORDS]
-        self._index, self._ranking = index, ranking
+        self._index = index
         self._vectors = models.embed([spelled.get(term.stem, term.stem) for term in self.terms] or [query])
         self._vectors = self._vectors[: len(self.terms)]
         self._framing = np.array([term.share for term in self.terms])

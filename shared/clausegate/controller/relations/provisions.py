@@ -1,7 +1,6 @@
 """Provisions: the whole sentences and rows that a proposal is held against, with what must be quoted beside them."""
 
 import re
-from bisect import bisect_right
 from dataclasses import dataclass
 
 from clausegate.controller.verification.force import MODAL
@@ -34,7 +33,7 @@ def read_provisions(hit: Hit) -> list[Provision]:
     """Give a provision for each sentence of a passage, which may be several short ones."""
     reading, passage = hit.document.reading, hit.passage
     provisions = []
-    for position in range(_block_at(reading, passage.start), _block_at(reading, passage.end - 1) + 1):
+    for position in range(reading.block_at(passage.start), reading.block_at(passage.end - 1) + 1):
         block = reading.blocks[position]
         sentences = block_sentences(reading, block)
         lead = _lead_in(reading, block)
@@ -62,10 +61,6 @@ def _duties(text: str) -> list[str]:
     if len(items) < 2 or not re.search(r"\b(?:will|shall|must|not|to)$", lead):
         return [text]
     return [f"{lead} {item}" for item in items]
-
-
-def _block_at(reading: Reading, offset: int) -> int:
-    return max(0, bisect_right(reading.blocks, offset, key=lambda block: block.start) - 1)
 
 
 def _lead_in(reading: Reading, block: Block) -> list[Extent]:

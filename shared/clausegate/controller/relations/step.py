@@ -61,7 +61,8 @@ def relate(
     if checked >= len(statements) and rows + _RELATED <= MAX_ROWS:
         query = proposal.text[:_QUERY_CHARACTERS]
         closest = search(query, index=index, models=models, config=controller, top=3 * _RELATED)
-        uncited = [source for source in closest if not _is_cited(source, clauses)]
+        cited = [source for clause in clauses for source in clause.sources]
+        uncited = [source for source in closest if not any(map(source.overlaps, cited))]
         update["related"] = tuple(uncited[:_RELATED])
         update["status"] = "answered" if clauses else "no_evidence"
         update["response"] = _response(clauses)
@@ -89,11 +90,6 @@ def _adds(clause: Clause, clauses: list[Clause], config: RelationsConfig) -> boo
     if clause.relation == "conflicts":
         return alike.count(clause.sources) < _PER_RULE
     return clause.sources not in alike and len(alike) < config.max_agreeing
-
-
-def _is_cited(source: Source, clauses: list[Clause]) -> bool:
-    cited = (each for clause in clauses for each in clause.sources if each.document == source.document)
-    return any(each.start < source.end and source.start < each.end for each in cited)
 
 
 def _response(clauses: list[Clause]) -> str:

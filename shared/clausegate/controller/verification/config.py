@@ -4,6 +4,7 @@ import math
 
 from pydantic import Field, PositiveInt
 
+from clausegate.controller.finding.weights import probability
 from clausegate.core.answers import Value
 
 _SUREST = 0.999  # The model's odds beyond this are noise.
@@ -24,7 +25,7 @@ class ConfidenceWeights(Value, extra="forbid"):
     def of(self, entailment: float, contradiction: float, overlap: int) -> float:
         weights = (self.intercept, self.entailment, self.contradiction, self.overlap)
         log_odds = sum(w * x for w, x in zip(weights, features(entailment, contradiction, overlap), strict=True))
-        return (1 + math.tanh(log_odds / 2)) / 2
+        return probability(log_odds)
 
 
 class VerificationConfig(Value, extra="forbid"):

@@ -30,10 +30,6 @@ class Date(NamedTuple):
     day: int | None = None
     literal: str | None = None
 
-    def states(self, other: "Date") -> bool:
-        """Whether this date has every part that the other gives."""
-        return all(theirs in (None, ours) for ours, theirs in zip(self, other, strict=True))
-
 
 def take_dates(text: str) -> tuple[list[Date], str]:
     """Give the dates, and the text without them."""

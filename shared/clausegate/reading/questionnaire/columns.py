@@ -13,9 +13,10 @@ from clausegate.core.errors import InvalidInputError
 from clausegate.reading import limits
 from clausegate.reading.cleaning import clean
 from clausegate.reading.questionnaire import wording
-from clausegate.reading.questionnaire.grid import Grid, column_of, letters
+from clausegate.reading.questionnaire.grid import Grid, letters
 from clausegate.reading.questionnaire.rows import QuestionColumn, pick_questions
 from clausegate.reading.tables import Row
+from clausegate.reading.tables.rows import column_of
 
 _SAMPLE = 300  # Rows by which a column is judged.
 _MOST = 0.4  # Of a column's cells. Less than half, because headings stand among the questions.

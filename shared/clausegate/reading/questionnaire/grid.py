@@ -31,7 +31,3 @@ class Grid:
 def letters(column: int) -> str:
     above, last = divmod(column, 26)
     return (letters(above - 1) if above else "") + chr(ord("A") + last)
-
-
-def column_of(name: str) -> int:
-    return sum((ord(letter) - ord("A") + 1) * 26**power for power, letter in enumerate(name.upper()[::-1])) - 1

@@ -9,9 +9,10 @@ from clausegate.core.errors import UnreadableError
 from clausegate.reading.cleaning import clean
 from clausegate.reading.package import Element, whole
 from clausegate.reading.questionnaire.drafts import Changes, Layout, looks_like_formula
-from clausegate.reading.questionnaire.grid import Grid, column_of, letters
+from clausegate.reading.questionnaire.grid import Grid, letters
 from clausegate.reading.questionnaire.styles import Styles, add_child, is_on
 from clausegate.reading.tables import Row
+from clausegate.reading.tables.rows import column_of
 
 _WIDTHS = (55, 65, 32, 13, 18)  # In characters, in the order of the headers.
 _LAST_COLUMN = 16_384

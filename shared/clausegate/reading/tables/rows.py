@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from clausegate.reading import limits
 from clausegate.reading.cleaning import LINE_BREAK, clean, unmarked
@@ -60,3 +61,12 @@ def _clean_cell(text: str) -> str:
 
 def as_name(cell: str) -> str:
     return unmarked(cell).replace("\n", " ")
+
+
+@lru_cache(maxsize=2048)
+def column_of(letters: str) -> int:
+    """Give the position of a spreadsheet's column: 0 for A, and 26 for AA."""
+    number = 0
+    for letter in letters.upper():
+        number = number * 26 + ord(letter) - 64
+    return number - 1

@@ -3,12 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from functools import lru_cache
 
 from clausegate.reading import limits
 from clausegate.reading.cleaning import LINE_BREAK, STRUCK_NOTE, raised, unreserved
 from clausegate.reading.package import Element, Package, whole
 from clausegate.reading.tables import Row
+from clausegate.reading.tables.rows import column_of
 from clausegate.reading.xlsx.display import BUILT_IN, display
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -49,7 +49,7 @@ class Cells:
                     limits.enforce(self._rows - limits.HEADER_SEARCH, limits.MAX_ROWS, "rows")
                     self._count(len(row.cells), sum(map(len, filter(None, row.cells))))
             elif found := _RANGE.fullmatch(element.get("ref", "")):
-                merges.append((_column(found[1]), int(found[2]), _column(found[3]), int(found[4])))
+                merges.append((column_of(found[1]), int(found[2]), column_of(found[3]), int(found[4])))
                 limits.enforce(len(merges), limits.MAX_CELLS, "cells")
         rows.sort(key=lambda row: row.number)
         self._merge(rows, merges)
@@ -66,7 +66,7 @@ class Cells:
         bold, column = [], -1
         for cell in element:
             place = cell.get("r")
-            column = _column(place.rstrip("0123456789")[:3]) if place else column + 1
+            column = column_of(place.rstrip("0123456789")[:3]) if place else column + 1
             if not len(cell) or column < 0:
                 continue
             look = self._looks.get(cell.get("s", "0"), _PLAIN)
@@ -140,14 +140,6 @@ class Cells:
 
 
 _PLAIN = _Look()
-
-
-@lru_cache(maxsize=2048)
-def _column(letters: str) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = number * 26 + ord(letter) - 64
-    return number - 1
 
 
 def _has(font: Element | None, tag: str) -> bool:
