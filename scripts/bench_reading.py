@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from clausegate.app.atomize import atomize
+from clausegate.app.documents.atomize import atomize
 
 WORDS = "supplier customer record access review notice audit data system report control owner policy risk".split()
 USUAL_CLAUSES, USUAL_ROWS = 1_500, 10_000

@@ -19,7 +19,7 @@ with tempfile.TemporaryDirectory() as scratch:
     (form := Path(scratch) / "form.csv").write_text("Question\nHow long are invoices kept?\n")
     with Laptop(home).serving() as stack:
         collection = stack.collection("default")
-        client = collection.client
+        api = collection.api
         collection.ingest(DEMO / "data-retention-policy.md", lease, held, role="ours")
         answer = collection.ask("How much notice must the tenant give?")
         for name in ("receipt.html", "receipt.json"):
@@ -28,12 +28,12 @@ with tempfile.TemporaryDirectory() as scratch:
         collection.ingest(newer)
         collection.ask("How many weeks of parental leave do employees get?")
         collection.run("fill", form)
-        client.post("sentinel/adaptations", {"trust_threshold": 6.5, "changed_by": "operator"})
-        client.post("proposals", {"text": "Keep invoices for 2 years.", "objective": "Hold less data"}, wait=25)
-        until(lambda: not list(client.pages("jobs")))
+        api.post("sentinel/adaptations", {"trust_threshold": 6.5, "changed_by": "operator"})
+        api.post("proposals", {"text": "Keep invoices for 2 years.", "objective": "Hold less data"}, wait=25)
+        until(lambda: not list(api.pages("jobs")))
         paths = ["documents", "answers", "reviews", "proposals", "sentinel/adaptations"]
-        shown = {path: list(client.pages(path)) for path in paths}
+        shown = {path: list(api.pages(path)) for path in paths}
         paths = [f"{kind}/{each['id']}" for kind in ("answers", "proposals") for each in shown[kind]]
-        shown |= {path: client.get(path) for path in [*paths, f"answers/{answer['id']}/trail"]}
+        shown |= {path: api.get(path) for path in [*paths, f"answers/{answer['id']}/trail"]}
     (folder / "shown.json").write_text(json.dumps(shown, sort_keys=True) + "\n")
     (folder / "state.sqlite.xz").write_bytes(lzma.compress((home / "state.sqlite").read_bytes()))

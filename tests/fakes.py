@@ -11,13 +11,13 @@ from clausegate.adapters.bundle import load_config
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.loop import AgenticQueryController
 from clausegate.core.answers import Question
-from clausegate.core.ports import Inference, Span
+from clausegate.core.ports import AnswerSpan, Inference
 from clausegate.core.reading import READER_FINGERPRINT
 from clausegate.evidence.index import Index, IndexedDocument
 from clausegate.evidence.passages import cut_passages
 from clausegate.evidence.segment import Segment
-from clausegate.evidence.sentences import split_sentences
-from clausegate.evidence.terms import term_key, terms
+from clausegate.language.sentences import split_sentences
+from clausegate.language.terms import term_key, terms
 from clausegate.reading import read
 
 DIMENSIONS = 384
@@ -58,7 +58,7 @@ class FakeModels:
     def find_span(self, question, text):
         self.calls["find_span"] += 1
         start, end = max(split_sentences(text) or [(0, 0)], key=lambda span: shared_terms(question, text[slice(*span)]))
-        return Span(start, end, 24 * shared_terms(question, text[start:end]) - 12)
+        return AnswerSpan(start, end, 24 * shared_terms(question, text[start:end]) - 12)
 
 
 def build_document(name, text, *, models=None, role=None):

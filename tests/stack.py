@@ -11,10 +11,12 @@ from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 
+from pydantic import RootModel
+
 from clausegate.adapters.aws import Aws
-from clausegate.cli.connection import local_client
+from clausegate.cli.api.connection import local_client
+from clausegate.cli.api.uploading import ingest_files
 from clausegate.cli.local.address import Address
-from clausegate.cli.uploading import ingest_files
 from tests.policies import refusals
 
 COMMAND = str(Path(sys.executable).with_name("clausegate"))
@@ -82,12 +84,29 @@ class Stack:
         return Collection(self, name or f"c{uuid.uuid4().hex[:12]}")
 
 
+class JsonApi:
+    """The API's replies as they were sent, and not as the command parses them."""
+
+    def __init__(self, client):
+        self.client = client
+
+    def get(self, path, **query):
+        return self.client.call("GET", path, query=query)
+
+    def post(self, path, body=None, *, key=None, **query):
+        return self.client.call("POST", path, body=body or {}, query=query, key=key)
+
+    def pages(self, path, **query):
+        return (item.root for item in self.client.pages(RootModel[dict], path, **query))
+
+
 class Collection:
     """A collection of one test's own, on a stack that tests share."""
 
     def __init__(self, stack, name):
         self.stack, self.name = stack, name
         self.client = local_client(stack.address, name)
+        self.api = JsonApi(self.client)
 
     def run(self, *words, **options):
         return self.stack.laptop.run(*words, "--collection", self.name, **options)
@@ -96,10 +115,13 @@ class Collection:
         return self.stack.laptop.json(*words, "--collection", self.name, **options)
 
     def ingest(self, *paths, **options):
-        return list(ingest_files(self.client, [(path.name, path) for path in paths], **options))
+        return [
+            each.model_dump(mode="json")
+            for each in ingest_files(self.client, [(path.name, path) for path in paths], **options)
+        ]
 
     def ask(self, question, **options):
-        return self.client.post("answers", {"question": question, **options}, wait=25)
+        return self.api.post("answers", {"question": question, **options}, wait=25)
 
     def executions(self):
         """Give the history of each of this collection's executions, oldest first."""

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import boto3
 
 from clausegate.app import wiring
-from clausegate.app.keys import upload_key
+from clausegate.app.storage.keys import upload_key
 from clausegate.core.documents import document_id
 from tests.aws_calls import watch_calls
 from tests.fakes import FakeModels

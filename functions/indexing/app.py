@@ -4,7 +4,7 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from clausegate.app.index_step import index_upload
+from clausegate.app.documents.index_step import index_upload
 from clausegate.app.telemetry import observed
 from clausegate.app.wiring import services
 from clausegate.core.jobs import Job

@@ -4,11 +4,11 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from clausegate.app.intake import notice
+from clausegate.app.documents.intake import handle_event
 from clausegate.app.telemetry import observed
 from clausegate.app.wiring import services
 
 
 @observed
 def handler(event: dict[str, Any], context: LambdaContext) -> None:
-    notice(services(), event)
+    handle_event(services(), event)

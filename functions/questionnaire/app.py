@@ -4,7 +4,7 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from clausegate.app.questionnaire_step import fill
+from clausegate.app.questionnaires.fill_step import fill
 from clausegate.app.telemetry import observed
 from clausegate.app.wiring import services
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from clausegate.app.read_step import read_upload
+from clausegate.app.documents.read_step import read_upload
 from clausegate.app.telemetry import observed
 from clausegate.app.wiring import services
 from clausegate.core.jobs import Job

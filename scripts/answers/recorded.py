@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from clausegate.adapters.onnx import open_models
-from clausegate.adapters.onnx.catalog import fingerprints
-from clausegate.core.ports import Inference, Span, Vectors
+from clausegate.adapters.onnx.config import fingerprints
+from clausegate.core.ports import AnswerSpan, Inference, Vectors
 
 
 class RecordedModels:
@@ -38,11 +38,11 @@ class RecordedModels:
         shares = self._recall("entailment", [premise, hypothesis], lambda *pair: astuple(self._models.infer(*pair)))
         return Inference(*map(float, shares))
 
-    def find_span(self, question: str, text: str) -> Span:
+    def find_span(self, question: str, text: str) -> AnswerSpan:
         start, end, margin = self._recall(
             "span", [question, text], lambda *pair: astuple(self._models.find_span(*pair))
         )
-        return Span(int(start), int(end), float(margin))
+        return AnswerSpan(int(start), int(end), float(margin))
 
     def _recall(self, role: str, inputs: list[str], compute: Callable[..., object]) -> Vectors:
         key = hashlib.sha256(json.dumps([self._fingerprints[role], *inputs]).encode()).digest()[:16]

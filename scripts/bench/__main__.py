@@ -11,7 +11,7 @@ from statistics import median
 from typing import Any
 
 from clausegate.adapters.onnx.models import thread_count
-from clausegate.cli.uploading import Found, find_files
+from clausegate.cli.files import Found, find_files
 from clausegate.core.errors import ClausegateError
 from clausegate.reading import read
 from scripts.bench.sides import Ours, Peer, api_import, our_stack, peer_process
@@ -78,7 +78,7 @@ def cold_starts(scratch: Path, question: str) -> Figures:
     starts, ours_cold, theirs_cold, theirs_import, peaks = [], [], [], [], []
     for _ in range(ROUNDS):
         with our_stack(scratch / "home") as ours:
-            ours.client.get("documents")
+            ours.client.call("GET", "documents")
             starts.append(ours.start_seconds)
             ours_cold.append(ours.ask("round-0", question)[0])
             peaks.append(ours.peak_megabytes().get("controller", 0))

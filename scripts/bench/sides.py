@@ -12,13 +12,14 @@ from pathlib import Path
 
 from clausegate.adapters.onnx.install import install_models
 from clausegate.adapters.onnx.models import thread_count
-from clausegate.cli.ask import await_answer
-from clausegate.cli.client import Client
-from clausegate.cli.connection import local_client
+from clausegate.cli.api.client import Client
+from clausegate.cli.api.connection import local_client
+from clausegate.cli.api.uploading import ingest_files
+from clausegate.cli.commands.ask import await_answer
+from clausegate.cli.files import Found
 from clausegate.cli.local.address import Address
 from clausegate.cli.local.home import Home
 from clausegate.cli.local.lifetime import local_stack
-from clausegate.cli.uploading import Found, ingest_files
 
 ROOT = Path(__file__).parents[2]
 _IMPORT = """
@@ -41,16 +42,16 @@ class Ours:
         """Also gives the names that were accepted."""
         began = time.perf_counter()
         uploads = list(ingest_files(replace(self.client, collection=collection), files, approve=True))
-        return time.perf_counter() - began, [each["document"] for each in uploads if each["status"] == "accepted"]
+        return time.perf_counter() - began, [each.document for each in uploads if each.status == "accepted"]
 
     def ask(self, collection: str, question: str, path: str | None = None) -> tuple[float, str]:
         """Also gives the path that it took."""
         client = replace(self.client, collection=collection)
         began = time.perf_counter()
         answer = await_answer(client, {"question": question, "path": path})
-        if answer["status"] == "failed":
-            sys.exit(answer["error"])
-        return time.perf_counter() - began, answer["path"]
+        if answer.status == "failed":
+            sys.exit(answer.error)
+        return time.perf_counter() - began, answer.path
 
     def peak_megabytes(self) -> dict[str, int]:
         """Give the peak resident memory of the engine and of each function's workers. It needs Linux's /proc."""

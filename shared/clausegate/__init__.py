@@ -7,7 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from clausegate.app.atomize import check_confidence
+    from clausegate.app.documents.atomize import check_confidence
+    from clausegate.app.proposals.mechanism import SentinelMechanism
     from clausegate.core.assessments import IdeaAssessment, IdeaGeneratedSignal, TrustAssessmentSignal
     from clausegate.core.errors import ClausegateError
     from clausegate.gate import EvalReport, GateConfig, GateDecision, SchemaMap
@@ -22,12 +23,20 @@ __all__ = [
     "IdeaAssessment",
     "IdeaGeneratedSignal",
     "SchemaMap",
+    "SentinelMechanism",
     "SentinelMechanismConfig",
     "TrustAssessmentSignal",
     "check_confidence",
 ]
 
-_MODULES = ("core.errors", "core.assessments", "sentinel.config", "app.atomize", "gate")
+_MODULES = (
+    "core.errors",
+    "core.assessments",
+    "sentinel.config",
+    "app.documents.atomize",
+    "gate",
+    "app.proposals.mechanism",
+)
 
 
 def __getattr__(name: str) -> Any:

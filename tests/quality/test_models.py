@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from clausegate.adapters.onnx import open_models
-from clausegate.adapters.onnx.catalog import load_models_config
+from clausegate.adapters.onnx.config import load_models_config
 from clausegate.adapters.onnx.install import install_models
 from clausegate.adapters.onnx.network import Network
 

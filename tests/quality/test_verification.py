@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from clausegate.app.verify import Verifier
+from clausegate.app.answers.verify import Verifier
 from clausegate.controller.verification.alignment import align
 from clausegate.controller.verification.guards import fired_guards
 from clausegate.controller.verification.rules import quoted_rules, split_rules

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -12,18 +13,20 @@ from tests.world import ROOT
 PACKAGE = ROOT / "shared/clausegate"
 RANKS = {
     "core": 0,
-    "evidence": 1,
-    "gate": 2,
-    "sentinel": 2,
-    "controller": 2,
-    "reading": 2,
-    "adapters": 2,
-    "app": 3,
-    "cli": 4,
+    "language": 1,
+    "evidence": 2,
+    "gate": 3,
+    "sentinel": 3,
+    "controller": 3,
+    "reading": 3,
+    "adapters": 3,
+    "forms": 4,
+    "app": 5,
+    "cli": 6,
 }
 OUTSIDE_WORLD = {"boto3", "botocore", "pynamodb", "openai", "onnxruntime", "os", "pathlib", "time", "socket"}
 LAYERS = {
-    "ReadingLayer": {"charset_normalizer", "lxml", "markdown_it", "openpyxl", "pypdfium2"},
+    "ReadingLayer": {"bs4", "clevercsv", "lxml", "markdown_it", "pypdfium2"},
     "ModelsLayer": {"numpy", "onnxruntime", "openai", "Stemmer", "tokenizers"},
     "laptop": {"huggingface_hub", "ministack", "onnx", "rich", "typer"},
 }
@@ -34,14 +37,17 @@ FUNCTIONS = {
 }
 
 
+def names_imported_by(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import, which this test cannot follow"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
 def imported(part):
-    for path in (PACKAGE / part).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.Import):
-                yield from ((path.name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{path} has a relative import, which this test cannot follow"
-                yield from ((path.name, f"{node.module}.{alias.name}") for alias in node.names)
+    return [(path.name, name) for path in (PACKAGE / part).rglob("*.py") for name in names_imported_by(path)]
 
 
 @pytest.mark.parametrize("part", sorted(path.parent.name for path in PACKAGE.glob("*/__init__.py")))
@@ -50,10 +56,27 @@ def test_a_package_imports_only_those_below_it(part):
     assert [(file, other) for file, other in ours if other != part and RANKS.get(other, -1) >= RANKS[part]] == []
 
 
-@pytest.mark.parametrize("part", ["gate", "sentinel", "controller", "evidence"])
+@pytest.mark.parametrize("part", ["gate", "sentinel", "controller", "evidence", "language"])
 def test_a_checkpoint_has_no_aws_files_or_clock_inside(part):
     found = [(file, name) for file, name in imported(part) if name != "os.path.commonprefix"]  # It only compares text.
     assert [(file, name) for file, name in found if name.split(".")[0] in OUTSIDE_WORLD] == []
+
+
+def test_no_modules_import_each_other_even_inside_a_function():
+    paths = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    del paths["clausegate"]  # It loads the public names lazily, and modules take only the version from it.
+    graph = {
+        module: {name if name in paths else name.rpartition(".")[0] for name in names_imported_by(path)} & set(paths)
+        for module, path in paths.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) == len(paths)  # A cycle raises, and is named.
+
+
+def test_language_needs_no_numpy():
+    assert [name for _, name in imported("language") if name.startswith("numpy")] == []
 
 
 @pytest.mark.parametrize("folder", FUNCTIONS)

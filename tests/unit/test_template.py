@@ -80,7 +80,7 @@ def test_each_function_that_takes_events_has_a_dead_letter_queue():
 
 
 def test_each_alarm_on_a_metric_of_ours_names_one_that_is_sent():
-    source = "".join(path.read_text() for path in (openapi.PATH.parents[1] / "shared/clausegate/app").glob("*.py"))
+    source = "".join(path.read_text() for path in (openapi.PATH.parents[1] / "shared/clausegate/app").rglob("*.py"))
     alarms = [alarm["Properties"] for alarm in of_type("CloudWatch::Alarm").values()]
     ours = {alarm["MetricName"] for alarm in alarms if alarm["Namespace"] == "Clausegate"}
     assert ours == {"BreakerOpened", "OldReviews"}

@@ -35,7 +35,7 @@ def test_a_questionnaire_put_in_s3_is_filled_there(collection, stack):
     collection.ingest(DEMO / "hosting-agreement.txt")
     s3, bucket = stack.aws.client("s3"), stack.places["uploads_bucket"]
     s3.put_object(Bucket=bucket, Key=f"questionnaires/{collection.name}/q.csv", Body=f"Question\n{QUESTIONS[3]}\n")
-    until(lambda: any(each["url"] for each in collection.client.pages("questionnaires")))
+    until(lambda: any(each["url"] for each in collection.api.pages("questionnaires")))
     assert b"48 hours" in s3.get_object(Bucket=bucket, Key=f"filled/{collection.name}/q.csv")["Body"].read()
 
 

@@ -5,7 +5,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from clausegate.app.atomize import atomize
+from clausegate.app.documents.atomize import atomize
 from tests.stack import DEMO
 
 
@@ -49,7 +49,7 @@ def test_without_wait_the_reply_is_202_with_a_location_to_poll(demo):
     reply = demo.client.send("POST", target, b'{"question": "Who may lift a legal hold?"}', {})
     assert (reply.status, reply.json()["status"]) == (202, "running")
     location = urljoin(demo.client.url + target, reply.headers["Location"]).removeprefix(demo.client.url)
-    assert "General Counsel" in demo.client.get(location, wait=25)["response"]
+    assert "General Counsel" in demo.api.get(location, wait=25)["response"]
 
 
 def test_states_pass_ids_and_never_text(demo):
@@ -83,4 +83,4 @@ def test_a_step_that_fails_ends_in_a_failed_job_that_can_be_retried(collection, 
     assert collection.routes()[-1][-2:] == ["Mark failed", "Failed"]
     collection.run("reindex")
     assert [job["status"] for job in collection.json("jobs", "retry", "--all")] == ["done"]
-    assert "Ireland" in collection.client.get(f"answers/{answer['id']}")["response"]
+    assert "Ireland" in collection.api.get(f"answers/{answer['id']}")["response"]

@@ -68,7 +68,7 @@ def test_a_file_is_uploaded_approved_asked_and_its_citation_opened(page, collect
     page.get_by_label("Note").fill("Page 4 is a logo.")
     page.get_by_role("button", name="Approve").click()
     expect(page.get_by_role("status")).to_contain_text("approved by")
-    assert [each["note"] for each in collection.client.pages("reviews", status="approved")] == ["Page 4 is a logo."]
+    assert [each["note"] for each in collection.api.pages("reviews", status="approved")] == ["Page 4 is a logo."]
     go(page, "Documents")
     expect(page.get_by_role("row", name="terms + 50% é.pdf")).to_contain_text("accepted")
 
@@ -149,7 +149,7 @@ def test_a_proposal_shows_its_axes_and_conflict_and_is_declined_in_the_queue(pag
     page.get_by_role("link", name="Decide it in the review queue").click()
     page.get_by_role("button", name="Decline").click()
     expect(page.get_by_text("declined by")).to_be_visible()
-    assert [each["status"] for each in collection.client.pages("proposals")] == ["rejected"]
+    assert [each["status"] for each in collection.api.pages("proposals")] == ["rejected"]
 
 
 def test_a_dropped_questionnaire_comes_back_filled(page, collection):

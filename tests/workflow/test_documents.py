@@ -67,7 +67,7 @@ def test_a_file_put_straight_in_s3_answers_under_its_own_name_until_it_is_delete
     name = "légal/a b+c%20 规章.txt"
     place = {"Bucket": stack.places["uploads_bucket"], "Key": f"documents/{collection.name}/{name}"}
     stack.aws.client("s3").put_object(**place, Body=(DEMO / "hosting-agreement.txt").read_bytes())
-    until(lambda: any(each["live"] for each in collection.client.pages("documents")))
+    until(lambda: any(each["live"] for each in collection.api.pages("documents")))
     collection.ingest(DEMO / "access-control-policy.md")
     question = "Which law governs the hosting agreement?"
     assert collection.ask(question)["clauses"][0]["sources"][0]["document"] == name
@@ -95,6 +95,6 @@ def test_two_commands_that_send_the_same_files_at_once_both_wait_until_they_are_
 def test_a_name_that_only_s3_allows_can_be_purged(collection, stack):
     key = f"documents/{collection.name}/legal//a.txt"
     stack.aws.client("s3").put_object(Bucket=stack.places["uploads_bucket"], Key=key, Body=b"Staff must lock screens.")
-    until(lambda: any(each["live"] for each in collection.client.pages("documents")))
+    until(lambda: any(each["live"] for each in collection.api.pages("documents")))
     assert "was purged" in collection.run("documents", "purge", "legal//a.txt").stdout
     assert "None of the jobs" in collection.run("jobs", "retry", "abcd", exits=1).stderr

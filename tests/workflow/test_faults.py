@@ -32,7 +32,7 @@ def with_llm(llm, tmp_path_factory):
 
 def settled(collection):
     """Wait until nothing is left running, and give how each execution ended."""
-    until(lambda: not list(collection.client.pages("jobs")))
+    until(lambda: not list(collection.api.pages("jobs")))
     return [route[-1] for route in collection.routes()]
 
 
@@ -45,9 +45,9 @@ def test_a_fault_in_every_step_loses_and_doubles_nothing(stack, collection, tmp_
     [clause] = collection.json("ask", QUESTION)[0]["clauses"]
     assert "30 days" in clause["text"]
     [proposal] = collection.json("assess", "Plant trees in the yard.", "--objective", "Be green")
-    collection.client.post(f"reviews/{proposal['review_id']}/decision", {"decision": "approve"})
+    collection.api.post(f"reviews/{proposal['review_id']}/decision", {"decision": "approve"})
     assert collection.json("fill", form)[0]["rows"] == {"draft": 1}
-    [document] = collection.client.pages("documents")
+    [document] = collection.api.pages("documents")
     assert len(document["uploads"]) == 1
     collection.run("documents", "purge", "contract.pdf")
     # An approval that overtakes the retry of its review starts a second execution, which finds the work done.
@@ -63,7 +63,7 @@ def test_a_request_that_died_after_its_write_is_one_job_when_it_is_sent_again(st
         str(uuid.uuid4()),
         {"question": "Which law governs the agreement?"},
     )
-    first, second = (collection.client.post("answers", request, key=key, wait=25) for _ in range(2))
+    first, second = (collection.api.post("answers", request, key=key, wait=25) for _ in range(2))
     assert not armed.exists()
     assert (first["id"], first["status"]) == (second["id"], "answered")
     assert settled(collection) == ["Searchable", "Answered"]
@@ -77,14 +77,14 @@ def test_of_reviewers_who_decide_at_once_exactly_one_wins(collection, tmp_path):
     def decide(decision):
         together.wait()
         try:
-            return collection.client.post(f"reviews/{held['review_id']}/decision", {"decision": decision})["status"]
+            return collection.api.post(f"reviews/{held['review_id']}/decision", {"decision": decision})["status"]
         except ConflictError:
             return None
 
     with ThreadPoolExecutor(4) as pool:
         [winner] = filter(None, pool.map(decide, ["approve", "decline"] * 2))
     ending = {"approved": ("Searchable", "accepted"), "declined": ("Rejected", "rejected")}[winner]
-    assert (*settled(collection), next(collection.client.pages("documents"))["status"]) == ending
+    assert (*settled(collection), next(collection.api.pages("documents"))["status"]) == ending
 
 
 def test_ssm_throttling_fails_no_request(with_llm, llm):
@@ -105,4 +105,4 @@ def test_an_llm_that_hangs_gives_way_to_the_embedded_tier_and_to_a_person(with_l
     assert answer["fallback_reason"]
     [proposal] = collection.json("assess", "Plant trees in the yard.", "--objective", "Be green")
     assert (proposal["decision"], proposal["not_assessed"]) == ("human_review", ["alignment", "feasibility"])
-    assert list(collection.client.pages("jobs")) == []
+    assert list(collection.api.pages("jobs")) == []

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import urllib3
 
-from clausegate.cli.ask import await_answer
-from clausegate.cli.uploading import follow
-from tests.stack import DEMO, until
+from clausegate.app.api.replies import UploadTicket
+from clausegate.cli.api.uploading import follow
+from clausegate.cli.commands.ask import await_answer
+from tests.stack import DEMO, JsonApi, until
 
 
 class CountingPool(urllib3.PoolManager):
@@ -30,12 +31,12 @@ def test_every_job_ends_and_no_reply_is_a_5xx(collection):
     client = replace(collection.client, pool=CountingPool())
 
     def upload(number):
-        ticket = client.post("documents", {"name": f"depot-{number}.md"})
+        ticket = client.post(UploadTicket, "documents", {"name": f"depot-{number}.md"})
         client.put_file(ticket, f"Depot {number} must test its fire alarms every {number + 2} weeks.".encode())
-        return follow(client, f"depot-{number}.md", ticket["ticket"])["status"]
+        return follow(client, f"depot-{number}.md", ticket).status
 
     def ask(_):
-        answer = await_answer(client, {"question": "Which law governs the hosting agreement?"})
+        answer = await_answer(client, {"question": "Which law governs the hosting agreement?"}).model_dump()
         return "answered" if "Ireland" in answer["response"] else answer["status"] + " wrongly"
 
     work = [(upload, number) for number in range(50)] + [(ask, number) for number in range(200)]
@@ -43,6 +44,6 @@ def test_every_job_ends_and_no_reply_is_a_5xx(collection):
     with ThreadPoolExecutor(20) as clients:
         assert Counter(clients.map(lambda job: job[0](job[1]), work)) == {"accepted": 50, "answered": 200}
     assert [status for status in client.pool.statuses if status >= 500] == []
-    assert len(list(client.pages("documents"))) == 51
-    assert len(list(client.pages("answers"))) == 200
-    until(lambda: not list(client.pages("jobs")))
+    assert len(list(JsonApi(client).pages("documents"))) == 51
+    assert len(list(JsonApi(client).pages("answers"))) == 200
+    until(lambda: not list(JsonApi(client).pages("jobs")))

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 import urllib3
 
-from clausegate.adapters.onnx.catalog import models_dir
+from clausegate.adapters.onnx.config import models_dir
+from clausegate.app.api.replies import UploadTicket
 from tests.stack import DEMO, half_scanned_pdf, members, until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
@@ -78,16 +79,18 @@ def test_what_was_acknowledged_outlives_a_kill_and_a_review_still_works(laptop, 
     with laptop.serving() as stack:
         before = stack.collection("default")
         before.ingest(DEMO / "hosting-agreement.txt", tmp_path / "contract.pdf")
-        asked = before.client.post("answers", {"question": "Which law governs the hosting agreement?"})
-        before.client.put_file(before.client.post("documents", {"name": "late.md"}), b"Visitors must sign in.")
+        asked = before.api.post("answers", {"question": "Which law governs the hosting agreement?"})
+        before.client.put_file(
+            before.client.post(UploadTicket, "documents", {"name": "late.md"}), b"Visitors must sign in."
+        )
         os.kill(stack.address.pid, signal.SIGKILL)
     until(lambda: members(stack.address.pid) == [])
     with laptop.serving() as stack:
         after = stack.collection("default")
-        assert "Ireland" in after.client.get(f"answers/{asked['id']}", wait=25)["response"]
+        assert "Ireland" in after.api.get(f"answers/{asked['id']}", wait=25)["response"]
         after.run("review", "approve", "contract.pdf")
-        until(lambda: [each["status"] for each in after.client.pages("documents")] == ["accepted"] * 3)
-        assert list(after.client.pages("jobs")) == []
+        until(lambda: [each["status"] for each in after.api.pages("documents")] == ["accepted"] * 3)
+        assert list(after.api.pages("jobs")) == []
 
 
 def test_it_answers_with_no_writable_home_and_no_network(laptop, tmp_path):

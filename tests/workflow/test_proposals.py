@@ -20,7 +20,7 @@ def test_a_proposal_file_goes_through_all_three_checkpoints_in_one_execution(col
     assert (proposal["decision"], proposal["not_assessed"]) == ("human_review", ["alignment", "feasibility"])
     against = [clause["sources"][0]["quote"] for clause in proposal["clauses"] if clause["relation"] == "conflicts"]
     assert against == ["System owners must review access rights every 90 days."]
-    collection.client.post(f"reviews/{proposal['review_id']}/decision", {"decision": "approve"})
+    collection.api.post(f"reviews/{proposal['review_id']}/decision", {"decision": "approve"})
     _, route = collection.routes()
     tasks = ["Read", "Gate", "Sentinel", "Controller step", "Conclude", "Review proposal", "Accepted"]
     assert [state for state in dict.fromkeys(route) if state in tasks] == tasks
@@ -30,9 +30,9 @@ def test_a_proposal_file_goes_through_all_three_checkpoints_in_one_execution(col
 def test_a_proposal_file_that_the_gate_holds_goes_on_once_approved(collection, stack):
     place = {"Bucket": stack.places["uploads_bucket"], "Key": f"proposals/{collection.name}/idea.pdf"}
     stack.aws.client("s3").put_object(**place, Body=half_scanned_pdf(), Metadata={"objective": OBJECTIVE})
-    [review] = until(lambda: list(collection.client.pages("reviews")))
-    collection.client.post(f"reviews/{review['id']}/decision", {"decision": "approve"})
-    until(lambda: [each["status"] for each in collection.client.pages("proposals")] == ["held"])
+    [review] = until(lambda: list(collection.api.pages("reviews")))
+    collection.api.post(f"reviews/{review['id']}/decision", {"decision": "approve"})
+    until(lambda: [each["status"] for each in collection.api.pages("proposals")] == ["held"])
 
 
 def test_a_reworded_duplicate_is_rejected_and_a_person_is_told_what_was_not_assessed(collection):
@@ -46,11 +46,11 @@ def test_a_reworded_duplicate_is_rejected_and_a_person_is_told_what_was_not_asse
 
 
 def test_a_signal_on_the_bus_starts_a_draft(collection, stack):
-    draft = collection.client.post("proposals", {"text": BREACH, "objective": OBJECTIVE, "draft": True})
+    draft = collection.api.post("proposals", {"text": BREACH, "objective": OBJECTIVE, "draft": True})
     detail = json.dumps({"collection": collection.name, "target_idea_id": draft["id"]})
     entry = {"EventBusName": "clausegate", "Source": "test", "DetailType": "IdeaGeneratedSignal", "Detail": detail}
     stack.aws.client("events").put_events(Entries=[entry])
-    until(lambda: collection.client.get(f"proposals/{draft['id']}")["status"] == "held")
+    until(lambda: collection.api.get(f"proposals/{draft['id']}")["status"] == "held")
 
 
 @pytest.fixture
@@ -74,7 +74,7 @@ def test_two_processes_share_the_breaker_through_closed_open_and_half_open(with_
 
     def sentinel():
         request = {"text": "Plant trees.", "objective": f"Aim {next(objectives)}"}
-        return collection.client.post("proposals", request, wait=25)["decision"]
+        return collection.api.post("proposals", request, wait=25)["decision"]
 
     def controller():
         return collection.ask("Which law governs the agreement?")["tier"]

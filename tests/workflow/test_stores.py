@@ -31,17 +31,17 @@ def test_a_store_shows_what_it_showed_and_still_works(store, laptop):
     restore(store, laptop)
     with laptop.serving() as stack:
         collection = stack.collection("default")
-        client = collection.client
+        api = collection.api
         for path, then in json.loads((store / "shown.json").read_text()).items():
-            assert as_of(then, list(client.pages(path)) if isinstance(then, list) else client.get(path)) == then
-        [stale] = client.pages("answers", stale=True)
-        [source] = client.get(f"answers/{stale['id']}")["clauses"][0]["sources"]
+            assert as_of(then, list(api.pages(path)) if isinstance(then, list) else api.get(path)) == then
+        [stale] = api.pages("answers", stale=True)
+        [source] = api.get(f"answers/{stale['id']}")["clauses"][0]["sources"]
         place = {name: source[name] for name in ("document", "version", "reader", "start", "end")}
-        assert "60 days" in client.get("excerpt", **place)["quote"]
-        assert b"7 years" in client.get_file(next(client.pages("questionnaires"))["url"])
+        assert "60 days" in api.get("excerpt", **place)["quote"]
+        assert b"7 years" in api.client.get_file(next(api.pages("questionnaires"))["url"])
         assert "90 days" in collection.ask("How much notice must the tenant give?")["response"]
         twin = {"text": "Keep invoices for 2 years.", "objective": "Hold less data"}
-        assert client.post("proposals", twin, wait=25)["decision"] == "reject"
+        assert api.post("proposals", twin, wait=25)["decision"] == "reject"
         assert "accepted" in collection.run("review", "approve", "contract.pdf").stdout
         assert [each["status"] for each in collection.json("reindex")] == ["accepted"] * 3
 

@@ -20,7 +20,7 @@ from pynamodb.transactions import TransactWrite
 
 from clausegate.adapters.aws import Aws
 from clausegate.core.errors import BusyError, ClausegateError, InvalidInputError
-from clausegate.core.records import FORMAT_VERSION, Page, Record
+from clausegate.core.records import FORMAT_VERSION, Record, ResultPage
 
 R = TypeVar("R", bound=Record)
 COUNTERS = "collections"
@@ -41,7 +41,7 @@ _CANCELLED_TRY_AGAIN = {
 }
 
 
-class Row(Model):
+class Item(Model):
     pk = UnicodeAttribute(hash_key=True)
     sk = UnicodeAttribute(range_key=True)
     revision = NumberAttribute(default=0)  # A counter is a row that has only this.
@@ -54,7 +54,7 @@ class Records:
     def __init__(self, aws: Aws, *, prefix: str) -> None:
         self._aws = aws
         self._prefix = prefix
-        self._models: dict[str, type[Row]] = {}
+        self._models: dict[str, type[Item]] = {}
 
     def get(self, kind: type[R], partition: str, record_id: str) -> R | None:
         row = self._row(kind.table, partition, record_id)
@@ -75,7 +75,7 @@ class Records:
 
     def page(
         self, kind: type[R], partition: str, *, limit: int, cursor: str | None = None, by_time: bool = False
-    ) -> Page[R]:
+    ) -> ResultPage[R]:
         """Give one page, by id or newest first. The index by time can lag by a moment."""
         model: Any = self._model(kind.table)
         start = _read_cursor(cursor, partition, by_time=by_time) if cursor else None
@@ -85,7 +85,7 @@ class Records:
             else:
                 rows = model.query(partition, limit=limit, last_evaluated_key=start, consistent_read=True)
             items = [_record(kind, row) for row in rows]
-        return Page(items=items, next=_write_cursor(rows.last_evaluated_key))
+        return ResultPage(items=items, next=_write_cursor(rows.last_evaluated_key))
 
     def save(
         self, *records: Record, delete: Sequence[Record] = (), bump: bool = False, generation: int | None = None
@@ -108,7 +108,7 @@ class Records:
                     if bump:
                         transaction.update(counters(collection, GENERATION), _count_up())
                     elif generation is not None:
-                        same = Row.revision == generation if generation else Row.pk.does_not_exist()
+                        same = Item.revision == generation if generation else Item.pk.does_not_exist()
                         transaction.condition_check(counters, collection, GENERATION, condition=same)
         for record in records:
             record.revision += 1
@@ -132,14 +132,14 @@ class Records:
             row.update(_count_up())
         return int(row.revision)
 
-    def _row(self, table: str, partition: str, record_id: str) -> Row | None:
+    def _row(self, table: str, partition: str, record_id: str) -> Item | None:
         with _translated():
             try:
                 return self._model(table).get(partition, record_id, consistent_read=True)
             except DoesNotExist:
                 return None
 
-    def _to_row(self, record: Record) -> Row:
+    def _to_row(self, record: Record) -> Item:
         return self._model(record.table)(
             record.partition,
             record.id,
@@ -148,10 +148,10 @@ class Records:
             body=record.model_dump_json(),
         )
 
-    def _model(self, table: str) -> type[Row]:
+    def _model(self, table: str) -> type[Item]:
         if table not in self._models:
 
-            class ByTime(GlobalSecondaryIndex[Row]):
+            class ByTime(GlobalSecondaryIndex[Item]):
                 class Meta:
                     index_name = "by_time"
                     projection = AllProjection()
@@ -159,7 +159,7 @@ class Records:
                 pk = UnicodeAttribute(hash_key=True)
                 created_at = UnicodeAttribute(range_key=True)
 
-            class Table(Row):
+            class Table(Item):
                 class Meta:
                     table_name = f"{self._prefix}-{table}"
 
@@ -175,7 +175,7 @@ class Records:
         return connection
 
 
-def _record(kind: type[R], row: Row) -> R:
+def _record(kind: type[R], row: Item) -> R:
     if row.format > FORMAT_VERSION:
         raise ClausegateError(f"A row of {kind.table} has format {row.format}, from a newer Clausegate. Upgrade.")
     record = kind.model_validate_json(row.body)
@@ -184,11 +184,11 @@ def _record(kind: type[R], row: Row) -> R:
 
 
 def _unchanged(record: Record) -> Condition:
-    return Row.revision == record.revision if record.revision else Row.pk.does_not_exist()
+    return Item.revision == record.revision if record.revision else Item.pk.does_not_exist()
 
 
 def _count_up() -> list[Any]:
-    return [Row.revision.add(1), Row.format.set(FORMAT_VERSION)]
+    return [Item.revision.add(1), Item.format.set(FORMAT_VERSION)]
 
 
 @contextmanager

@@ -13,8 +13,8 @@ from clausegate.adapters.dynamodb import Records
 from clausegate.adapters.prompts import load_prompts
 from clausegate.adapters.s3 import Bucket
 from clausegate.adapters.workflow import Workflow
-from clausegate.app.catalog import Catalogs
-from clausegate.app.keys import MODELS_PREFIX
+from clausegate.app.storage.keys import MODELS_PREFIX
+from clausegate.app.storage.live_versions import LiveVersionsCache
 from clausegate.core.fingerprints import fingerprint
 from clausegate.core.ports import Chat, Models
 from clausegate.core.prompts import Prompt
@@ -24,12 +24,14 @@ if TYPE_CHECKING:
     from aws_lambda_powertools.utilities.typing import LambdaContext
 
     from clausegate.adapters.ssm import Parameter
-    from clausegate.app.library import Library
+    from clausegate.app.storage.index_cache import IndexCache
     from clausegate.controller.config import ControllerConfig
     from clausegate.controller.llm import PromptedPlanner
     from clausegate.controller.relations import RelationsConfig
     from clausegate.gate import GateConfig
     from clausegate.sentinel.config import SentinelMechanismConfig
+
+FALLBACK_SECONDS = 45  # Of an invocation, kept back from the LLM so that the embedded tier can still finish.
 
 
 class Services:
@@ -52,15 +54,20 @@ class Services:
 
     @cached_property
     def model_fingerprints(self) -> dict[str, str]:
-        from clausegate.adapters.onnx.catalog import fingerprints
+        from clausegate.adapters.onnx.config import fingerprints
 
         return fingerprints()
 
     @cached_property
     def chat(self) -> Chat | None:
-        from clausegate.app.llm import guarded_chat
+        from clausegate.adapters.llm import open_chat
+        from clausegate.app.llm import behind_breaker
 
-        return guarded_chat(self)
+        chat = open_chat(self.settings, self.aws, time_left=lambda: self.deadline - time.monotonic() - FALLBACK_SECONDS)
+        if chat is None:
+            return None
+        config, bus = self.sentinel_config.breaker, self.settings.event_bus
+        return behind_breaker(chat, self.breaker_parameter, config, aws=self.aws, event_bus=bus)
 
     @cached_property
     def breaker_parameter(self) -> "Parameter":
@@ -91,14 +98,14 @@ class Services:
         return made_by | {"release": __version__}
 
     @cached_property
-    def catalogs(self) -> Catalogs:
-        return Catalogs(self.records, embedder=self.model_fingerprints["embedder"])
+    def live_versions(self) -> LiveVersionsCache:
+        return LiveVersionsCache(self.records, embedder=self.model_fingerprints["embedder"])
 
     @cached_property
-    def library(self) -> "Library":
-        from clausegate.app.library import Library
+    def indexes(self) -> "IndexCache":
+        from clausegate.app.storage.index_cache import IndexCache
 
-        return Library(self.derived)
+        return IndexCache(self.derived)
 
     @cached_property
     def gate_config(self) -> "GateConfig":

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 import typer
 
-from clausegate.cli.terminal import emit, warn
-from clausegate.core.errors import ClausegateError, InvalidInputError
+from clausegate.cli.output.terminal import emit, warn
+from clausegate.core.errors import ClausegateError, InvalidInputError, UnreadableError
 
 Line = dict[str, Any]
 BatchOption = Annotated[
@@ -20,15 +20,16 @@ _FORM = "Put one whole object on each line, with no list, comment or code fence 
 
 def read_batch(path: Path, *, required: Sequence[str]) -> list[Line]:
     """Read every line first, so that a malformed file is refused before any work starts."""
+    from clausegate.reading.decoding import decode
+
     try:
-        data = path.read_bytes()
-        text = data.decode(json.detect_encoding(data))
+        text, _ = decode(path.read_bytes())
     except OSError as error:
         raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise InvalidInputError(f"{path} is not UTF-8 or UTF-16. Save it as UTF-8.") from error
+    except UnreadableError as error:
+        raise InvalidInputError(f"{path}: {error}") from error
     lines = []
-    for number, raw in enumerate(text.replace("\r", "\n").split("\n") if "\n" not in text else text.split("\n"), 1):
+    for number, raw in enumerate(text.split("\n"), 1):
         if not raw.strip():
             continue
         try:

@@ -9,7 +9,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from clausegate import __version__
-from clausegate.cli import (
+from clausegate.cli.commands import (
     answers,
     ask,
     assess,
@@ -25,7 +25,7 @@ from clausegate.cli import (
     serve,
     verify,
 )
-from clausegate.cli.terminal import emit, out, warn
+from clausegate.cli.output.terminal import emit, out, warn
 from clausegate.core.errors import ClausegateError, InvalidInputError
 
 app = typer.Typer(

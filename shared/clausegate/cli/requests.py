@@ -5,37 +5,39 @@ from collections.abc import Callable
 from pathlib import Path
 
 import typer
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
+from clausegate.app.api.requests import Request, validated
+from clausegate.cli.api.client import Client, Json
 from clausegate.cli.batch import Line, read_batch, run_batch
-from clausegate.cli.client import Client, Json
-from clausegate.cli.terminal import emit
-from clausegate.core.errors import InvalidInputError, NotFoundError, explain
+from clausegate.cli.output.terminal import emit
+from clausegate.core.errors import InvalidInputError, NotFoundError
 from clausegate.core.names import ID_PATTERN
 
 
-def request_lines(shape: type[BaseModel], field: str, options: Json, batch: Path | None) -> list[Line]:
+class _Listed(BaseModel):
+    id: str
+
+
+def request_lines(shape: type[Request], field: str, options: Json, batch: Path | None) -> list[Line]:
     """Check what can be checked before the stack starts."""
     if (options[field] is None) == (batch is None):
         raise InvalidInputError(f"Give either the {field} or --batch FILE.")
     return read_batch(batch, required=[field]) if batch else [build_request(shape, options, {})]
 
 
-def build_request(shape: type[BaseModel], options: Json, line: Line) -> Json:
+def build_request(shape: type[Request], options: Json, line: Line) -> Json:
     """Lay a batch line over the command's options."""
     given = {name: value if line.get(name) is None else line[name] for name, value in options.items()}
-    try:
-        return shape.model_validate(given).model_dump()
-    except ValidationError as error:
-        raise InvalidInputError(f"{explain(error)}.") from error
+    return validated(shape, given).model_dump()
 
 
-def run_requests(lines: list[Line], work: Callable[[Line], Json], *, batch: Path | None, as_json: bool) -> None:
+def run_requests(lines: list[Line], work: Callable[[Line], BaseModel], *, batch: Path | None, as_json: bool) -> None:
     """Exit 1 if any request fails or is rejected. Without `as_json`, it is for `work` to print."""
     statuses = set()
 
     def noted(line: Line) -> Json:
-        result = work(line)
+        result = work(line).model_dump(mode="json")
         statuses.add(result.get("status"))
         return result
 
@@ -53,9 +55,9 @@ def find_by_id(client: Client, listing: str, given: str) -> str:
     """Give the whole id of the one item of a list, such as "answers", whose id begins as given."""
     if re.fullmatch(ID_PATTERN, given):
         return given
-    found = [item["id"] for item in client.pages(listing) if given and item["id"].startswith(given)]
+    found = [item.id for item in client.pages(_Listed, listing) if given and item.id.startswith(given)]
     if len(found) > 1:
         raise InvalidInputError(f"{len(found)} {listing} have an id that begins with {given!r}. Give more of it.")
     if not found:
         raise NotFoundError(f"None of the {listing} of {client.collection!r} has an id that begins with {given!r}.")
-    return str(found[0])
+    return found[0]

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.finding.lookup import Finding
 from clausegate.controller.finding.responsiveness import gives_value
+from clausegate.controller.planning.planner import LlmPlanner, Statement
 from clausegate.controller.response import quoted_text
-from clausegate.controller.seam import LlmPlanner, Statement
 from clausegate.controller.verification import verify_cited
 from clausegate.core.answers import Clause, Draft, Source
 from clausegate.core.ports import Models

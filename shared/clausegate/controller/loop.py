@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.finding.lookup import Finder
-from clausegate.controller.planning.parts import Part, split_question
-from clausegate.controller.planning.plan import Plan
+from clausegate.controller.planning.parts import split_question
+from clausegate.controller.planning.planner import LlmPlanner
 from clausegate.controller.planning.router import route
-from clausegate.controller.seam import LlmPlanner
 from clausegate.controller.step import Step
-from clausegate.core.answers import Progress, Question
+from clausegate.core.answers import Part, Plan, Progress, Question
 from clausegate.core.ports import Models
 from clausegate.evidence.index import Index
 
@@ -44,4 +43,4 @@ class AgenticQueryController:
             plan = Plan(parts=(Part(query=question.text, asked=question.text),))
         else:
             plan = Plan(llm_continues=True) if self.llm_planner else Plan(parts=tuple(split_question(question.text)))
-        return Progress(path=path, tier="llm" if self.llm_planner else "embedded", plan=plan.model_dump(mode="json"))
+        return Progress(path=path, tier="llm" if self.llm_planner else "embedded", plan=plan)

@@ -9,12 +9,11 @@ from clausegate.controller.finding.premise import premise
 from clausegate.controller.finding.references import named_sections
 from clausegate.controller.finding.related import uncited
 from clausegate.controller.finding.weights import log_odds
-from clausegate.controller.planning.parts import Part, own_words, split_question
-from clausegate.controller.planning.plan import Plan, Rival
+from clausegate.controller.planning.parts import own_words, split_question
+from clausegate.controller.planning.planner import LlmPlanner
 from clausegate.controller.planning.router import bridged
 from clausegate.controller.response import NO_EVIDENCE, missing_part, quoted_text, write_response
-from clausegate.controller.seam import LlmPlanner
-from clausegate.core.answers import Clause, Draft, Progress, Question, Source
+from clausegate.core.answers import Clause, ConflictingSource, Draft, Part, Plan, Progress, Question, Source
 from clausegate.core.errors import LlmError
 
 _LEAST_ROOM = 300  # Characters of quotes that a look-up has, however much the earlier ones used.
@@ -27,22 +26,24 @@ class Step:
     def __init__(self, question: Question, progress: Progress, finder: Finder, planner: LlmPlanner | None) -> None:
         self._question, self._finder, self._config = question, finder, finder.config
         self._progress = progress.model_copy(update={"iteration": progress.iteration + 1})
-        self._plan = Plan.model_validate(progress.plan)
+        self._plan = progress.plan or Plan()
         self._planner = planner if progress.tier == "llm" else None
         if progress.tier == "llm" and planner is None:
             self._fall_back("The LLM is no longer configured.")
 
     def take(self) -> Progress:
-        if self._plan.rivals:
+        if self._plan.conflicting:
             self._land_rival()
         else:
             self._ask_for_a_part()
             if self._plan.parts:
                 self._look_up()
         # A disagreement that has been found is always shown, as half of one would mislead.
-        if self._plan.finished or (self._progress.iteration >= self._config.max_iterations and not self._plan.rivals):
+        if self._plan.finished or (
+            self._progress.iteration >= self._config.max_iterations and not self._plan.conflicting
+        ):
             self._finish()
-        return self._progress.model_copy(update={"plan": self._plan.model_dump(mode="json")})
+        return self._progress.model_copy(update={"plan": self._plan})
 
     def _ask_for_a_part(self) -> None:
         if not self._planner or not self._plan.llm_continues:
@@ -102,7 +103,7 @@ class Step:
             self._reject(part, finding)
             return
         self._update(clauses=(*self._progress.clauses, clause))
-        self._replan(rivals=tuple(self._rivals(finding, clause)))
+        self._replan(conflicting=tuple(self._rivals(finding, clause)))
         bridges = [
             link
             for link in finding.links
@@ -149,7 +150,7 @@ class Step:
             self._update(path="reason", escalated=True)
             self._replan(parts=(Part(query=assumed, asked=part.asked, doubted=True),))
 
-    def _rivals(self, finding: Finding, clause: Clause) -> list[Rival]:
+    def _rivals(self, finding: Finding, clause: Clause) -> list[ConflictingSource]:
         fitted, rivals = self._config.fitted, []
         for rival in finding.rivals:
             signals = finding.signals | rival.signals | {"relevance": rival.relevance}
@@ -161,7 +162,7 @@ class Step:
                 "responsiveness": confidence,
             }
             rivals.append(
-                Rival(
+                ConflictingSource(
                     document=document.name,
                     version=document.version,
                     reader=document.reader,
@@ -175,8 +176,8 @@ class Step:
         return rivals
 
     def _land_rival(self) -> None:
-        rival, *later = self._plan.rivals
-        self._replan(rivals=tuple(later))
+        rival, *later = self._plan.conflicting
+        self._replan(conflicting=tuple(later))
         document = self._finder.index.get(rival.document)
         if document and (document.version, document.reader) == (rival.version, rival.reader):
             sources = [document.source(*span) for span in rival.spans]

@@ -3,7 +3,7 @@
 import uuid
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, JsonValue
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
 Role = Literal["ours", "regulator", "vendor", "template"]
 QueryPath = Literal["fast", "reason"]
@@ -86,6 +86,43 @@ class Question(Value):
         return str(uuid.uuid5(uuid.UUID(self.id), f"clause-{position}"))
 
 
+class Part(Value):
+    """A look-up that is still to be made."""
+
+    query: str  # It stands alone.
+    asked: str  # In the user's words, for saying what is missing.
+    compared: bool = False
+    echoes: bool = False  # It asks of another document what the part before it asked.
+    doubted: bool = False  # It is what the question assumes. Only a source that says otherwise is cited.
+    bridge: str = ""  # The heading of the section to look in. Finding nothing there leaves nothing missing.
+
+
+class ConflictingSource(Value):
+    """A quote that disagrees with the last clause, and lands as the next. It is held as offsets."""
+
+    document: str
+    version: str
+    reader: str
+    spans: tuple[tuple[int, int], ...]
+    sub_query: str
+    confidence: float
+    scores: Scores
+    disagrees_with: str
+
+
+class Plan(Value):
+    """What is left to do."""
+
+    parts: tuple[Part, ...] = ()
+    conflicting: tuple[ConflictingSource, ...] = Field((), validation_alias=AliasChoices("conflicting", "rivals"))
+    llm_continues: bool = False  # The LLM is to be asked for another look-up.
+    checked: int = 0  # For a proposal: how many of its statements have been checked.
+
+    @property
+    def finished(self) -> bool:
+        return not (self.parts or self.conflicting or self.llm_continues)
+
+
 class Progress(Value):
     """All that the controller carries from one step to the next. Clauses and drafts are only ever appended."""
 
@@ -100,7 +137,7 @@ class Progress(Value):
     escalated: bool = False
     retrieval_fallback: bool = False  # A narrowed search found nothing, and was widened.
     fallback_reason: str | None = None  # Why the LLM tier gave way to the embedded one.
-    plan: JsonValue = None  # The planner's own notes.
+    plan: Plan | None = None
 
     @property
     def done(self) -> bool:

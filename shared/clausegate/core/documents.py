@@ -59,6 +59,16 @@ class Upload(BaseModel):
     fingerprints: dict[str, str] = {}
     segment: str | None = None
     filling: Filling | None = None
+    unreadable: bool = False  # `reason` says why, and the gate rejects it.
+    still_stored_as: list[str] = []  # After a purge: other documents that have the same file, which was therefore kept.
+
+    @property
+    def remark(self) -> str | None:
+        """What a list of documents says beside it."""
+        gate = self.gate_decision or {}
+        if self.reason is None and self.status == "accepted" and gate.get("conditional_flags"):
+            return f"Let in despite: {'; '.join(gate['conditional_flags'])}"
+        return self.reason or gate.get("rationale")
 
     @property
     def declined(self) -> bool:

@@ -34,6 +34,11 @@ class UnreadableError(ClausegateError):
     """A file cannot be read at all. The gate turns this into a rejection with the same words."""
 
 
+class UnsupportedFormatError(UnreadableError):
+    def __init__(self, what: str) -> None:
+        super().__init__(f"The format is unsupported: the file is {what}.")
+
+
 class ModelsMissingError(ClausegateError):
     """A model's files are absent or damaged, and cannot be fetched."""
 

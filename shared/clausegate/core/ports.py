@@ -24,7 +24,7 @@ class Inference:
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class AnswerSpan:
     """The likeliest answer in a text, in characters. `margin` is its logit less that of "no answer"."""
 
     start: int
@@ -43,7 +43,7 @@ class Models(Protocol):
 
     def infer(self, premise: str, hypothesis: str) -> Inference: ...
 
-    def find_span(self, question: str, text: str) -> Span: ...
+    def find_span(self, question: str, text: str) -> AnswerSpan: ...
 
 
 class Chat(Protocol):

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from clausegate.core.answers import AnswerStatus, Clause, QueryPath, Role, Tier
 from clausegate.core.fingerprints import fingerprint
-from clausegate.core.views import Change
+from clausegate.core.responses import Change
 
 LIMITS = (
     "A check shows that the files are those that were read, and that each quote stands in them. It does not show "

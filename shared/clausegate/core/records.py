@@ -30,7 +30,7 @@ class Record(BaseModel):
         return self.collection
 
 
-class Page(BaseModel, Generic[Item]):
+class ResultPage(BaseModel, Generic[Item]):
     """Part of a list. Pass `next` as `cursor` for the rest; a page can be empty and still have one."""
 
     items: list[Item]

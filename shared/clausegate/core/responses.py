@@ -27,6 +27,15 @@ class Comparison(BaseModel):
     unverified_without_evidence: bool  # The unverified pass answered where the controller would not.
 
 
+class Change(BaseModel):
+    """What has become of a cited document since the answer was given."""
+
+    document: str
+    status: Literal["superseded", "deleted", "purged"]
+    replaced_by: str | None = None  # The document that answers in its place, which may have the same name.
+    quotes_gone: int  # Of the answer's quotes from it, those that do not stand in that document.
+
+
 class Response(Record):
     table: ClassVar[str] = "responses"
 

@@ -1,7 +1,7 @@
 """The environment of a function, as `template.yaml` sets it."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
@@ -10,9 +10,25 @@ from clausegate.core.errors import ConfigError, explain
 ControllerMode = Literal["true", "false", "shadow"]
 
 
-class Settings(BaseModel):
+class LlmSettings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
+    llm_model: str | None = Field(None, alias="CLAUSEGATE_LLM_MODEL")
+    llm_base_url: str | None = Field(None, alias="OPENAI_BASE_URL")
+    llm_key: str | None = Field(None, alias="OPENAI_API_KEY", repr=False)
+    llm_seconds: float = Field(60, gt=0, le=240, alias="CLAUSEGATE_LLM_SECONDS")  # For a completion and its retries.
+    llm_secret_arn: str | None = Field(None, alias="CLAUSEGATE_LLM_SECRET_ARN")
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str]) -> Self:
+        """Read the variables. An empty one counts as unset, as a template cannot leave one out."""
+        try:
+            return cls.model_validate({name: value for name, value in environment.items() if value})
+        except ValidationError as error:
+            raise ConfigError(f"The environment is wrong: {explain(error)}") from error
+
+
+class Settings(LlmSettings):
     table_prefix: str = Field(alias="CLAUSEGATE_TABLE_PREFIX")
     uploads_bucket: str = Field(alias="CLAUSEGATE_UPLOADS_BUCKET")
     derived_bucket: str = Field(alias="CLAUSEGATE_DERIVED_BUCKET")
@@ -27,24 +43,10 @@ class Settings(BaseModel):
     safe_collections: str = Field("", alias="SAFE_CONTROLLER_COLLECTIONS")
     log_text: bool = Field(False, alias="CLAUSEGATE_LOG_TEXT")
 
-    llm_model: str | None = Field(None, alias="CLAUSEGATE_LLM_MODEL")
-    llm_base_url: str | None = Field(None, alias="OPENAI_BASE_URL")
-    llm_key: str | None = Field(None, alias="OPENAI_API_KEY", repr=False)
-    llm_seconds: float = Field(60, gt=0, le=240, alias="CLAUSEGATE_LLM_SECONDS")  # For a completion and its retries.
-    llm_secret_arn: str | None = Field(None, alias="CLAUSEGATE_LLM_SECRET_ARN")
-
     @field_validator("safe_controller", mode="before")
     @classmethod
     def _any_case(cls, value: str) -> str:
         return value.strip().lower()
-
-    @classmethod
-    def from_environment(cls, environment: Mapping[str, str]) -> "Settings":
-        """Read the variables. An empty one counts as unset, as a template cannot leave one out."""
-        try:
-            return cls.model_validate({name: value for name, value in environment.items() if value})
-        except ValidationError as error:
-            raise ConfigError(f"The environment is wrong: {explain(error)}") from error
 
     def controller_mode(self, collection: str) -> ControllerMode:
         listed = collection in {name.strip() for name in self.safe_collections.split(",")}

@@ -1,1 +1,1 @@
-"""Sentences, passages, the index and fusion. Imports nothing, as functions without numpy use `sentences`."""
+"""Passages, the index, fusion, and the quotes that are cut from them."""

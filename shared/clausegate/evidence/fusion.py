@@ -9,9 +9,9 @@ from clausegate.core.answers import Source
 from clausegate.core.ports import Vectors
 from clausegate.evidence.index import Index, IndexedDocument
 from clausegate.evidence.passages import Passage
-from clausegate.evidence.terms import FRAME_TERMS, pairs, terms
 from clausegate.evidence.thesaurus import find_synonyms
 from clausegate.evidence.weights import FusionWeights
+from clausegate.language.terms import FRAME_TERMS, pairs, terms
 
 Scores = NDArray[np.float32]
 

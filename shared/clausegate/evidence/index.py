@@ -13,7 +13,7 @@ from clausegate.core.reading import Reading
 from clausegate.evidence.passages import NO_EXCERPT, Passage
 from clausegate.evidence.postings import Postings
 from clausegate.evidence.segment import EXCERPT, GROUP, HEAD, SHARE, SHARE_UNIT, TERMS, Segment
-from clausegate.evidence.terms import terms
+from clausegate.language.terms import terms
 
 _FEW_PASSAGES = 200
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from clausegate.core.reading import Block, Reading
-from clausegate.evidence.sentences import split_sentences
+from clausegate.language.sentences import split_sentences
 
 # Change this with anything that changes a passage or its terms: stored segments are keyed by it.
 PASSAGE_FINGERPRINT = "p3"

@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from clausegate.evidence.terms import pairs, term_key
+from clausegate.language.terms import pairs, term_key
 
 MAX_PASSAGES = 1 << 24
 # The usual BM25 settings for passages: how soon repeats stop counting, and how much length is held against one.
-_SATURATION, _LENGTH_PENALTY = 0.9, 0.75
+BM25_K1, BM25_B = 0.9, 0.75
 _CONTEXT_COUNT = 0.7  # What a term in the headings counts for, beside 1 for each time in the text.
 _SHORTEST = 0.5  # Of the mean length. A scrap gains nothing by being shorter still.
 
@@ -86,12 +86,12 @@ class Postings:
 
 def _damping(lengths: NDArray[np.float32]) -> NDArray[np.float32]:
     mean = max(1.0, float(lengths.sum()) / max(1, int(np.count_nonzero(lengths))))
-    return np.asarray(_SATURATION * (1 - _LENGTH_PENALTY + _LENGTH_PENALTY * np.maximum(lengths / mean, _SHORTEST)))
+    return np.asarray(BM25_K1 * (1 - BM25_B + BM25_B * np.maximum(lengths / mean, _SHORTEST)))
 
 
 def _saturate(counts: NDArray[np.float32], damping: NDArray[np.float32]) -> NDArray[np.float32]:
     counts = np.maximum(counts, _CONTEXT_COUNT)
-    return np.asarray((_SATURATION + 1) * counts / (counts + damping), np.float32)
+    return np.asarray((BM25_K1 + 1) * counts / (counts + damping), np.float32)
 
 
 def _passages(postings: NDArray[np.uint64]) -> NDArray[np.intp]:

@@ -15,7 +15,7 @@ from clausegate.core.ports import Vectors
 from clausegate.core.reading import Reading
 from clausegate.evidence.passages import NO_EXCERPT, Passage
 from clausegate.evidence.postings import pack_postings
-from clausegate.evidence.terms import heading_term, pairs, terms
+from clausegate.language.terms import heading_term, pairs, terms
 
 FORMAT_VERSION = 2
 # The columns of a layout. TERMS counts a passage's terms. SHARE is its part in its excerpt's vector, times SHARE_UNIT.

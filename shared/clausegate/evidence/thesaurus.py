@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from clausegate.evidence.terms import STOP_WORDS, stem, terms, words
+from clausegate.language.terms import STOP_WORDS, stem, terms, words
 
 # A line is one sense. A phrase with a word of grammar ("set up") is only looked for in questions.
 _SENSES = """

@@ -3,7 +3,7 @@
 from clausegate.gate.config import GateConfig, Thresholds
 from clausegate.gate.decide import GateDecision, check_confidence, reject_unreadable
 from clausegate.gate.measurement import GATE_FINGERPRINT, Measurement, measure
-from clausegate.gate.records import Record
+from clausegate.gate.records import TableRecord
 from clausegate.gate.requirements import Requirement
 from clausegate.gate.state import Entity, EvalReport, GateState, SchemaField, SchemaMap
 
@@ -15,10 +15,10 @@ __all__ = [
     "GateDecision",
     "GateState",
     "Measurement",
-    "Record",
     "Requirement",
     "SchemaField",
     "SchemaMap",
+    "TableRecord",
     "Thresholds",
     "check_confidence",
     "measure",

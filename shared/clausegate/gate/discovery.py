@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from clausegate.core.fingerprints import fingerprint
-from clausegate.core.legibility import legibility
 from clausegate.core.reading import Reading, name_pages
-from clausegate.gate.records import Column, Record, Table
+from clausegate.gate.records import Column, Table, TableRecord
 from clausegate.gate.state import Entity, SchemaField, SchemaMap
-from clausegate.gate.values import placeholders
+from clausegate.language.legibility import legibility
+from clausegate.language.placeholders import placeholders
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _BLANK_WEIGHT = 100  # In characters: a blank in a form stands for about a sentence that is missing.
@@ -31,7 +31,7 @@ class _Measured:
     weight: float
 
 
-def discover_schema(reading: Reading, tables: list[Table], records: list[Record]) -> SchemaMap:
+def discover_schema(reading: Reading, tables: list[Table], records: list[TableRecord]) -> SchemaMap:
     prose = [reading.text[b.start : b.end] for b in reading.blocks if b.kind in ("paragraph", "item", "footnote")]
     parts = [("prose", "prose_sections", len(prose), [_measure_prose(prose)])] if prose else []
     for table in tables:
@@ -122,7 +122,7 @@ def _shorten(text: str) -> str:
     return text if len(text) <= _LISTED_CHARS else text[: _LISTED_CHARS - 1] + "…"
 
 
-def _anomalies(reading: Reading, prose: list[str], tables: list[Table], records: list[Record]) -> list[str]:
+def _anomalies(reading: Reading, prose: list[str], tables: list[Table], records: list[TableRecord]) -> list[str]:
     found = [note[:300] for note in reading.notes[:10]]
     if reading.unread_pages:
         found.append(f"No legible text on {name_pages(reading.unread_pages)}.")

@@ -2,20 +2,28 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
+
+from clausegate.language.modals import Force, Modal, find_modals
 
 Modality = Literal["must", "must_not", "may", "should", "should_not"]
 
-_HINTS = "must shall may should will cannot agree undertake requir prohibit forbid permit allow entitl oblig".split()
-_MODAL = re.compile(
-    r"\b(?:(?P<verb>(?i:must|shall|should)|may|MAY|will|WILL|can(?=not)"
-    r"|(?:agree|undertake)s?(?= (?:not )?to (?!(?:the|these|this|those|such|all|any|an?|our|its) )))"
-    r"(?P<negated>(?i: ?not| never| in no event| under no circumstances))?(?: to\b)?"
-    r"|(?:is|are) (?P<denied>not |never )?(?:strictly |expressly )?"
-    r"(?P<state>required|obliged|obligated|prohibited|forbidden|permitted|allowed|entitled)"
-    r"(?: to\b| from\b|(?=[.;:]|$)))"
-    r"(?![\w-])"
+_MODALITIES: dict[Force, Modality] = {name: name for name in get_args(Modality)} | {
+    "will": "must",
+    "will_not": "must_not",
+}
+_HINTS = "must shall may should will cannot agree undertak requir prohibit forbid permit allow entitl oblig".split()
+_HINTS += ["ought", "has to", "have to", "need", "right"]
+# How a modal stands between a subject and an action. Others, such as "optional" and "could", state no duty.
+_AUXILIARY = re.compile(
+    r"(?:must|shall|should|ought|may|will|cannot|agree|undertake|(?:ha(?:s|ve)|needs?) to|need not"
+    r"|(?:ha(?:s|ve)|reserves?|retains?) (?:the|a) right)"
 )
+_COPULA = re.compile(r"\b(?:is|are) (?:strictly |expressly )?$")
+_PARTICIPLE = re.compile(r"(?:required|obliged|obligated|prohibited|forbidden|permitted|allowed|entitled)$")
+_LINK = re.compile(r"(?: to\b| from\b)?")
+# A month, a name, a compound such as "must-have", or a plain verb: "agrees to the terms".
+_NO_MODAL = re.compile(r"May|Will|\w+-|\w+ to (?:the|these|this|those|such|all|any|an?|our|its) ")
 # A modal that defines or predicts, and binds no one.
 _NO_DUTY = re.compile(
     r" ?(?:also )?(?:means?\b|have the (?:following |respective |same )?meanings?"
@@ -31,7 +39,7 @@ _POSSIBILITY = re.compile(
 )
 _NEVER = re.compile(r"in no (?:event|case)|under no circumstances?|at no time", re.I)
 _INVERTED = re.compile(r"(.{1,200}?),? ((?:be|have|exceed)\b.*)", re.I)
-_RELEASE = re.compile(r"be (?:held )?(?:required|obligated|obliged|liable)\b", re.I)
+_RELEASE = re.compile(r"be (?:held )?liable\b", re.I)
 _OPENING_CLAUSE = re.compile(r"(?:if|since|because|although|when|where|while)\b[^,;:]*", re.I)
 _INDIRECT = re.compile(r"\b(?:how|why|what)(?: [\w'’]+){1,2} $")
 _BEFORE_SUBJECT = re.compile(r"(?:.*[:;](?: |$))?(?:(?:then|however|further|also|for example),? )?", re.I | re.S)
@@ -64,15 +72,16 @@ def has_hint(text: str) -> bool:
 def find_duties(sentence: str) -> list[Duty]:
     if sentence.endswith("?") or not has_hint(sentence):
         return []
-    modals = [modal for modal in _MODAL.finditer(sentence) if _binds(modal) and not _is_subordinate(modal)][:12]
+    found = _verbs(sentence)
+    modals = [modal for modal in found if _binds(sentence, modal) and not _is_subordinate(sentence, modal, found)][:12]
     duties: list[Duty] = []
     begin = 0
     for modal, following in zip(modals, [*modals[1:], None], strict=False):
-        if modal.start() < begin:
+        if modal.start < begin:
             continue
-        joints = list(_JOINT.finditer(sentence, modal.end(), following.start())) if following else []
+        joints = list(_JOINT.finditer(sentence, modal.end, following.start)) if following else []
         end = joints[-1].start() if joints else len(sentence)
-        before, action = sentence[begin : modal.start()], trim(sentence[modal.end() : end])
+        before, action = sentence[begin : modal.start], trim(sentence[modal.end : end])
         leading = _LEADING_CONDITION.match(before)
         subject = trim(_BEFORE_SUBJECT.sub("", before[leading.end() if leading else 0 :], 1)).removesuffix(" also")
         never = _NEVER.match(subject) or _NEVER.match(before)
@@ -82,46 +91,51 @@ def find_duties(sentence: str) -> list[Duty]:
         condition = "; ".join(trim(part[0]) for part in (leading, trailing) if part)
         if duties and not subject:
             subject, condition = duties[-1].subject, condition or duties[-1].condition
-        forbids = bool(never or re.match(r"(?:no|neither|none|nothing)\b", subject, re.I))
-        if modality := _modality(modal, action, forbids):
+        if modality := _modality(modal, action, never=bool(never)):
             duties.append(Duty(subject, modality, action, condition))
         begin = joints[-1].end() if joints else len(sentence)
     return duties
 
 
-def _binds(modal: re.Match[str]) -> bool:
+def _verbs(sentence: str) -> list[Modal]:
+    """Give the modals that can state a duty, each widened to all that stands between its subject and its action."""
+    lowered, found = sentence.replace("İ", "I").lower(), []  # That one letter would grow, and move the offsets.
+    for force, start, end in find_modals(lowered):
+        words, link = lowered[start:end], _LINK.match(lowered, end)
+        linked, copula = link.end() if link else end, _COPULA.search(lowered, max(0, start - 20), start)
+        if copula and _PARTICIPLE.search(words) and (linked > end or lowered[end : end + 1] in ".;:"):
+            found.append(Modal(force, copula.start(), linked))
+        elif _AUXILIARY.match(words) and not _NO_MODAL.match(sentence, start):
+            found.append(Modal(force, start, linked))
+    return found
+
+
+def _binds(sentence: str, modal: Modal) -> bool:
     """Whether a modal can state a duty, unlike one that defines, guesses or stands in a title."""
-    sentence, verb = modal.string, modal["verb"] or ""
-    guesses = verb in ("may", "can") and _POSSIBILITY.match(sentence, modal.end())
-    titled = verb == "Should" and sentence[: modal.start()].endswith("Who ")
-    return bool(modal.start()) and not (guesses or titled or _NO_DUTY.match(sentence, modal.end()))
+    guesses = sentence.startswith(("may", "can"), modal.start) and _POSSIBILITY.match(sentence, modal.end)
+    titled = sentence.startswith("Who Should", modal.start - len("Who "))
+    return bool(modal.start) and not (guesses or titled or _NO_DUTY.match(sentence, modal.end))
 
 
-def _is_subordinate(modal: re.Match[str]) -> bool:
+def _is_subordinate(sentence: str, modal: Modal, modals: list[Modal]) -> bool:
     """Whether a modal only describes something, as in "data that may be lost" or "how it must be done"."""
-    sentence, before = modal.string, modal.string[max(0, modal.start() - 50) : modal.start()]
-    opening = _OPENING_CLAUSE.match(sentence)
-    if opening and modal.start() < opening.end() and (main := _MODAL.search(sentence, opening.end())):
+    before, opening = sentence[max(0, modal.start - 50) : modal.start], _OPENING_CLAUSE.match(sentence)
+    main = next((each for each in modals if opening and modal.start < opening.end() <= each.start), None)
+    if opening and main:
         # "If staff must travel, they must book early." A later modal with no subject of its own only goes on.
-        between = sentence[opening.end() : main.start()]
+        between = sentence[opening.end() : main.start]
         if between.strip(" ,") and not _JOINT.search(between):
             return True
-    weak = (modal["verb"] or "").lower() not in ("must", "shall", "should")
+    weak = not sentence[modal.start : modal.end].lower().startswith(("must", "shall", "should"))
     return bool(_INDIRECT.search(before) or (weak and _RELATIVE.search(before)))
 
 
-def _modality(modal: re.Match[str], action: str, forbids: bool) -> Modality | None:
-    word, negated = (modal["verb"] or modal["state"]).lower(), bool(modal["negated"] or modal["denied"]) or forbids
-    if word in ("prohibited", "forbidden"):
-        return "may" if negated else "must_not"
-    if negated and (_RELEASE.match(action) or word in ("required", "obliged", "obligated")):
-        return None  # "Need not" is no prohibition.
-    if word == "should":
-        return "should_not" if negated else "should"
-    if negated:
-        return "must_not"
-    granted = modal.string.startswith((" have the right", " be entitled", " be permitted", " be free"), modal.end())
-    return "may" if granted or word in ("may", "permitted", "allowed", "entitled") else "must"
+def _modality(modal: Modal, action: str, *, never: bool) -> Modality | None:
+    """Give None for "need not" and "shall not be liable", which forbid nothing."""
+    modality = _MODALITIES.get(modal.force)
+    if never and modality:
+        modality = "should_not" if modality.startswith("should") else "must_not"
+    return None if modality == "must_not" and _RELEASE.match(action) else modality
 
 
 def trim(text: str) -> str:

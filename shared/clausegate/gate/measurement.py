@@ -4,13 +4,13 @@ from itertools import pairwise
 
 from pydantic import BaseModel, ConfigDict
 
-from clausegate.core.legibility import legibility
 from clausegate.core.reading import Block, Reading
 from clausegate.gate.discovery import discover_schema, has_words
-from clausegate.gate.records import Record, extract_records, gather_tables
+from clausegate.gate.records import TableRecord, extract_records, gather_tables
 from clausegate.gate.requirements import Requirement, extract_requirements
 from clausegate.gate.state import EvalReport, GateState, SchemaMap
-from clausegate.gate.values import is_placeholder
+from clausegate.language.legibility import legibility
+from clausegate.language.placeholders import is_placeholder
 
 # Raise this with any change to what is measured: each decision is stored with it.
 GATE_FINGERPRINT = "g1"
@@ -22,7 +22,7 @@ class Measurement(BaseModel):
     schema_map: SchemaMap
     eval_report: EvalReport
     requirements: tuple[Requirement, ...]
-    records: tuple[Record, ...]
+    records: tuple[TableRecord, ...]
 
     def state(self) -> GateState:
         """Give the part that the decision needs, which is small enough for a workflow state."""

@@ -9,7 +9,8 @@ from itertools import groupby
 from pydantic import BaseModel, ConfigDict
 
 from clausegate.core.reading import Block, Reading
-from clausegate.gate.values import IDENTIFIER, canonical_name, is_placeholder, value_type
+from clausegate.gate.values import IDENTIFIER, canonical_name, value_type
+from clausegate.language.placeholders import is_placeholder
 
 _KINDS = ("control", "risk", "policy", "requirement", "finding", "asset", "vendor", "role", "deliverable", "procedure")
 _ID_NAME = re.compile(r"(?:^|_)(?:id|identifier|ref|reference|code|number|no)$")
@@ -17,7 +18,7 @@ _STRICT_TYPES = {"date": "a date", "number": "a number", "percent": "a percentag
 _MOST_VALUES = 0.7  # A field has a type when this share of its values has it.
 
 
-class Record(BaseModel):
+class TableRecord(BaseModel):
     """One row of a table, or one key/value table."""
 
     model_config = ConfigDict(frozen=True)
@@ -128,7 +129,7 @@ def _width(row: Block) -> int:
     return len(row.cells)
 
 
-def extract_records(reading: Reading, tables: list[Table]) -> list[Record]:
+def extract_records(reading: Reading, tables: list[Table]) -> list[TableRecord]:
     ids = {value for table in tables if table.key for value in table.key.values.values()}
     series = {_series(value) for value in ids if IDENTIFIER.fullmatch(value)}
     records = [record for table in tables for record in _records(reading, table, series)]
@@ -139,7 +140,7 @@ def _series(identifier: str) -> str:
     return re.split(r"\d", identifier, maxsplit=1)[0]
 
 
-def _records(reading: Reading, table: Table, series: set[str]) -> list[Record]:
+def _records(reading: Reading, table: Table, series: set[str]) -> list[TableRecord]:
     fields: list[dict[str, str]] = [{} for _ in table.spans]
     issues: list[list[str]] = [[] for _ in table.spans]
     named: list[list[str]] = [[] for _ in table.spans]
@@ -169,7 +170,7 @@ def _records(reading: Reading, table: Table, series: set[str]) -> list[Record]:
             issues[position].append("its id is used twice")
         seen.add(own)
         records.append(
-            Record(
+            TableRecord(
                 entity=table.name,
                 id=own,
                 fields=fields[position],

@@ -7,35 +7,25 @@ from dataclasses import replace
 from pydantic import BaseModel, ConfigDict
 
 from clausegate.core.reading import Block, Reading
-from clausegate.evidence.sentences import split_sentences
 from clausegate.gate.duties import Duty, Modality, find_duties, has_hint, trim
-from clausegate.gate.values import placeholders
+from clausegate.language.dates import DATE
+from clausegate.language.placeholders import placeholders
+from clausegate.language.quantities import FREQUENCY, LEADING_BOUND, NUMBER, PERIOD
+from clausegate.language.sentences import split_sentences, without_label
 
-_LABEL = re.compile(r"(?:\(\w{1,4}\)|\w{1,3}[.)]|\d[\d.]{1,12}|•) ")
-_COUNT = (
-    r"(?:(?:\d[\d,.]{0,12}|an?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fourteen|fifteen|eighteen"
-    r"|(?:twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety)(?:[- ][a-z]{3,5})??)(?: ?\(\d{1,4}\))?)"
-)
-_PERIOD = rf"{_COUNT}[ -](?:(?:business|calendar|working|consecutive) )?(?:second|minute|hour|day|week|month|year)s?\b"
-_BOUND = (
-    r"at least|at most|(?:no|not) (?:more|less|fewer|later) than|(?:more|less|fewer|greater) than|up to"
-    r"|a (?:min|max)imum of"
-)
 _DEADLINE = re.compile(
-    rf"\b(?:(?:within|every|after|for|{_BOUND}) (?:a period of |at least |every )?{_PERIOD}|{_PERIOD}"
-    r"|(?:by|before|no later than) (?:\d\d? )?(?-i:[A-Z])[a-z]{2,8}\.? \d{1,4}(?:st|nd|rd|th)?(?:, \d{4})?"
-    r"|(?:at least )?(?:once )?(?:annually|quarterly|monthly|weekly|daily|(?:per|a|each) (?:year|quarter|month))"
+    rf"\b(?:(?:(?:{LEADING_BOUND}|every|after|for) (?:a period of |of |at least |every )?)?{PERIOD}"
+    rf"|(?:by|before|no later than) {DATE}|(?:at least )?(?:once )?{FREQUENCY}"
     r"|immediately|promptly|without undue delay)",
     re.I,
 )
 _THRESHOLD = re.compile(
-    rf"\b(?:{_BOUND}|exceed(?:s|ing)?|in excess of|over|above|below) "
-    rf"(?:an? )?(?!an? )(?!{_PERIOD})[$€£]?{_COUNT}(?<![,.])"
+    rf"\b(?!within|under)(?:{LEADING_BOUND})(?: of)? (?!{PERIOD})[$€£]?(?:{NUMBER})"
     r"(?:%| (?!and\b|or\b|of\b|in\b|to\b)[a-z]+\b|\b)|[$€£]\d[\d,.]{0,16}(?<![,.])|\b\d[\d.]{0,6} ?%",
     re.I,
 )
 _DEADLINE_HINTS = (
-    "second minute hour day daily week month quarter year annual immediat prompt delay 1 2 3 4 5 6 7 8 9".split()
+    "second minute hour day daily night week month quarter year annual immediat prompt delay 1 2 3 4 5 6 7 8 9".split()
 )
 _THRESHOLD_HINTS = "least,most,than,up to,imum,exce,over ,above,below,$,€,£,%".split(",")
 _LONGEST_SENTENCE = 3_000  # Each requirement quotes its sentence, so an endless one would cost its length squared.
@@ -69,7 +59,7 @@ def extract_requirements(reading: Reading) -> list[Requirement]:
         inherited = open_duties.get(block.parent) if block.kind == "item" else None
         for start, end in _sentences(reading.text, block, always=inherited is not None):
             sentence = reading.text[start:end]
-            words = sentence[label.end() :] if (label := _LABEL.match(sentence)) else sentence
+            words = without_label(sentence)
             duties = find_duties(words) if len(words) <= _LONGEST_SENTENCE else []
             if inherited and not duties and words:
                 duties = [replace(inherited, action=f"{inherited.action[-300:]} {trim(words)}".strip())]

@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+import clevercsv
+
 from clausegate.core.errors import UnreadableError
 from clausegate.core.reading import Reading
 from clausegate.reading import limits
@@ -14,17 +16,17 @@ from clausegate.reading.cleaning import LINE_BREAK
 from clausegate.reading.composer import Composer
 from clausegate.reading.tables import Row, collect, write_table
 
-_DELIMITERS = "\t;,|"
+_DELIMITERS = list("\t;,|")
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[ \t,;]*\n')
 _FENCED = re.compile(r"```\w*\n(.*)```", re.S)  # As it is pasted from a chat or a wiki.
-_SAMPLE = 65_536
+_DIALECT_SAMPLE = 8192
 
 
 def read(text: str) -> Reading:
     text = fenced[1] if (fenced := _FENCED.fullmatch(text.strip())) else text
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
-    delimiter = declared[1] if declared else _best_delimiter(text[:_SAMPLE])
+    delimiter = declared[1] if declared else find_delimiter(text)
     composer = Composer("csv")
     _refuse_open_quote(text, delimiter)
     lines = enumerate(_parse(text, delimiter), 1)
@@ -37,7 +39,7 @@ def is_delimited(sample: str, *, expected: bool) -> bool:
     """Whether text is a table. Unless its name says so, it must be too regular to be prose with commas."""
     if _DECLARED.match(sample):
         return True
-    delimiter = _best_delimiter(sample)
+    delimiter = find_delimiter(sample)
     rows = _sample_rows(sample, delimiter)
     width, share = _regularity(rows)
     spaced = sum(cell.startswith(" ") for row in rows for cell in row[1:]) * 2 > sum(len(row) - 1 for row in rows)
@@ -69,12 +71,9 @@ def _regularity(rows: list[list[str]]) -> tuple[int, float]:
     return width, count / max(1, len(rows))
 
 
-def _best_delimiter(sample: str) -> str:
-    def merit(delimiter: str) -> tuple[float, int]:
-        width, share = _regularity(_sample_rows(sample, delimiter))
-        return round(share, 1), width
-
-    return max(_DELIMITERS, key=merit)
+def find_delimiter(text: str) -> str:
+    dialect = clevercsv.Detector().detect(text[:_DIALECT_SAMPLE], delimiters=_DELIMITERS)
+    return (dialect and dialect.delimiter) or ","
 
 
 def _refuse_open_quote(text: str, delimiter: str) -> None:

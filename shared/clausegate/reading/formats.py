@@ -3,9 +3,8 @@
 import re
 from pathlib import PurePosixPath
 
-from clausegate.core.errors import UnreadableError
+from clausegate.core.errors import UnreadableError, UnsupportedFormatError
 from clausegate.core.reading import DocumentFormat
-from clausegate.reading.decoding import decode
 
 _PICTURE = "a picture, and there is no OCR. Upload a version that has text"
 _ARCHIVE = "an archive. Unpack it and upload the files"
@@ -61,7 +60,9 @@ def recognise(data: bytes, name: str) -> tuple[DocumentFormat, object]:
     if data.lstrip().startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data and b"%%EOF" in data):
         return "pdf", data
     _refuse_unsupported(data)
-    text = decode(data)
+    from clausegate.reading.decoding import decode
+
+    text, _ = decode(data)
     if not text.strip():
         raise UnreadableError("The file is empty: it holds only white space.")
     return _text_format(text, PurePosixPath(name).suffix.lower()), text
@@ -73,21 +74,19 @@ def split_front_matter(text: str) -> tuple[str, str]:
     return (found[2], text[found.end() :]) if found else ("", text)
 
 
-def unsupported(what: str) -> UnreadableError:
-    return UnreadableError(f"The format is unsupported: the file is {what}.")
-
-
 def _refuse_unsupported(data: bytes) -> None:
     if data.startswith(_COMPOUND):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise UnreadableError("The file is password-protected. Save a copy without the password.")
         known = (what for stream, what in _COMPOUND_STREAMS.items() if stream.encode("utf-16-le") in data)
-        raise unsupported(next(known, "an old Office file (.doc, .xls or .ppt). Save it as .docx, .xlsx or .pdf"))
+        raise UnsupportedFormatError(
+            next(known, "an old Office file (.doc, .xls or .ppt). Save it as .docx, .xlsx or .pdf")
+        )
     if data[:4] + data[8:12] == b"RIFFWEBP" or data[4:11] == b"ftyphei":
-        raise unsupported(_PICTURE)
+        raise UnsupportedFormatError(_PICTURE)
     for signature, what in _UNSUPPORTED.items():
         if data.startswith(signature):
-            raise unsupported(what)
+            raise UnsupportedFormatError(what)
 
 
 def _text_format(text: str, extension: str) -> DocumentFormat:
@@ -118,8 +117,8 @@ def _refuse_structured(sample: str) -> None:
     """Refuse data and mail formats, whose markup would otherwise be quoted as if it were prose."""
     head = sample[:2048]
     if re.match(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:', head):
-        raise unsupported("JSON. Export it as .csv or .md")
+        raise UnsupportedFormatError("JSON. Export it as .csv or .md")
     if head.startswith(("<?xml", "<svg")) and not _PAGE_START.search(head):
-        raise unsupported("XML. Export it as .docx, .xlsx, .pdf or .html")
+        raise UnsupportedFormatError("XML. Export it as .docx, .xlsx, .pdf or .html")
     if re.search(r"^MIME-Version: 1\.0", head, re.I | re.M) and re.search(r"^Content-Type: ", sample, re.I | re.M):
-        raise unsupported("an email or web archive (.eml, .mht). Save it as .pdf or .html")
+        raise UnsupportedFormatError("an email or web archive (.eml, .mht). Save it as .pdf or .html")

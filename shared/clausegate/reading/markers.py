@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from clausegate.language.dates import MONTH
 from clausegate.reading.cleaning import LINE_BREAK, clean
 
 BULLETS = "•●○◦▪▫■□‣⁃∙·◆◇➢➤►▶✓✔❖§"
@@ -39,7 +40,7 @@ _DANGLING = re.compile(
 )
 _DATELINE = re.compile(
     r"(?:version|revision|rev\.?|v) ?\d[\d.]*"
-    r"|(?:\d\d? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z.]* (?:\d\d?, )?\d{4}",
+    rf"|(?:\d\d? )?{MONTH} (?:\d\d?, )?\d{{4}}",
     re.I,
 )
 

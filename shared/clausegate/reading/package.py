@@ -11,11 +11,10 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from clausegate.core.errors import UnreadableError
+from clausegate.core.errors import UnreadableError, UnsupportedFormatError
 from clausegate.core.reading import DocumentFormat
 from clausegate.reading import limits
 from clausegate.reading.cleaning import clean
-from clausegate.reading.formats import unsupported
 
 Element: TypeAlias = etree._Element
 
@@ -47,7 +46,7 @@ class Package:
         self.main = next((name for name in mains if name in self._parts), "")
         if not self.main.endswith(".xml") or self.main.startswith(("ppt/", "visio/")):
             known = (what for name, what in _OTHERS.items() if name in self._parts)
-            raise unsupported(next(known, "an archive. Unpack it and upload the files"))
+            raise UnsupportedFormatError(next(known, "an archive. Unpack it and upload the files"))
         self.format: DocumentFormat = "xlsx" if self.main.startswith("xl/") or "workbook" in self.main else "docx"
 
     def read(self, name: str) -> bytes:

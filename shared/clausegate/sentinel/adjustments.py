@@ -2,6 +2,8 @@
 
 import re
 
+from clausegate.language.dates import MONTH
+from clausegate.language.quantities import NUMBER, PERIOD
 from clausegate.sentinel.config import SentinelMechanismConfig
 
 PENALTY_PER_CHARACTER = 0.1 / 1000
@@ -10,16 +12,14 @@ MAX_BONUS = 1.0
 EDGE_TRUST = 0.1
 EDGE_DECAY = 0.5
 
-_COUNT = r"(?:\d+|an?|one|two|three|four|five|six|seven|eight|nine|ten|twelve)"
-_MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 _MEASURE = r"(?:metric|kpi|target|goal|success|measur|track|reduc|cut|increas|rais|improv|reach|coverage|rate)"
 _FIGURE = r"(?:\d+(?:\.\d+)? ?(?:%|percent)|(?:under|below|above|over|to|than|least|most) (?:\d|zero))"
 _WHO = r"(?:(?i:the|our) [\w-]+|[A-Z][\w-]+)"
 # Each sign needs its substance: a date, a figure or a someone. The bare word "timeline" is none of them.
 _SIGNS = {
     "timeline": re.compile(
-        rf"(?i:\b(?:within|in|over|after|for) (?:the (?:next|first) )?{_COUNT}[ -](?:day|week|month|quarter|sprint)s?)"
-        rf"|(?i:\b(?:by|before|until|in|from|on|starting) )(?:the end of )?(?:\d\d? )?(?:{_MONTH}|Q[1-4]|20\d\d)\b"
+        rf"(?i:\b(?:within|in|over|after|for) (?:the (?:next|first) )?(?:{PERIOD}|(?:{NUMBER}|a) sprints?))"
+        rf"|(?i:\b(?:by|before|until|in|from|on|starting) )(?:the end of )?(?:\d\d? )?(?:{MONTH}|Q[1-4]\b|20\d\d\b)"
         r"|(?i:\b(?:week|month|sprint) \d+\b)|\b20\d\d-\d\d-\d\d\b"
     ),
     "metrics": re.compile(rf"\b{_MEASURE}[^.\n]{{0,80}}?{_FIGURE}|\d ?%[^.\n]{{0,40}}?\b{_MEASURE}", re.IGNORECASE),

@@ -5,7 +5,7 @@ import zlib
 import boto3
 import pytest
 
-from clausegate.app import packs
+from clausegate.app.storage import segment_packs
 from clausegate.core.documents import document_id
 from clausegate.core.errors import BusyError
 
@@ -76,7 +76,7 @@ def test_an_excerpt_comes_from_the_version_that_was_cited(world):
 
 
 def test_a_purge_leaves_no_word_of_any_version_anywhere(world, monkeypatch):
-    monkeypatch.setattr(packs, "LOOSE_SEGMENTS", 1)
+    monkeypatch.setattr(segment_packs, "LOOSE_SEGMENTS", 1)
     world.ingest("b.md", "Visitors must sign the register at reception.")
     world.ingest("a.md", f"# Zebra\n\n{RULE}")
     cited, other = world.ask(QUESTION), world.ask("Where must visitors sign the register?")

@@ -89,7 +89,7 @@ def a_days_work(world, collection):
 
 @pytest.mark.parametrize("fault", ["kill", "throttle"])
 def test_work_ends_as_it_would_have_without_the_fault(world, fault, monkeypatch):
-    monkeypatch.setattr("clausegate.app.retrying.time", SimpleNamespace(sleep=lambda _: None))
+    monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=lambda _: None))
     calm = a_days_work(world, "calm")
     assert calm["answer"][0] == "answered"
     assert calm["rows"]["test-jobs"] == 0

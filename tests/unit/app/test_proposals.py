@@ -3,7 +3,6 @@ import json
 import boto3
 import pytest
 
-from clausegate.app import sentinel_step
 from clausegate.core.proposals import Sibling, place
 from tests.llm_server import LlmServer, fail
 from tests.opinions import opinions
@@ -84,7 +83,7 @@ def test_of_two_simultaneous_twins_exactly_one_is_the_duplicate(world, monkeypat
 def test_a_retry_is_not_its_own_duplicate_and_cannot_overspend_its_frame(world, llm, monkeypatch):
     job = submit(world, TWIN)
     with monkeypatch.context() as broken:
-        broken.setattr(sentinel_step, "adjustments", None)
+        broken.setattr("clausegate.sentinel.scoring.adjustments", None)
         for _ in range(3):
             with pytest.raises(TypeError):
                 world.invoke("sentinel", job)

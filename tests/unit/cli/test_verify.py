@@ -11,7 +11,7 @@ RULE = "Staff may work remotely."
 
 @pytest.fixture
 def run(monkeypatch, capsys):
-    monkeypatch.setattr("clausegate.app.verify.open_models", lambda **_: FakeModels())
+    monkeypatch.setattr("clausegate.app.answers.verify.open_models", lambda **_: FakeModels())
     monkeypatch.setattr("signal.signal", lambda *_: None)
 
     def command(*words):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from clausegate.controller.seam import Lookup, Statement
+from clausegate.controller.planning.planner import Lookup, Statement
 from clausegate.core.errors import LlmError
 from tests.fakes import build_controller, question
 

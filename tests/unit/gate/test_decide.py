@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 from pydantic import ValidationError
 
-from clausegate.app.atomize import check_confidence
+from clausegate.app.documents.atomize import check_confidence
 from clausegate.core.errors import InvalidInputError
 from clausegate.gate import GateConfig
 

@@ -4,8 +4,8 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from clausegate.app.atomize import atomize
-from clausegate.cli.atomize import atomize as command
+from clausegate.app.documents.atomize import atomize
+from clausegate.cli.commands.atomize import atomize as command
 from tests.unit.reading.files import docx, para, table
 
 CONTROLS = "Control ID,Owner,Due,Related risks\nC-1,IT,2026-01-05,R-1\nC-2,Legal,2026-02-01,R-2 and C-1\n"

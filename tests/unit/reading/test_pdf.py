@@ -3,7 +3,7 @@ import textwrap
 import pytest
 from reportlab.platypus import PageBreak, Paragraph, Table
 
-from clausegate.app.atomize import atomize
+from clausegate.app.documents.atomize import atomize
 from clausegate.core.errors import UnreadableError
 from clausegate.reading import read
 from tests.unit.reading.files import block_with, column, lines, locate, pdf, scan, typeset

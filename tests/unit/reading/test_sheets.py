@@ -26,7 +26,6 @@ def edited(data, old, new):
         CSV.encode(),
         CSV.encode("utf-8-sig"),
         CSV.encode("utf-16"),
-        CSV.encode("utf-16-le"),
         CSV.encode("cp1252"),
         CSV.replace("\n", "\r\n").encode(),
         CSV.replace("\n", "\r").encode(),

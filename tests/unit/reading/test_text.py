@@ -2,6 +2,7 @@ import textwrap
 
 import pytest
 
+from clausegate.core.errors import UnreadableError
 from clausegate.core.reading import Reading
 from clausegate.reading import read
 from tests.unit.reading.files import block_with, lines, locate
@@ -64,12 +65,38 @@ def test_underlined_headings_and_spaced_tables_are_read_in_plain_text():
     ("words", "encoding"),
     [
         ("The tenant’s fee is £5 – “net”.", "cp1252"),
-        ("Арендатор обязан платить за аренду помещения каждый месяц без напоминания.", "cp1251"),
-        ("The tenant’s fee is £5.", "utf-16-be"),
+        ("Fee: £500", "cp1252"),
+        ("Le café coûte 5 € à Genève. Größe: 3 m².", "cp1252"),
+        ("The tenant’s fee is £5.", "utf-16"),
     ],
 )
 def test_other_encodings_give_the_same_text(words, encoding):
     assert read(words.encode(encoding), name="a.txt").text == words
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Арендатор обязан платить.".encode("cp1251"),
+        "Opłata wynosi 500 złotych.".encode("cp1250"),
+        "The tenant’s fee is £500.".encode("mac_roman"),
+        "The fee is £500.".encode("cp850"),
+        "料金は五百円です。".encode("cp932"),
+        "The tenant’s fee is £500.".encode("utf-16-be"),
+        b"Rent is due. " * 500 + "The tenant’s fee".encode() + " is £500.".encode("cp1252"),
+    ],
+    ids=["cp1251", "cp1250", "mac", "dos", "japanese", "utf-16 with no mark", "two encodings"],
+)
+def test_text_that_would_be_garbled_is_refused_with_the_remedy(data):
+    with pytest.raises(UnreadableError, match=r"[Ss]ave it as UTF-8"):
+        read(data, name="a.txt")
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+def test_the_delimiter_is_found_below_a_title_and_among_other_punctuation(delimiter):
+    table = 'Fees for 2027\n\nName#Fee#Note\nAcme#"1,50"#The owner\'s\nBirch#"2,75"#"Late; twice"\n'
+    reading = read(table.replace("#", delimiter).encode(), name="a.csv")
+    assert lines(reading)[-1] == "Name: Birch | Fee: 2,75 | Note: Late; twice"
 
 
 def test_markdown_gives_structure_without_markup():

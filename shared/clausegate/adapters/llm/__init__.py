@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from clausegate.adapters.llm.chat import OpenAiChat
 from clausegate.core.errors import LlmError
-from clausegate.core.settings import Settings
+from clausegate.core.settings import LlmSettings
 
 if TYPE_CHECKING:
     from clausegate.adapters.aws import Aws
@@ -17,14 +17,18 @@ __all__ = ["OpenAiChat", "open_chat"]
 
 
 def open_chat(
-    settings: Settings, aws: "Aws", *, seconds: float = 60.0, time_left: Callable[[], float] = lambda: math.inf
+    settings: LlmSettings, aws: "Aws", *, time_left: Callable[[], float] = lambda: math.inf
 ) -> OpenAiChat | None:
     """Give the chat that the environment names, or None in the embedded tier. A secret is read at first use."""
     if not settings.llm_model:
         return None
     key = partial(_read_secret, aws, settings.llm_secret_arn) if settings.llm_secret_arn else settings.llm_key
     return OpenAiChat(
-        model=settings.llm_model, base_url=settings.llm_base_url, key=key, seconds=seconds, time_left=time_left
+        model=settings.llm_model,
+        base_url=settings.llm_base_url,
+        key=key,
+        seconds=settings.llm_seconds,
+        time_left=time_left,
     )
 
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import random
 import re
 import time
 from collections.abc import Callable
@@ -18,14 +17,12 @@ if TYPE_CHECKING:
     from clausegate.adapters.llm.endpoint import Endpoint, Outcome
 
 OPENAI_URL = "https://api.openai.com/v1"
-MAX_RETRIES = 2
-FIRST_WAIT = 0.5  # Seconds, doubled for each later retry.
 _ADVICE = {
     401: "Check the key.",
     403: "Check that the key may use this model.",
     404: "Check CLAUSEGATE_LLM_MODEL, and that OPENAI_BASE_URL ends in the API's version, such as /v1.",
 }
-# These come with 429, as a rate limit does, but no wait ends them.
+# These come with 429, as a rate limit does.
 _UNPAID = re.compile(r"insufficient_quota|credit_balance_exhausted|(?:spend|usage)_limit_exceeded")
 
 
@@ -87,20 +84,13 @@ class OpenAiChat:
 
     def _exchange(self, request: Callable[[Dialect], dict[str, Any]], *, deadline: float) -> bytes:
         """Send until a request is accepted. A dialect is kept only then, so that one bad prompt teaches nothing."""
-        dialect, retries = self._dialect, 0
+        dialect = self._dialect
         while (outcome := self._connect().post(request(dialect), deadline=deadline)).status != 200:
-            if simpler := dialect.after_refusal(outcome.status, outcome.complaint):
-                dialect = simpler
-                continue
-            if outcome.status == 401:
-                self._endpoint = None  # The secret may have been rotated.
-            wait = outcome.retry_after
-            if wait is None:
-                wait = FIRST_WAIT * 2**retries * random.uniform(0.5, 1)
-            if not _may_pass(outcome) or retries == MAX_RETRIES or time.monotonic() + wait >= deadline:
+            if (simpler := dialect.after_refusal(outcome.status, outcome.complaint)) is None:
+                if outcome.status == 401:
+                    self._endpoint = None  # The secret may have been rotated.
                 raise LlmError(_explain(outcome))
-            time.sleep(wait)
-            retries += 1
+            dialect = simpler
         self._dialect = dialect
         return outcome.body
 
@@ -125,13 +115,6 @@ def _is_http(url: str) -> bool:
 
 def _is_openai(url: str) -> bool:
     return f".{urlsplit(url).hostname}".endswith(f".{urlsplit(OPENAI_URL).hostname}")
-
-
-def _may_pass(outcome: "Outcome") -> bool:
-    if outcome.should_retry is not None:
-        return outcome.should_retry
-    transient = outcome.status in (0, 408, 409, 429) or outcome.status >= 500
-    return transient and not _UNPAID.search(outcome.complaint)
 
 
 def _explain(outcome: "Outcome") -> str:

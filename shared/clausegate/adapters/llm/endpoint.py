@@ -1,10 +1,12 @@
-"""One HTTP request to a chat-completions endpoint, ended by a deadline. Importing this imports `openai`."""
+"""One request to a chat-completions endpoint, with the client's retries, ended by a deadline.
+
+Importing this imports `openai`.
+"""
 
 import threading
 import time
 from concurrent.futures import Future
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx2
@@ -15,6 +17,7 @@ from clausegate.core.errors import LlmError
 
 MAX_BODY_BYTES = 2_000_000
 CONNECT_SECONDS = 5.0
+MAX_RETRIES = 2
 _FAULT_FIELDS = ("error", "detail", "param", "loc", "type", "code", "message", "msg")
 
 
@@ -25,15 +28,14 @@ class Outcome:
     status: int
     body: bytes = b""
     complaint: str = ""  # The server's own words. They can repeat the prompt or the key, so they are never shown.
-    retry_after: float | None = None
-    should_retry: bool | None = None  # The server's own advice, which outranks its status.
 
 
 class Endpoint:
     def __init__(self, *, base_url: str, key: str) -> None:
+        self._sender = threading.local()
         # A redirect would send document text to a host that nobody configured.
-        client = openai.DefaultHttpxClient(follow_redirects=False)
-        self._client = openai.OpenAI(base_url=base_url, api_key=key, max_retries=0, http_client=client)
+        client = openai.DefaultHttpxClient(follow_redirects=False, event_hooks={"request": [self._stop_if_late]})
+        self._client = openai.OpenAI(base_url=base_url, api_key=key, max_retries=MAX_RETRIES, http_client=client)
 
     def post(self, request: dict[str, Any], *, deadline: float) -> Outcome:
         """Send a request. It runs in a thread, as a socket's timeout starts again with each byte that trickles in."""
@@ -51,7 +53,13 @@ class Endpoint:
         except TimeoutError:
             raise LlmError("The LLM did not answer in time.") from None
 
+    def _stop_if_late(self, _: httpx2.Request) -> None:
+        """Keep a thread that nobody waits for any more from sending a retry."""
+        if time.monotonic() >= self._sender.deadline:
+            raise httpx2.ConnectTimeout("The deadline has passed.")
+
     def _send(self, request: dict[str, Any], deadline: float) -> Outcome:
+        self._sender.deadline = deadline
         seconds = max(0.001, deadline - time.monotonic())
         timeout = openai.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
         body = bytearray()
@@ -64,9 +72,7 @@ class Endpoint:
                     if len(body) > MAX_BODY_BYTES:
                         raise LlmError("The LLM's reply is too large.")
         except openai.APIStatusError as error:
-            headers = error.response.headers
-            advice = {"true": True, "false": False}.get(headers.get("x-should-retry", ""))
-            return Outcome(error.status_code, b"", _complaint(error.body), _retry_after(headers), advice)
+            return Outcome(error.status_code, b"", _complaint(error.body))
         except (openai.APIConnectionError, httpx2.HTTPError):
             if time.monotonic() >= deadline:
                 raise TimeoutError from None
@@ -86,13 +92,3 @@ def _complaint(body: object) -> str:
     if isinstance(body, dict):
         return _complaint([body.get(key) for key in _FAULT_FIELDS])
     return body if isinstance(body, str) else ""
-
-
-def _retry_after(headers: httpx2.Headers) -> float | None:
-    for name, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
-        if (value := headers.get(name, "")).replace(".", "", 1).isdecimal():
-            return float(value) / per_second
-    try:
-        return max(0.0, parsedate_to_datetime(headers.get("retry-after", "")).timestamp() - time.time())
-    except (ValueError, OverflowError):
-        return None

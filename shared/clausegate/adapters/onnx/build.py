@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from clausegate.adapters.onnx.catalog import ModelRole
+from clausegate.adapters.onnx.config import ModelRole
 from clausegate.adapters.onnx.graph import FUSED, Array, Graph, Precision, ints
 from clausegate.core.errors import ConfigError
 

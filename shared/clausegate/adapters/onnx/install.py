@@ -16,7 +16,7 @@ from clausegate.adapters.onnx.cache import (
     publish,
     write_manifest,
 )
-from clausegate.adapters.onnx.catalog import ROLES, ModelConfig, ModelRole, load_models_config, models_dir
+from clausegate.adapters.onnx.config import ROLES, ModelConfig, ModelRole, load_models_config, models_dir
 from clausegate.core.errors import ModelsMissingError
 
 

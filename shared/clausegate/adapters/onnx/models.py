@@ -10,11 +10,11 @@ from typing import TypeVar
 import numpy as np
 
 from clausegate.adapters.onnx.cache import UPLOAD_ADVICE, Fetch, ensure_cached
-from clausegate.adapters.onnx.catalog import ModelRole, load_models_config, models_dir
+from clausegate.adapters.onnx.config import ModelRole, load_models_config, models_dir
 from clausegate.adapters.onnx.install import install_models
 from clausegate.adapters.onnx.network import Network
 from clausegate.core.errors import ConfigError, ModelsMissingError
-from clausegate.core.ports import Inference, Span, Vectors
+from clausegate.core.ports import AnswerSpan, Inference, Vectors
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,7 +24,7 @@ MOST_THREADS = 4
 MANY_TEXTS = 64
 GROUP_TOKENS = 256
 LONGEST_SPAN = 40  # Tokens.
-NO_SPAN = Span(0, 0, -30.0)  # For a text without tokens. Lower than any margin that the model gives.
+NO_SPAN = AnswerSpan(0, 0, -30.0)  # For a text without tokens. Lower than any margin that the model gives.
 UNDECIDED = Inference(entailment=0.0, neutral=1.0, contradiction=0.0)
 
 
@@ -88,7 +88,7 @@ class OnnxModels:
             raise ConfigError(f"models.yaml: entailment: the model has no label {min(missing)!r} in its config.json.")
         return Inference(*(float(shares[network.labels[name]]) for name in ("entailment", "neutral", "contradiction")))
 
-    def find_span(self, question: str, text: str) -> Span:
+    def find_span(self, question: str, text: str) -> AnswerSpan:
         """Find the likeliest answer in any window of a text."""
         network = self._network("span")
         asked, size = _question(network, question)
@@ -103,7 +103,7 @@ class OnnxModels:
             first, last, score = _best_run(starts[inside], ends[inside])
             start, end = offsets[window][first][0], offsets[window][last][1]
             # The first token stands for "no answer".
-            spans.append(Span(end - len(text[start:end].lstrip()), end, score - float(starts[0] + ends[0])))
+            spans.append(AnswerSpan(end - len(text[start:end].lstrip()), end, score - float(starts[0] + ends[0])))
         return max(spans, key=lambda span: span.margin)
 
     def _each(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -6,14 +6,14 @@ from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.openapi.params import Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
-from clausegate.app import asking
+from clausegate.app.answers import asking
+from clausegate.app.answers.receipts import issue_receipt
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, Limit, Wait
-from clausegate.app.receipts import issue_receipt
+from clausegate.app.api.replies import Answer, AnswerSummary, SearchResults, Trail, UnverifiedAnswer
+from clausegate.app.api.requests import AskRequest, SearchRequest
 from clausegate.app.wiring import services
 from clausegate.core.receipts import Receipt
-from clausegate.core.records import Page
-from clausegate.core.requests import AskRequest, SearchRequest
-from clausegate.core.views import Answer, AnswerSummary, SearchResults, Trail, UnverifiedAnswer
+from clausegate.core.records import ResultPage
 
 router = APIGatewayRouter()
 
@@ -37,7 +37,7 @@ def list_answers(
     stale: Annotated[bool, Query(description="Only those with a quote that is gone.")] = False,
     limit: Limit = 100,
     cursor: Cursor = None,
-) -> Page[AnswerSummary]:
+) -> ResultPage[AnswerSummary]:
     return asking.list_answers(services(), collection, only_stale=stale, limit=limit, cursor=cursor)
 
 

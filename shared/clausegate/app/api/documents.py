@@ -5,15 +5,16 @@ from typing import Annotated, Any, Literal
 from aws_lambda_powertools.event_handler.openapi.params import Body, Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
-from clausegate.app import documents, reviews
 from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, Limit
-from clausegate.app.ledger import find_document
-from clausegate.app.readings import excerpt
+from clausegate.app.api.replies import DocumentView, Excerpt, JobView, ReviewView, UploadTicket, UploadView
+from clausegate.app.api.requests import DecisionRequest, UploadRequest
+from clausegate.app.documents import managing
+from clausegate.app.jobs import reviews
+from clausegate.app.storage.readings import excerpt
+from clausegate.app.storage.transactions import find_document
 from clausegate.app.wiring import services
 from clausegate.core.reading import READER_FINGERPRINT
-from clausegate.core.records import Page
-from clausegate.core.requests import DecisionRequest, UploadRequest
-from clausegate.core.views import DocumentView, Excerpt, JobView, ReviewView, UploadTicket, UploadView
+from clausegate.core.records import ResultPage
 from clausegate.gate import GateDecision, check_confidence
 
 router = APIGatewayRouter()
@@ -21,7 +22,7 @@ router = APIGatewayRouter()
 
 @router.post(f"{PREFIX}/documents", summary="Get a URL to upload a document to")
 def request_upload(collection: str, request: UploadRequest) -> UploadTicket:
-    return documents.request_upload(services(), collection, request)
+    return managing.request_upload(services(), collection, request)
 
 
 @router.get(f"{PREFIX}/uploads/<ticket>", summary="Follow an upload through the gate")
@@ -31,7 +32,7 @@ def follow_upload(
     name: Annotated[str, Query()],
     folder: Annotated[Literal["documents", "proposals"], Query()] = "documents",
 ) -> UploadView:
-    return documents.follow_upload(services(), collection, name, ticket, folder=folder)
+    return managing.follow_upload(services(), collection, name, ticket, folder=folder)
 
 
 @router.get(f"{PREFIX}/documents", summary="List documents")
@@ -40,23 +41,23 @@ def list_documents(
     deleted: Annotated[bool, Query(description="List those that are deleted, but not purged.")] = False,
     limit: Limit = 100,
     cursor: Cursor = None,
-) -> Page[DocumentView]:
-    return documents.list_documents(services(), collection, deleted=deleted, limit=limit, cursor=cursor)
+) -> ResultPage[DocumentView]:
+    return managing.list_documents(services(), collection, deleted=deleted, limit=limit, cursor=cursor)
 
 
 @router.get(f"{PREFIX}/documents/<document_id>", summary="Show a document and its recent uploads")
 def show_document(collection: str, document_id: Identifier) -> DocumentView:
-    return DocumentView.of_document(documents.get_document(services(), collection, document_id))
+    return DocumentView.of_document(managing.get_document(services(), collection, document_id))
 
 
 @router.delete(f"{PREFIX}/documents/<document_id>", summary="Delete a document")
 def delete_document(collection: str, document_id: Identifier) -> DocumentView:
-    return documents.delete_document(services(), collection, document_id)
+    return managing.delete_document(services(), collection, document_id)
 
 
 @router.post(f"{PREFIX}/documents/<document_id>/purge", summary="Delete a document, and start erasing all trace of it")
 def purge_document(collection: str, document_id: Identifier) -> JobView:
-    return documents.start_purge(services(), collection, document_id)
+    return managing.start_purge(services(), collection, document_id)
 
 
 @router.get(f"{PREFIX}/excerpt", summary="Show a source in its surrounding text. The parameters are its own fields")
@@ -74,7 +75,7 @@ def show_excerpt(
 
 @router.post(f"{PREFIX}/documents/<document_id>/reindex", summary="Read and index a document again")
 def reindex_document(collection: str, document_id: Identifier) -> UploadTicket:
-    return documents.reindex_document(services(), collection, document_id)
+    return managing.reindex_document(services(), collection, document_id)
 
 
 @router.get(f"{PREFIX}/reviews", summary="List reviews")
@@ -83,7 +84,7 @@ def list_reviews(
     status: Annotated[Literal["open", "approved", "declined", "closed", "all"], Query()] = "open",
     limit: Limit = 100,
     cursor: Cursor = None,
-) -> Page[ReviewView]:
+) -> ResultPage[ReviewView]:
     wanted = None if status == "all" else status
     return reviews.list_reviews(services(), collection, status=wanted, limit=limit, cursor=cursor)
 

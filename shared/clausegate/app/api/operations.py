@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from aws_lambda_powertools.event_handler.openapi.params import Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
-from clausegate.app import recovery
 from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, Limit
+from clausegate.app.api.replies import JobView
+from clausegate.app.jobs import recovery
 from clausegate.app.wiring import services
-from clausegate.core.records import Page
-from clausegate.core.views import JobView
+from clausegate.core.records import ResultPage
 
 router = APIGatewayRouter()
 
@@ -20,7 +20,7 @@ def list_jobs(
     status: Annotated[Literal["running", "failed"] | None, Query()] = None,
     limit: Limit = 100,
     cursor: Cursor = None,
-) -> Page[JobView]:
+) -> ResultPage[JobView]:
     return recovery.list_jobs(services(), collection, status=status, limit=limit, cursor=cursor)
 
 

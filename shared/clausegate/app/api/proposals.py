@@ -3,14 +3,15 @@
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
-from clausegate.app import documents, monitoring, proposals
 from clausegate.app.api.documents import caller
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, Limit, Wait
+from clausegate.app.api.replies import BreakerView, DocumentView, ProposalSummary, ProposalView, UploadTicket
+from clausegate.app.api.requests import AdaptRequest, ProposalFileRequest, ProposalRequest
+from clausegate.app.documents import managing
+from clausegate.app.proposals import monitoring, submitting
 from clausegate.app.wiring import services
 from clausegate.core.proposals import Adaptation
-from clausegate.core.records import Page
-from clausegate.core.requests import AdaptRequest, ProposalFileRequest, ProposalRequest
-from clausegate.core.views import BreakerView, DocumentView, ProposalSummary, ProposalView, UploadTicket
+from clausegate.core.records import ResultPage
 from clausegate.sentinel.monitoring import Analysis
 
 router = APIGatewayRouter()
@@ -20,39 +21,39 @@ router = APIGatewayRouter()
 def submit_proposal(
     collection: str, request: ProposalRequest, wait: Wait = 0, idempotency_key: IdempotencyKey = None
 ) -> Response[ProposalView]:
-    proposal = proposals.submit(services(), collection, request, key=idempotency_key)
+    proposal = submitting.submit(services(), collection, request, key=idempotency_key)
     if wait:
-        proposal = proposals.get_proposal(services(), collection, proposal.id, wait=wait)
+        proposal = submitting.get_proposal(services(), collection, proposal.id, wait=wait)
     status = {"running": 202, "draft": 201}.get(proposal.status, 200)
     headers = {"Location": f"proposals/{proposal.id}"}
-    return Response(status, "application/json", proposals.view(services(), proposal), headers=headers)
+    return Response(status, "application/json", submitting.view(services(), proposal), headers=headers)
 
 
 @router.get(f"{PREFIX}/proposals", summary="List proposals, newest first")
-def list_proposals(collection: str, limit: Limit = 100, cursor: Cursor = None) -> Page[ProposalSummary]:
-    return proposals.list_proposals(services(), collection, limit=limit, cursor=cursor)
+def list_proposals(collection: str, limit: Limit = 100, cursor: Cursor = None) -> ResultPage[ProposalSummary]:
+    return submitting.list_proposals(services(), collection, limit=limit, cursor=cursor)
 
 
 @router.get(f"{PREFIX}/proposals/<proposal_id>", summary="Show a proposal, its assessment and its clauses")
 def show_proposal(collection: str, proposal_id: Identifier, wait: Wait = 0) -> ProposalView:
-    return proposals.view(services(), proposals.get_proposal(services(), collection, proposal_id, wait=wait))
+    return submitting.view(services(), submitting.get_proposal(services(), collection, proposal_id, wait=wait))
 
 
 @router.post(f"{PREFIX}/proposals/<proposal_id>/assessment", summary="Start assessing a draft")
 def start_assessment(collection: str, proposal_id: Identifier) -> ProposalView:
-    return proposals.view(services(), proposals.start_assessment(services(), collection, proposal_id))
+    return submitting.view(services(), submitting.start_assessment(services(), collection, proposal_id))
 
 
 @router.post(f"{PREFIX}/proposal-files", summary="Get a URL to upload a proposal to, as a file")
 def request_proposal_upload(collection: str, request: ProposalFileRequest) -> UploadTicket:
-    proposals.compose(services(), collection, "", "", request)  # Refuses now what would be refused after the gate.
+    submitting.compose(services(), collection, "", "", request)  # Refuses now what would be refused after the gate.
     metadata = request.model_dump(exclude={"name", "size"})
-    return documents.issue_ticket(services(), collection, request, folder="proposals", metadata=metadata)
+    return managing.issue_ticket(services(), collection, request, folder="proposals", metadata=metadata)
 
 
 @router.get(f"{PREFIX}/proposal-files", summary="List proposal files. An accepted upload's id is its proposal's")
-def list_proposal_files(collection: str, limit: Limit = 100, cursor: Cursor = None) -> Page[DocumentView]:
-    return documents.list_documents(services(), collection, folder="proposals", limit=limit, cursor=cursor)
+def list_proposal_files(collection: str, limit: Limit = 100, cursor: Cursor = None) -> ResultPage[DocumentView]:
+    return managing.list_documents(services(), collection, folder="proposals", limit=limit, cursor=cursor)
 
 
 @router.get(f"{PREFIX}/sentinel/analysis", summary="Report how the sentinel has been doing")
@@ -66,7 +67,7 @@ def adapt(collection: str, request: AdaptRequest) -> Adaptation:
 
 
 @router.get(f"{PREFIX}/sentinel/adaptations", summary="List who changed what, oldest first")
-def list_adaptations(collection: str, limit: Limit = 100, cursor: Cursor = None) -> Page[Adaptation]:
+def list_adaptations(collection: str, limit: Limit = 100, cursor: Cursor = None) -> ResultPage[Adaptation]:
     return services().records.page(Adaptation, collection, limit=limit, cursor=cursor)
 
 

@@ -5,28 +5,28 @@ from typing import Annotated
 from aws_lambda_powertools.event_handler.openapi.params import Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
-from clausegate.app import questionnaires
 from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, Limit
-from clausegate.app.documents import issue_ticket
+from clausegate.app.api.replies import QuestionnaireView, UploadTicket
+from clausegate.app.api.requests import QuestionnaireRequest
+from clausegate.app.documents.managing import issue_ticket
+from clausegate.app.questionnaires import following
 from clausegate.app.wiring import services
-from clausegate.core.records import Page
-from clausegate.core.requests import QuestionnaireRequest
-from clausegate.core.views import QuestionnaireView, UploadTicket
+from clausegate.core.records import ResultPage
 
 router = APIGatewayRouter()
 
 
 @router.post(f"{PREFIX}/questionnaires", summary="Get a URL to upload a questionnaire to")
 def request_questionnaire_upload(collection: str, request: QuestionnaireRequest) -> UploadTicket:
-    services().catalogs.current(collection).require()
+    services().live_versions.current(collection).require()
     return issue_ticket(services(), collection, request, folder="questionnaires", metadata={"column": request.column})
 
 
 @router.get(f"{PREFIX}/questionnaires", summary="List questionnaires")
-def list_questionnaires(collection: str, limit: Limit = 100, cursor: Cursor = None) -> Page[QuestionnaireView]:
-    return questionnaires.list_questionnaires(services(), collection, limit=limit, cursor=cursor)
+def list_questionnaires(collection: str, limit: Limit = 100, cursor: Cursor = None) -> ResultPage[QuestionnaireView]:
+    return following.list_questionnaires(services(), collection, limit=limit, cursor=cursor)
 
 
 @router.get(f"{PREFIX}/questionnaires/<ticket>", summary="Follow a questionnaire, and get the filled file's URL")
 def follow_questionnaire(collection: str, ticket: Identifier, name: Annotated[str, Query()]) -> QuestionnaireView:
-    return questionnaires.follow_questionnaire(services(), collection, name, ticket)
+    return following.follow_questionnaire(services(), collection, name, ticket)

@@ -5,9 +5,10 @@ import json
 from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, unquote
 
-from clausegate.cli.client import Client
-from clausegate.cli.receipt_page import render_receipt
-from clausegate.cli.uploading import user_name
+from clausegate.app.api.replies import QuestionnaireView, UploadTicket
+from clausegate.cli.api.client import Client
+from clausegate.cli.api.uploading import user_name
+from clausegate.cli.output.receipt_page import render_receipt
 from clausegate.core.errors import InvalidInputError, NotFoundError
 from clausegate.core.names import check_collection
 from clausegate.core.receipts import Receipt
@@ -43,12 +44,14 @@ class Routes:
             case "PUT", ["files", collection, "documents" | "proposal-files" | "questionnaires" as route]:
                 return self._upload(self._in(collection), route, dict(parse_qsl(query)), body)
             case "GET", ["filled", collection, identifier]:
-                for each in self._in(collection).pages("questionnaires"):  # A URL from the page is never fetched.
-                    if each["document_id"] == identifier and each["url"]:
-                        return Reply(self.client.get_file(each["url"]), "application/octet-stream")
+                for each in self._in(collection).pages(
+                    QuestionnaireView, "questionnaires"
+                ):  # A URL from the page is never fetched.
+                    if each.document_id == identifier and each.url:
+                        return Reply(self.client.get_file(each.url), "application/octet-stream")
                 raise NotFoundError("The filled file is no longer there.")
             case "GET", ["receipts", collection, answer]:
-                receipt = Receipt.model_validate(self._in(collection).get(f"answers/{answer}/receipt"))
+                receipt = self._in(collection).get(Receipt, f"answers/{answer}/receipt")
                 return Reply(render_receipt(receipt).encode(), "application/octet-stream")
         raise NotFoundError(f"The console has no route {method} {path}.")
 
@@ -57,7 +60,7 @@ class Routes:
 
     def _upload(self, client: Client, route: str, request: dict[str, str], data: bytes) -> Reply:
         known = {"sha256": hashlib.sha256(data).hexdigest()} if route == "documents" else {}
-        ticket = client.post(route, {**request, **known, "size": len(data)})
-        if ticket["url"]:
+        ticket = client.post(UploadTicket, route, {**request, **known, "size": len(data)})
+        if ticket.url:
             client.put_file(ticket, data)
-        return Reply.of({"ticket": ticket["ticket"], "unchanged": ticket["unchanged"]})
+        return Reply(ticket.model_dump_json(include={"ticket", "unchanged"}).encode())

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from clausegate.cli.client import Client
+from clausegate.cli.api.client import Client
 from clausegate.cli.console.access import refusal
 from clausegate.cli.console.routes import Reply, Routes
 from clausegate.core.errors import ClausegateError, InvalidInputError, NotFoundError

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from clausegate import __version__
-from clausegate.adapters.onnx.catalog import models_dir
+from clausegate.adapters.onnx.config import models_dir
 from clausegate.cli.local.home import Home
 from clausegate.core.errors import ConfigError
 from clausegate.core.fingerprints import fingerprint

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from clausegate.adapters.aws import Aws
-from clausegate.adapters.onnx.catalog import ROLES, load_models_config, models_dir
-from clausegate.app.keys import MODELS_PREFIX
+from clausegate.adapters.onnx.config import ROLES, load_models_config, models_dir
+from clausegate.app.storage.keys import MODELS_PREFIX
 from clausegate.cli.local.address import Address, settings_fingerprint
 from clausegate.cli.local.deploy import PARAMETERS, STACK, deploy
 from clausegate.cli.local.home import Home

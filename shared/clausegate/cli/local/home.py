@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal
 
-from clausegate.cli.terminal import warn
+from clausegate.cli.output.terminal import warn
 from clausegate.core.errors import ConfigError
 
 # `start` is held to start or stop the engine, `engine` by the engine, and `clients` is shared by its users.

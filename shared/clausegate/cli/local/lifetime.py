@@ -13,7 +13,7 @@ from importlib.util import find_spec
 
 from clausegate.cli.local.address import Address, engine_environment, settings_fingerprint
 from clausegate.cli.local.home import Home
-from clausegate.cli.terminal import warn
+from clausegate.cli.output.terminal import warn
 from clausegate.core.errors import ClausegateError, ConfigError
 
 STOP_SECONDS = 15

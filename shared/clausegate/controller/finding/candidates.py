@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clausegate.controller.finding.need import Need
-from clausegate.controller.finding.quoting import merge, quote
 from clausegate.controller.finding.references import cross_references, definitions
 from clausegate.controller.finding.responsiveness import gives_value, is_foreign, objection
 from clausegate.core.answers import Source
 from clausegate.core.ports import Models
 from clausegate.evidence.fusion import Hit, Ranking
 from clausegate.evidence.passages import Extent
+from clausegate.evidence.quoting import merge, widen
 
 _PER_GROUP = 3  # Passages from one paragraph, row or list.
 _FEWEST_READ = 4
@@ -57,7 +57,7 @@ def gather(
     candidates: list[Candidate] = []
     for hit in ranking.best(scope, top, per_group=_PER_GROUP):
         reading = hit.document.reading
-        spans = quote(reading, hit.passage.start, hit.passage.end, whole_list=need.wants_list, room=room)
+        spans = widen(reading, hit.passage.start, hit.passage.end, whole_list=need.wants_list, room=room)
         candidate = Candidate(hit, spans, None)
         text = candidate.text
         if not gives_value(need, text):  # "within the Notice Period" gives its value through the definition.

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from clausegate.controller.finding.candidates import Candidate
 from clausegate.controller.finding.disagreement import disagree
 from clausegate.controller.finding.need import Need
-from clausegate.controller.finding.quoting import merge
 from clausegate.controller.finding.references import cross_references
 from clausegate.controller.finding.weights import FindingConfig
 from clausegate.core.answers import Source
 from clausegate.evidence.index import Index, IndexedDocument
 from clausegate.evidence.passages import Extent
+from clausegate.evidence.quoting import merge
 
 _MOST_RIVALS = 3
 

@@ -9,7 +9,7 @@ from clausegate.controller.finding.candidates import Candidate
 from clausegate.controller.finding.need import Need
 from clausegate.controller.finding.responsiveness import gives_value
 from clausegate.controller.finding.statement import as_statement
-from clausegate.core.ports import Models, Span
+from clausegate.core.ports import AnswerSpan, Models
 
 _MARGINS = (-20.0, 10.0)  # The span model's margin says no more beyond these.
 _FARTHEST = 4.0  # Nor does a gap in log-odds.
@@ -18,7 +18,7 @@ _CERTAIN = 1e-3  # Keeps log-odds finite.
 
 
 def confidence_signals(
-    need: Need, cited: Sequence[Candidate], read: Sequence[Candidate], span: Span | None
+    need: Need, cited: Sequence[Candidate], read: Sequence[Candidate], span: AnswerSpan | None
 ) -> dict[str, float]:
     """Measure an answer. Only an open question has a span, as that model cannot point at a yes or a no."""
     best, fits = cited[0], 0.0
@@ -34,7 +34,9 @@ def confidence_signals(
     }
 
 
-def settling_signals(need: Need, query: str, best: Candidate, span: Span | None, *, models: Models) -> dict[str, float]:
+def settling_signals(
+    need: Need, query: str, best: Candidate, span: AnswerSpan | None, *, models: Models
+) -> dict[str, float]:
     """Ask whether a quote decides a yes/no question either way, or entails an open one together with its span."""
     text, decided, entailed = best.as_read, 0.0, 0.0
     if span:

@@ -5,9 +5,9 @@ import re
 from clausegate.controller.finding.candidates import Candidate
 from clausegate.controller.finding.need import Need
 from clausegate.controller.finding.values import Kind, find_values
-from clausegate.controller.verification.quantities import take_quantities
 from clausegate.evidence.index import Index
-from clausegate.evidence.terms import words
+from clausegate.language.quantities import take_quantities
+from clausegate.language.terms import words
 
 _NUMBERS: tuple[Kind, ...] = ("number", "count")
 _MEASURES: tuple[Kind, ...] = ("duration", "period", "frequency", "deadline", "moment", "money", "percentage")

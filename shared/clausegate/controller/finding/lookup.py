@@ -18,7 +18,7 @@ from clausegate.controller.finding.signals import Asked
 from clausegate.controller.finding.values import find_values
 from clausegate.controller.finding.weights import log_odds, probability
 from clausegate.core.answers import Scores, Source
-from clausegate.core.ports import Models, Span
+from clausegate.core.ports import AnswerSpan, Models
 from clausegate.evidence.fusion import Ranking
 from clausegate.evidence.index import Index
 
@@ -42,7 +42,7 @@ class Finding:
     related: list[Source] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     widened: bool = False
-    span: Span | None = None  # Where the span model finds the answer in the best quote.
+    span: AnswerSpan | None = None  # Where the span model finds the answer in the best quote.
     read: list[Candidate] = field(default_factory=list)  # These two are what the weights are fitted on.
     signals: dict[str, float] = field(default_factory=dict)
 

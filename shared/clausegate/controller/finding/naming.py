@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from clausegate.controller.finding.need import Need
 from clausegate.evidence.index import Index
-from clausegate.evidence.terms import terms
+from clausegate.language.terms import terms
 
 _FEWEST_TERMS = 2  # A query keeps its names if it would be left with fewer terms than this.
 _KIND_OF_DOCUMENT = r"(?: (?:agreement|contract|policy|deal|licen[cs]e|document|\d[\d.]*\d))?"

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from clausegate.controller.finding.values import Kind
-from clausegate.evidence.sentences import split_sentences
-from clausegate.evidence.terms import STOP_WORDS, terms, words
+from clausegate.language.sentences import split_sentences
+from clausegate.language.terms import STOP_WORDS, terms, words
 
 AUXILIARY = (
     r"(?:am|is|are|was|were|do|does|did|has|have|had|can|could|may|might|must|shall|should|will|would)(?:n['’]t)?"

@@ -2,8 +2,8 @@
 
 import re
 
-from clausegate.controller.verification.quantities import take_quantities
-from clausegate.evidence.sentences import split_sentences
+from clausegate.language.quantities import take_quantities
+from clausegate.language.sentences import split_sentences
 
 _ASSUMED = re.compile(
     r"^(?:why (?:do|does|is|are|must|has|have)|how come) (.+)\?$|^(?:since|given that|because|as) (.+?), ",

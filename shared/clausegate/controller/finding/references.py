@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from clausegate.core.reading import Reading
 from clausegate.evidence.index import Index
 from clausegate.evidence.passages import Extent
-from clausegate.evidence.sentences import split_sentences
-from clausegate.evidence.terms import heading_term
+from clausegate.language.sentences import split_sentences
+from clausegate.language.terms import heading_term
 
 _LONGEST_DEFINITION = 450  # Characters. A longer definition or clause is a subject of its own.
 _LONGEST_CLAUSE = 700

@@ -4,10 +4,11 @@ import re
 
 from clausegate.controller.finding.need import IDENTIFIER, Need
 from clausegate.controller.finding.premise import contradicts
-from clausegate.controller.finding.values import Kind, find_values, is_placeholder
+from clausegate.controller.finding.values import Kind, find_values
 from clausegate.evidence.fusion import Hit, Term
-from clausegate.evidence.sentences import split_sentences
-from clausegate.evidence.terms import terms, words
+from clausegate.language.placeholders import is_placeholder
+from clausegate.language.sentences import split_sentences
+from clausegate.language.terms import terms, words
 
 BLANK = "The cell that was asked for is blank or a placeholder."
 
@@ -72,7 +73,7 @@ def _asks_for_a_blank(need: Need, hit: Hit) -> bool:
     best = {True: 0.0, False: 0.0}
     for cell in row.cells:
         label, value = set(terms(cell.label)), reading.text[cell.start : cell.end]
-        blank = is_placeholder(value)
+        blank = is_placeholder(value) or not words(value)
         if not blank and not asked.isdisjoint(terms(value)) and len(value) < 60:
             continue  # This cell names the row. It is how the question finds it, not what it asks.
         fit = len(label & asked) / max(1, len(label)) + bool(label & usual) + bool(label & set(need.focus[-1:]))

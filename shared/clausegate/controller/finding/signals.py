@@ -10,7 +10,7 @@ from clausegate.controller.finding.candidates import Candidate
 from clausegate.core.ports import Models
 from clausegate.evidence.fusion import Ranking
 from clausegate.evidence.index import Index
-from clausegate.evidence.terms import STOP_WORDS, pairs, stem, terms, words
+from clausegate.language.terms import STOP_WORDS, pairs, stem, terms, words
 
 _CROWD = 10  # A passage that answers stands out from the one at this rank.
 _MOST_WORDS = 16  # The rarest words of a question, each of which is embedded.

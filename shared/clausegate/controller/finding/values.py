@@ -3,7 +3,7 @@
 import re
 from typing import Literal, cast
 
-from clausegate.evidence.terms import terms
+from clausegate.language.terms import terms
 
 Kind = Literal[
     "duration",  # A number of hours, days or years.
@@ -92,14 +92,6 @@ _ROLE = re.compile(
     r"|agent|consultant|member|\w{3,}(?:er|or|ee|ant|ist|ian))s?\b",
     re.IGNORECASE,
 )
-_PLACEHOLDER = re.compile(
-    r"[\s$€£]*(?:|[-–—_.…?*•x]{2,}|[-–—?]|tb[acd]|to be (?:determined|confirmed|agreed|decided|completed)|pending"
-    r"|[mdy]{2,4}[/.-][mdy]{2}[/.-][mdy]{2,4}|<[^<>]*>|\{[^{}]*\}|\[[^\w\[\]]*\]"
-    r"|[\[(](?:[^\[\]()]* )?(?:fill|insert|enter|include|attach|select|specify|add|choose|name|date|amount|redacted"
-    r"|tb[acd])"
-    r"\b[^\[\]]*[\])]|(?:click|tap) (?:or tap )?here.*)[\s.]*",
-    re.IGNORECASE,
-)
 
 
 def find_values(kind: Kind, text: str, *, besides: frozenset[str] = frozenset()) -> list[str]:
@@ -115,8 +107,3 @@ def find_values(kind: Kind, text: str, *, besides: frozenset[str] = frozenset())
     if kind == "money" and _CHARGE.search(plain):
         return _PATTERNS[kind].findall(plain) + _PATTERNS["percentage"].findall(plain)
     return _PATTERNS[kind].findall(plain)
-
-
-def is_placeholder(value: str) -> bool:
-    """Whether a cell is blank, or holds only a prompt to fill it in."""
-    return len(value) < 300 and _PLACEHOLDER.fullmatch(value) is not None

@@ -1,4 +1,4 @@
-"""`seam.LlmPlanner` by prompts. Nothing that it returns is trusted: the loop verifies every statement."""
+"""`LlmPlanner` by prompts. Nothing that it returns is trusted: the loop verifies every statement."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pydantic import BaseModel, JsonValue
 
 from clausegate.controller.planning.parts import split_question
-from clausegate.controller.seam import Lookup, Statement
+from clausegate.controller.planning.planner import Lookup, Statement
 from clausegate.core.answers import Clause, Draft, Source
 from clausegate.core.errors import LlmReplyError
 from clausegate.core.ports import Chat, Reply
 from clausegate.core.prompts import Prompt
-from clausegate.evidence.terms import terms, words
+from clausegate.language.terms import terms, words
 
 PROMPT_VARIABLES = {
     "plan": ("question", "clauses"),

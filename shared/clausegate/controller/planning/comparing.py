@@ -2,7 +2,7 @@
 
 import re
 
-from clausegate.evidence.terms import STOP_WORDS, terms
+from clausegate.language.terms import STOP_WORDS, terms
 
 _WORD = r"(?:[A-Z]|\d+[A-Za-z])[\w&.'’-]*"
 _DOCUMENT = r"(?: (?:policy|agreement|contract|standard|procedure|licen[cs]e|lease))?"

@@ -4,9 +4,9 @@ import re
 
 from clausegate.controller.finding.need import AUXILIARY, WH_WORD, read_need
 from clausegate.controller.planning.comparing import sides
-from clausegate.core.answers import Value
-from clausegate.evidence.sentences import split_sentences
-from clausegate.evidence.terms import STOP_WORDS, terms, words
+from clausegate.core.answers import Part
+from clausegate.language.sentences import split_sentences
+from clausegate.language.terms import STOP_WORDS, terms, words
 
 _NEXT_QUESTION = re.compile(
     rf"(?:,? and|;|, but|, or) (?:if so,? )?(?=(?:(?:in|on|at|to|for|by|within) )?{WH_WORD}\b)"
@@ -16,17 +16,6 @@ _NEXT_QUESTION = re.compile(
 _ASKS = re.compile(rf"(?:\w+ )?{WH_WORD}\b|{AUXILIARY}\b", re.IGNORECASE)
 _PRONOUNS = frozenset({"it", "its", "they", "them", "their", "that", "this", "those", "these", "one", "so"})
 _FEWEST_TERMS = 3  # A later part with fewer leans on the first for its subject.
-
-
-class Part(Value):
-    """A look-up that is still to be made."""
-
-    query: str  # It stands alone.
-    asked: str  # In the user's words, for saying what is missing.
-    compared: bool = False
-    echoes: bool = False  # It asks of another document what the part before it asked.
-    doubted: bool = False  # It is what the question assumes. Only a source that says otherwise is cited.
-    bridge: str = ""  # The heading of the section to look in. Finding nothing there leaves nothing missing.
 
 
 def split_question(question: str) -> list[Part]:

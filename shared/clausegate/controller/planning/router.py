@@ -5,7 +5,7 @@ import re
 from clausegate.controller.finding.need import read_need
 from clausegate.controller.planning.parts import split_question
 from clausegate.core.answers import QueryPath
-from clausegate.evidence.terms import terms
+from clausegate.language.terms import terms
 
 # Something is described and not named, so one look-up must find its name for the next: "the team that owns backups".
 _DESCRIBED = re.compile(

@@ -3,7 +3,7 @@
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.relations.candidates import find_candidates
 from clausegate.controller.relations.config import RelationsConfig
-from clausegate.controller.relations.judge import Finding, Pair
+from clausegate.controller.relations.judge import Pair, RelatedRule
 from clausegate.controller.relations.statements import split_actions
 from clausegate.core.ports import Models
 from clausegate.evidence.index import Index
@@ -11,9 +11,9 @@ from clausegate.evidence.index import Index
 
 def find_relations(
     statement: str, *, index: Index, models: Models, controller: ControllerConfig, config: RelationsConfig
-) -> list[Finding]:
+) -> list[RelatedRule]:
     """Give conflicts first. A statement that breaks a rule is not also shown as supported."""
-    findings: list[Finding] = []
+    findings: list[RelatedRule] = []
     for action in split_actions(statement):
         candidates = find_candidates(action, index=index, models=models, controller=controller, config=config)
         findings += _weigh([Pair(action, candidate, models, config) for candidate in candidates])
@@ -24,12 +24,12 @@ def find_relations(
     return list(distinct.values())
 
 
-def _weigh(pairs: list[Pair]) -> list[Finding]:
+def _weigh(pairs: list[Pair]) -> list[RelatedRule]:
     """Judge rules from the closest on. Within a document the closer rule governs, but never across documents.
 
     So the next row of a schedule is not held against a proposal, nor a general rule whose exception covers it.
     """
-    findings: list[Finding] = []
+    findings: list[RelatedRule] = []
     measured: set[str] = set()  # Documents in which a limit has been compared.
     broken: set[str] = set()
     allowed: set[str] = set()

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from clausegate.controller.relations.candidates import Candidate
+from clausegate.controller.relations.candidates import CandidateRule
 from clausegate.controller.relations.config import RelationsConfig
 from clausegate.controller.relations.limits import Measured, Outcome, compare, measure
 from clausegate.controller.relations.statements import as_fact
@@ -12,15 +12,15 @@ from clausegate.controller.verification.modality import forces, is_limit
 from clausegate.controller.verification.wording import Wording
 from clausegate.core.answers import Relation, Scores
 from clausegate.core.ports import Inference, Models
-from clausegate.evidence.terms import terms
+from clausegate.language.terms import terms
 
 _WAIVES = re.compile(r"\b(?:waiv(?:e|es|ing)|exempt(?:s|ing)?|skip(?:s|ping)?|bypass(?:es|ing)?)\b")
 _ABSTAINS = re.compile(r"(?:stop|cease|ban|forbid|prohibit|never|no longer|do not|don't) (\w+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Finding:
-    candidate: Candidate
+class RelatedRule:
+    candidate: CandidateRule
     relation: Relation
     confidence: float
     entailment: float
@@ -36,7 +36,7 @@ class Pair:
     """An action and a rule. Each inference is made only when a decision turns on it."""
 
     action: str
-    candidate: Candidate
+    candidate: CandidateRule
     models: Models
     config: RelationsConfig
 
@@ -45,7 +45,7 @@ class Pair:
         """How the action's amounts stand to the rule's, if they are of one kind."""
         return compare(*self._measured)
 
-    def conflict(self) -> Finding | None:
+    def conflict(self) -> RelatedRule | None:
         limits, relevance = self.config.contradiction, self.candidate.relevance
         is_clear, is_remote = relevance >= self.config.relevance.clear, relevance < self.config.relevance.likely
         if self.outcome != "breaks" and self._only_permits and (self._abstains or not is_limit(self._rule)):
@@ -75,7 +75,7 @@ class Pair:
             holds = is_clear and score >= limits.both_ways
         return self._finding("conflicts", score) if holds else None
 
-    def agreement(self) -> Finding | None:
+    def agreement(self) -> RelatedRule | None:
         """A rule covers what it already says, and supports what carries it out or goes further."""
         config, relevance, doubtful = self.config, self.candidate.relevance, self.config.contradiction.doubtful
         if self.outcome in ("breaks", "differs") or relevance < config.relevance.clear:
@@ -94,8 +94,8 @@ class Pair:
             return self._finding("supports", self.candidate.similarity * (1 - self._reverse.contradiction))
         return None
 
-    def _finding(self, relation: Relation, confidence: float) -> Finding:
-        return Finding(self.candidate, relation, min(1.0, max(0.0, confidence)), self._forward.entailment)
+    def _finding(self, relation: Relation, confidence: float) -> RelatedRule:
+        return RelatedRule(self.candidate, relation, min(1.0, max(0.0, confidence)), self._forward.entailment)
 
     @cached_property
     def _measured(self) -> tuple[Measured, Measured]:

@@ -4,28 +4,15 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from clausegate.controller.verification.dates import take_dates
-from clausegate.controller.verification.quantities import Quantity, take_quantities
 from clausegate.controller.verification.wording import Wording, plain
-from clausegate.evidence.terms import terms
+from clausegate.language.dates import take_dates
+from clausegate.language.quantities import Quantity, find_quantities
+from clausegate.language.terms import terms
 
 Outcome = Literal["equal", "stricter", "breaks", "differs"]
 Direction = Literal["ceiling", "floor"]
 
-_DAY = 86400
-_SECONDS = {"second": 1, "month": 365 / 12 * _DAY, "working hour": 3600, "working week": 7 * _DAY}
-_ROUNDING = 0.035  # Between units that do not convert exactly: 30 days are a month, and 90 a quarter.
-_GAP = " , "  # What `take_quantities` leaves in a quantity's place.
-_MARK = "recurring"
-_TIMES = re.compile(r"\b(twice|\w+ times) (?:an?|per|each|every) (day|week|month|quarter|year)\b")
-_RECURS = re.compile(
-    r"\b(?:once (?:an?|per|each|every)|each|every|per)(?= (?:[\w()-]+ ){0,3}?(?:hour|day|week|month|quarter|year)s?\b)"
-    r"|\b(?=(?:hourly|daily|weekly|fortnightly|monthly|quarterly|yearly|(?:semi-?|(?<!semi-))annual(?:ly)?)\b)"
-)
 _SAME_AS = {
-    r"\bnightly\b|\b(?:each|every) night\b": "daily",
-    r"\bevery other\b": "every 2",
-    r"\bconsecutive ": "",
     r"\b(?:forever|indefinitely)\b": "for 1000 years",
     r"\b(?:on )?(?:the )?same[ -]day\b|\bon (?:the|their last) day\b": "within 1 day",
     r"\b(?:at|by|until) the end of (?:the|each|every) (?=day|week|month|quarter|year)": "within 1 ",
@@ -36,7 +23,7 @@ _REFERENCE = re.compile(
     r"\b(?:section|part|clause|article|schedule|appendix|table|step|version|type|tier|level|iso|soc|sp|cfr) \d[\d.-]*"
     r"|\b[a-z]+-\d+\b(?!-)(?:\(\d+\))?|\b\d+(?!st|nd|rd|th|bn|[kmgt]b)[a-z]{2,}\b|\(\d\)(?= [a-z]{7})"
 )
-_OUTGOING = re.compile(r"\b(?:from|instead of|rather than|currently|not)(?: the current| every| recurring)* $")
+_OUTGOING = re.compile(r"\b(?:from|instead of|rather than|currently|not)(?: the current| every)* $")
 _AHEAD = re.compile(r"(?:'s?|s')? ?(?:\w+ ){0,2}?(?:notice|warning|before|prior|ahead|in advance)\b")
 _AT_MOST = re.compile(r"\b(?:(?:no|not|never)\b[^.;]*more (?:often |frequently )?than|at most|up to) (?:\w+ ){0,2}$")
 _PROMPTLY = re.compile(r"\b(?:after|within|in|deadline|due|timeout)\b[^.;|]{0,12}$")
@@ -45,10 +32,8 @@ _MORE_IS_BETTER = frozenset(terms("accuracy availability uptime coverage complet
 
 @dataclass(frozen=True, slots=True)
 class Limit:
-    size: float  # Seconds, for any length of time.
+    quantity: Quantity
     dimension: str  # "time", a unit, or the stem of what is counted.
-    unit: str
-    recurring: bool  # It is the time between repeats.
     direction: Direction | None  # Read as a rule: what it allows no more, or no less, than.
     near: frozenset[str]  # The terms around it.
 
@@ -65,18 +50,14 @@ def measure(text: str) -> Measured:
     marked = _REFERENCE.sub(lambda match: re.sub(r"\d", "", match[0]), take_dates(plain(text))[1].lower())
     for pattern, same in _SAME_AS.items():
         marked = re.sub(pattern, same, marked)
-    marked = re.sub(r" +,", ",", _TIMES.sub(_as_period, marked))
-    marked = _RECURS.sub(lambda match: f"{_MARK} {'every' if match[0] else ''}", marked)
-    quantities, rest = take_quantities(marked)
-    pieces = rest.split(_GAP)
-    if len(pieces) != len(quantities) + 1:
-        return Measured((), plain(text))
-    limits = [
-        _limit(quantity, before, after, wording)
-        for quantity, before, after in zip(quantities, pieces, pieces[1:], strict=False)
-        if not (_OUTGOING.search(before) and len(quantities) > 1)
-    ]
-    masked = re.sub(rf"{_MARK} (?:every )?", "every ", "X".join(pieces))
+    quantities = list({each.start: each for each in find_quantities(marked)}.values())
+    edges = [0, *(edge for each in quantities for edge in (each.start, each.end)), len(marked)]
+    pieces = [marked[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    limits, masked = [], pieces[0]
+    for quantity, before, after in zip(quantities, pieces, pieces[1:], strict=False):
+        masked = f"{masked.removesuffix('every ')}every X{after}" if quantity.recurring else f"{masked}X{after}"
+        if not (_OUTGOING.search(before) and len(quantities) > 1):
+            limits.append(_limit(quantity, before, after, wording))
     return Measured(tuple(limit for limit in limits if limit.dimension), masked)
 
 
@@ -92,47 +73,33 @@ def compare(proposed: Measured, required: Measured) -> Outcome | None:
     return next((outcome for outcome in order if outcome in outcomes), None)
 
 
-def _outcome(ours: Limit, theirs: Limit) -> Outcome | None:
-    if ours.dimension != theirs.dimension or (theirs.recurring and not ours.recurring):
+def _outcome(proposed: Limit, required: Limit) -> Outcome | None:
+    ours, theirs = proposed.quantity, required.quantity
+    if proposed.dimension != required.dimension or (theirs.recurring and not ours.recurring):
         return None
-    if ours.recurring and not theirs.recurring and theirs.direction != "ceiling":
+    if ours.recurring and not theirs.recurring and required.direction != "ceiling":
         return None  # A monthly batch can miss a deadline, but says nothing of how long a thing is kept.
-    slack = _ROUNDING * theirs.size if ours.unit != theirs.unit else 0
-    if abs(ours.size - theirs.size) <= slack:
+    if ours.about_equals(theirs):
         return "equal"
-    if theirs.direction is None:
+    if required.direction is None:
         return "differs"
-    return "breaks" if (ours.size > theirs.size) == (theirs.direction == "ceiling") else "stricter"
-
-
-def _as_period(match: re.Match[str]) -> str:
-    counts = take_quantities(match[1])[0]
-    if not counts or not counts[0].value:
-        return match[0]
-    hours = {"day": 24, "week": 168, "month": 730, "quarter": 2190, "year": 8760}[match[2]]
-    return f"every {max(1, round(hours / counts[0].value))} hours"
+    return "breaks" if (ours.size > theirs.size) == (required.direction == "ceiling") else "stricter"
 
 
 def _limit(quantity: Quantity, before: str, after: str, sentence: Wording) -> Limit:
-    size, dimension = float(quantity.value), quantity.unit
-    if quantity.unit == "working day":
-        size, dimension = size + 2 * _DAY * (size // (5 * _DAY)), "time"  # With the weekends that it must span.
-    elif quantity.unit in _SECONDS:
-        size, dimension = size * _SECONDS[quantity.unit], "time"
     following = terms(re.split(r"[,.;:|()]", after)[0])
-    recurring = dimension == "time" and bool(re.search(rf"{_MARK} (?:every )?$", before))
+    dimension = "time" if quantity.is_time else quantity.unit or "".join(following[:1])
     near = frozenset((*terms(before)[-5:], *following[:3]))
-    direction = _direction(quantity, before, after, sentence, recurring=recurring)
-    return Limit(size, dimension or "".join(following[:1]), quantity.unit, recurring, direction, near)
+    return Limit(quantity, dimension, _direction(quantity, before, after, sentence), near)
 
 
-def _direction(quantity: Quantity, before: str, after: str, sentence: Wording, *, recurring: bool) -> Direction | None:
-    if recurring:  # "At least quarterly" caps the time between repeats, as plain "quarterly" does.
+def _direction(quantity: Quantity, before: str, after: str, sentence: Wording) -> Direction | None:
+    if quantity.recurring:  # "At least quarterly" caps the time between repeats, as plain "quarterly" does.
         return "floor" if _AT_MOST.search(before) else "ceiling"
     permits = any(modal.force in ("may", "need_not") for modal in sentence.modals)
-    if quantity.bound == "<":  # A ban or an alarm on what is under an amount makes it a floor.
+    if quantity.bound == "<":  # "Must not be under 6" is a floor.
         return "floor" if sentence.negative and not permits else "ceiling"
-    if quantity.bound == ">":  # So does one on what is over it a ceiling, unless the rule asks for more.
+    if quantity.bound == ">":  # "More than" is a ceiling, unless the rule asks for it: "must have more than".
         return (
             "floor" if re.search(r"\b(?:be|have|shows?) [a-z ]{0,14}$", before) and not sentence.negative else "ceiling"
         )

@@ -3,10 +3,9 @@
 import re
 import textwrap
 
-from clausegate.controller.verification.rules import unlabelled
 from clausegate.controller.verification.wording import plain
-from clausegate.evidence.sentences import split_sentences
-from clausegate.evidence.terms import STOP_WORDS, terms, words
+from clausegate.language.sentences import split_sentences, without_label
+from clausegate.language.terms import STOP_WORDS, terms, words
 
 _LONGEST = 500  # Characters. A longer sentence is cut, so that the models read all of it.
 _MAX_ACTIONS = 4
@@ -32,7 +31,7 @@ def split_statements(text: str) -> list[str]:
 
 def split_actions(statement: str) -> list[str]:
     """Give a statement without its preamble, then each action that it joins: one topic would hide another in search."""
-    whole = unlabelled(plain(statement))
+    whole = without_label(plain(statement))
     whole = _PREAMBLE.sub("", whole) or whole
     parts = [part for part in _JOINT.split(whole) if len(terms(part)) > 2]
     return [whole, *parts[-_MAX_ACTIONS:]] if len(parts) > 1 else [whole]

@@ -5,11 +5,11 @@ import math
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.relations.config import RelationsConfig
 from clausegate.controller.relations.findings import find_relations
-from clausegate.controller.relations.judge import Finding
+from clausegate.controller.relations.judge import RelatedRule
 from clausegate.controller.relations.provisions import MAX_SOURCES
 from clausegate.controller.relations.statements import split_statements
 from clausegate.controller.search import search
-from clausegate.core.answers import Clause, Progress, Question, Source, Value
+from clausegate.core.answers import Clause, Plan, Progress, Question, Source
 from clausegate.core.ports import Models
 from clausegate.evidence.index import Index
 
@@ -20,10 +20,6 @@ _STEPS = 40  # A proposal of very many short sentences takes more of them in a s
 _RELATED = 5
 _QUERY_CHARACTERS = 2000  # The opening of a proposal says what it is about.
 _LEADS = {"conflicts": "Conflicts with", "covers": "Already covered by", "supports": "Supported by"}
-
-
-class _Notes(Value):
-    checked: int = 0  # Statements.
 
 
 def relate(
@@ -40,7 +36,7 @@ def relate(
     if progress.done:
         return progress
     statements = split_statements(proposal.text) if index.scope().any() else []
-    checked = _Notes.model_validate(progress.plan or {}).checked
+    checked = (progress.plan or Plan()).checked
     clauses = list(progress.clauses)
     rows = 0
     for statement in statements[checked:][: max(config.statements_per_step, math.ceil(len(statements) / _STEPS))]:
@@ -56,7 +52,7 @@ def relate(
     update: dict[str, object] = {
         "iteration": progress.iteration + 1,
         "clauses": tuple(clauses),
-        "plan": _Notes(checked=checked).model_dump(),
+        "plan": Plan(checked=checked),
     }
     if checked >= len(statements) and rows + _RELATED <= MAX_ROWS:
         query = proposal.text[:_QUERY_CHARACTERS]
@@ -69,7 +65,7 @@ def relate(
     return progress.model_copy(update=update)
 
 
-def _clause(finding: Finding, statement: str, clause_id: str) -> Clause:
+def _clause(finding: RelatedRule, statement: str, clause_id: str) -> Clause:
     sources = finding.candidate.provision.sources
     return Clause(
         id=clause_id,

@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from clausegate.controller.verification.force import MODAL
-from clausegate.controller.verification.rules import Rule, unlabelled
-from clausegate.controller.verification.wording import CONDITION, EXCEPTION, PREREQUISITE, RESTRICTION, Wording
-from clausegate.evidence.terms import terms
+from clausegate.controller.verification.rules import Rule
+from clausegate.controller.verification.wording import CONDITION, PREREQUISITE, RESTRICTION, Wording
+from clausegate.language.exceptions import EXCEPTION
+from clausegate.language.modals import MODAL
+from clausegate.language.sentences import without_label
+from clausegate.language.terms import terms
 
 _INLINE_LABEL = re.compile(r"(?<= )\((?:[a-z]|[ivx]{1,5})\) ")
 _JOINT = re.compile(r"(?:; (?:and )?|,? and |,? (?:while|whereas) |, )")
@@ -76,7 +78,7 @@ def _shared(claim: Wording, other: Wording) -> set[object]:
 
 def _statements(rule: Rule, claim: Wording) -> list[str]:
     """Cut a rule into statements that are each true alone."""
-    lead, *items = (_INLINE_LABEL.sub("", unlabelled(part)) for part in (rule.lead, *rule.items))
+    lead, *items = (_INLINE_LABEL.sub("", without_label(part)) for part in (rule.lead, *rule.items))
     lead = _EXAMPLES.sub(lambda match: match[0] if _matters(match[0], claim) else "", lead)
     if items:
         wording, whole = Wording(lead), " ".join((lead, *items))

@@ -10,11 +10,9 @@ from itertools import pairwise
 
 from clausegate.controller.verification.alignment import Alignment
 from clausegate.controller.verification.modality import force_guards, forces, is_limit
-from clausegate.controller.verification.quantities import Bound, Quantity
 from clausegate.controller.verification.wording import (
     CONDITION,
     EARLIER,
-    EXCEPTION,
     HEDGE,
     LATER,
     NEGATION,
@@ -23,7 +21,9 @@ from clausegate.controller.verification.wording import (
     WITHOUT,
     Wording,
 )
-from clausegate.evidence.terms import STOP_WORDS, stem, terms
+from clausegate.language.exceptions import EXCEPTION
+from clausegate.language.quantities import Bound, Quantity
+from clausegate.language.terms import STOP_WORDS, stem, terms
 
 REASONS = {
     "number": "It has a number that the source does not give for this.",

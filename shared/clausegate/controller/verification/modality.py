@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from clausegate.controller.verification.force import Force, Modal
-from clausegate.controller.verification.wording import EXCEPTION, PREREQUISITE, RESTRICTION, WITHOUT, Wording
+from clausegate.controller.verification.wording import PREREQUISITE, RESTRICTION, WITHOUT, ModalUse, Wording
+from clausegate.language.exceptions import EXCEPTION
+from clausegate.language.modals import Force
 
 _STRENGTH: dict[Force, Force] = {"will": "must", "will_not": "must_not"}
 _LIMITING = re.compile(r"\b(?:cap(?:s|ped)?|exceeds?|limit(?:s|ed)?|maximum|(?:needs?|requires?|required)(?! to))\b")
@@ -32,7 +33,7 @@ def forces(wording: Wording) -> set[Force]:
     return set(map(_strength, wording.modals))
 
 
-def _strength(modal: Modal) -> Force:
+def _strength(modal: ModalUse) -> Force:
     return _STRENGTH.get(modal.force, modal.force)
 
 

@@ -7,17 +7,11 @@ import re
 from dataclasses import dataclass, field
 
 from clausegate.controller.verification.wording import plain
-from clausegate.evidence.sentences import split_sentences
+from clausegate.language.exceptions import is_exception
+from clausegate.language.sentences import LABEL, split_sentences, without_label
 
-_LABEL = re.compile(r"^(?:\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{1,5})[.)] |\d{1,3}(?:\.\d{1,3})+\.? (?=[A-Z])|[-*•▪◦\uf0b7] )+")
 _UNFINISHED = re.compile(r"(?:[:;,]|\b(?:and|or))$")
 _WRAPPED = re.compile(r"\b(?:the|an?|of|to|by|for|in|with|unless|if|not)$")
-_TURNS = re.compile(
-    r"(?:however|but|except|unless|notwithstanding|provided|nevertheless|this (?:only )?applies)\b"
-    r"|(?:this|that|these|those|such|it|the (?:foregoing|above|preceding))\b.{0,80}\b(?:not apply|waived|excludes?)\b"
-    r"|.{0,120}\b(?:exempt(?:ed)?|exceptions?)\b",
-    re.IGNORECASE,
-)
 _REACHES_BACK = re.compile(r"\b(?:foregoing|above|these|this (?:section|clause|article|policy))\b", re.IGNORECASE)
 _SECTION = 20  # Rules that "the foregoing" is taken to cover.
 
@@ -47,7 +41,7 @@ def split_rules(evidence: str) -> list[Rule]:
             rules[-1].items.append(sentence)
         else:
             rule = Rule(sentence)
-            if _TURNS.match(unlabelled(sentence)):
+            if is_exception(sentence):
                 for earlier in rules[-_SECTION:] if _REACHES_BACK.search(sentence) else rules[-1:]:
                     earlier.exceptions.append(rule)
             rules.append(rule)
@@ -56,11 +50,11 @@ def split_rules(evidence: str) -> list[Rule]:
 
 def quoted_rules(claim: str, rules: list[Rule]) -> list[Rule]:
     """Give the rules that a claim repeats whole and in order, or none. An item without its lead-in is not whole."""
-    wanted = unlabelled(plain(claim))
+    wanted = without_label(plain(claim))
     for first in range(len(rules)):
         text = ""
         for last in range(first, len(rules)):
-            text = f"{text} {rules[last].body}" if text else unlabelled(rules[last].body)
+            text = f"{text} {rules[last].body}" if text else without_label(rules[last].body)
             if text == wanted:
                 return rules[first : last + 1]
             if not wanted.startswith(text):
@@ -74,13 +68,9 @@ def _continues(rule: Rule, sentence: str) -> bool:
 
 
 def _is_item(sentence: str, rule: Rule) -> bool:
-    label, first = _LABEL.match(sentence), _LABEL.match(rule.items[0])
+    label, first = LABEL.match(sentence), LABEL.match(rule.items[0])
     if label is None or first is None:  # Bare lines after a colon are a list until one ends as a sentence does.
         return first is None and not rule.items[-1].endswith(".")
     return (
         re.sub(r"\w+", "", label[0]) == re.sub(r"\w+", "", first[0]) and label[0][0].isdigit() == first[0][0].isdigit()
     )
-
-
-def unlabelled(sentence: str) -> str:
-    return _LABEL.sub("", sentence)

@@ -10,7 +10,7 @@ from clausegate.controller.verification.rules import quoted_rules, split_rules
 from clausegate.controller.verification.verdict import Stage, Verdict
 from clausegate.controller.verification.wording import Wording, plain
 from clausegate.core.ports import Inference, Models
-from clausegate.evidence.terms import words
+from clausegate.language.terms import words
 
 _IDENTICAL = Inference(entailment=1, neutral=0, contradiction=0)
 _STAGE_REASONS: dict[Stage, str] = {

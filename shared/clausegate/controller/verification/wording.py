@@ -4,21 +4,19 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
-from clausegate.controller.verification.dates import take_dates
-from clausegate.controller.verification.force import MODAL, find_modals
-from clausegate.controller.verification.quantities import BOUND_WORDS, take_quantities
-from clausegate.evidence.terms import terms
+from clausegate.language.dates import take_dates
+from clausegate.language.exceptions import EXCEPTION
+from clausegate.language.modals import MODAL, Force, Modal, find_modals
+from clausegate.language.quantities import BOUND_WORDS, take_quantities
+from clausegate.language.terms import terms
 
 
 def _phrases(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
 
 
-EXCEPTION = _phrases(
-    r"unless|except(?:ing|ions?)?|other than|exclud(?:ing|ed|es?)|(?:apart|aside) from|save (?:for|as|where|that)"
-    r"|but not|not appl(?:y|icable)|exempt(?:ed)?|barring|absent"
-)
 CONDITION = _phrases(
     r"(?<!even )(?:if|when(?:ever)?|where)|provided(?= that|,? however| (?:the|it|they|an?) )|so long as|as long as"
     r"|on (?:the )?condition|subject to|in the event|in case|to the extent|conditional|contingent"
@@ -51,6 +49,7 @@ _GRAMMAR = [MODAL, EXCEPTION, CONDITION, RESTRICTION, NEGATION, EARLIER, LATER, 
 _CONTRACTIONS = {"cannot": "can not", "can't": "can not", "won't": "will not", "shan't": "shall not", "n't": " not"}
 _CONTRACTION = re.compile("|".join(_CONTRACTIONS))
 _PLAIN = str.maketrans("‘’“”–—‑", "''\"\"---", "\u200b\u00ad")
+_REACH = 200  # Characters around a modal in which its subject and verb are sought.
 _SAME_ROOT = 5  # Leading letters that two stems must share: the stemmer parts "discovery" from "discover".
 
 
@@ -59,13 +58,26 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN).split())
 
 
+class ModalUse(NamedTuple):
+    force: Force
+    subject: str  # The stems just before and after the modal, or empty.
+    verb: str
+    passive: bool
+
+
+def _with_neighbours(modal: Modal, text: str) -> ModalUse:
+    before, after = text[max(0, modal.start - _REACH) : modal.start], text[modal.end : modal.end + _REACH]
+    subject, verb = terms(before)[-1:], terms(after.replace(" only ", " "))[:1]
+    return ModalUse(modal.force, "".join(subject), "".join(verb), after.startswith((" be ", " to be ")))
+
+
 class Wording:
     def __init__(self, text: str) -> None:
         self.original = plain(text)
         self.dates, rest = take_dates(self.original)
         rest = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], re.sub(_WAIVER, "including", rest.lower()))
         self.quantities, self.text = take_quantities(rest)
-        self.modals = find_modals(rest)
+        self.modals = [_with_neighbours(modal, rest) for modal in find_modals(rest)]
         self.content = self.text  # With commas in place of all that has a guard of its own.
         for pattern in (*_GRAMMAR, _FILLER):
             self.content = pattern.sub(",", self.content)

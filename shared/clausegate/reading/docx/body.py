@@ -7,7 +7,7 @@ from itertools import islice
 
 from clausegate.reading.cleaning import LINE_BREAK, clean, unmarked
 from clausegate.reading.composer import Composer
-from clausegate.reading.docx.paragraphs import Grid, Paragraph
+from clausegate.reading.docx.paragraphs import Paragraph, WordTable
 from clausegate.reading.markers import is_caption, is_title, parse_marker, split_at_breaks
 from clausegate.reading.tables import Row, collect, write_table
 from clausegate.reading.titles import largest_opening
@@ -16,7 +16,7 @@ _CONTENTS_STYLE = re.compile(r"toc ?\d|table of figures|contents \d|index \d")
 
 
 class Body:
-    def __init__(self, composer: Composer, parts: list[Paragraph | Grid]) -> None:
+    def __init__(self, composer: Composer, parts: list[Paragraph | WordTable]) -> None:
         self._composer = composer
         sizes: Counter[int] = Counter()
         for part in parts:
@@ -30,7 +30,7 @@ class Body:
         self._written = 0
         self._indents: list[int] = []  # Of the bullets that are open.
 
-    def write(self, parts: Iterable[Paragraph | Grid]) -> None:
+    def write(self, parts: Iterable[Paragraph | WordTable]) -> None:
         for part in _unframed(parts):
             if isinstance(part, Paragraph):
                 self._paragraph(part)
@@ -81,7 +81,7 @@ class Body:
         self._indents.append(indent)
         return max(label.level, len(self._indents) - 1)
 
-    def _rows(self, grid: Grid) -> Iterator[Row]:
+    def _rows(self, grid: WordTable) -> Iterator[Row]:
         above: list[str | None] = []
         for index, row in enumerate(grid.rows):
             cells: list[str | None] = []
@@ -97,7 +97,7 @@ class Body:
             # Authors often mark every row to repeat, which then says nothing.
             yield Row(index + 1, cells, index in grid.headers and len(grid.headers) < len(grid.rows), frozenset(bold))
 
-    def flat(self, parts: Iterable[Paragraph | Grid]) -> str:
+    def flat(self, parts: Iterable[Paragraph | WordTable]) -> str:
         """Put a cell or note on one line. A table inside it keeps its own headers."""
         lines = []
         for part in parts:
@@ -119,18 +119,20 @@ def _is_bold(paragraph: Paragraph) -> bool:
     return paragraph.emphasis >= len(unmarked(clean(paragraph.text))) > 0
 
 
-def _unframed(parts: Iterable[Paragraph | Grid]) -> Iterator[Paragraph | Grid]:
+def _unframed(parts: Iterable[Paragraph | WordTable]) -> Iterator[Paragraph | WordTable]:
     for part in parts:
-        if isinstance(part, Grid) and _is_frame(part):
+        if isinstance(part, WordTable) and _is_frame(part):
             yield from _unframed(inner for row in part.rows for cell in row for inner in cell.parts)
         else:
             yield part
 
 
-def _is_frame(grid: Grid) -> bool:
+def _is_frame(grid: WordTable) -> bool:
     """Whether a table only arranges whole sections on the page."""
     parts = [part for row in grid.rows for cell in row for part in cell.parts]
-    if len(grid.rows) == 1 and (len(parts) > 2 * len(grid.rows[0]) or any(isinstance(part, Grid) for part in parts)):
+    if len(grid.rows) == 1 and (
+        len(parts) > 2 * len(grid.rows[0]) or any(isinstance(part, WordTable) for part in parts)
+    ):
         return True
     filled = [sum(bool(cell.parts) for cell in row) for row in grid.rows]
     return all(len(row) <= 1 for row in grid.rows) or (not filled[0] and sum(filled) <= 4)

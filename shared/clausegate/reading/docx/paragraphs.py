@@ -25,14 +25,14 @@ class Paragraph:
 
 @dataclass(slots=True)
 class GridCell:
-    parts: list["Paragraph | Grid"]
+    parts: list["Paragraph | WordTable"]
     span: int = 1
     continues: bool = False  # It is merged with the cell above.
     shaded: bool = False
 
 
 @dataclass(slots=True)
-class Grid:
+class WordTable:
     rows: list[list[GridCell]]
     headers: set[int]
 
@@ -46,7 +46,7 @@ class Paragraphs:
         self.runs = Runs(self._styles, notes)
         self.pictures = self._count = 0
 
-    def walk(self, parent: Element) -> Iterator[Paragraph | Grid]:
+    def walk(self, parent: Element) -> Iterator[Paragraph | WordTable]:
         inline = Inline()
         children = list(self._unwrap(parent))
         for child, following in zip(children, [*children[1:], None], strict=False):
@@ -90,7 +90,7 @@ class Paragraphs:
             elif name in ("p", "tbl", "tr", "tc", "altChunk"):
                 yield child
 
-    def _frame(self, frame: Element) -> Iterator[Paragraph | Grid]:
+    def _frame(self, frame: Element) -> Iterator[Paragraph | WordTable]:
         """Read text boxes and diagrams. Word stores each box twice, for new and old readers."""
         name = local_name(frame)
         if name == "txbxContent":
@@ -107,8 +107,8 @@ class Paragraphs:
             for child in list(frame)[:1] if name == "AlternateContent" else frame:
                 yield from self._frame(child)
 
-    def _grid(self, table: Element) -> Grid:
-        grid = Grid([], set())
+    def _grid(self, table: Element) -> WordTable:
+        grid = WordTable([], set())
         for row in self._unwrap(table):
             properties = row.find(f"{W}trPr")
             if value(properties, "del") is not None:

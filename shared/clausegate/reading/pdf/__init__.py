@@ -8,8 +8,8 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from clausegate.core.errors import UnreadableError
-from clausegate.core.legibility import legibility
 from clausegate.core.reading import Reading, name_pages
+from clausegate.language.legibility import legibility
 from clausegate.reading import limits
 from clausegate.reading.cleaning import STRUCK_NOTE, clean
 from clausegate.reading.composer import Composer

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from itertools import pairwise
 
 from clausegate.reading.markers import is_marker, strip_bullet
-from clausegate.reading.pdf.shapes import Grid, Rule, Sheet, Span, lines
+from clausegate.reading.pdf.shapes import RulingLine, Sheet, Span, TablePart, lines
 from clausegate.reading.tables import Row
 
 Stretch = tuple[float, float]
@@ -56,7 +56,7 @@ def aligned_table(region: list[list[Span]], sheet: Sheet) -> Span | None:
             if not texts[n] and any(span.left < cut < span.right for span in group):
                 texts[n] = None
         rows.append(Row(0, texts, bold=bold))
-    grid = Grid(rows, [min(span.left for span in column) for column in columns], top)
+    grid = TablePart(rows, [min(span.left for span in column) for column in columns], top)
     return Span(" ".join(span.text for span in spans), left, right, bottom, spans[0].size, spans[0].order, table=grid)
 
 
@@ -86,7 +86,7 @@ def _under_their_labels(region: list[list[Span]], cuts: list[float]) -> list[flo
     return kept
 
 
-def _rows(region: list[list[Span]], cuts: list[float], rules: list[Rule]) -> list[list[Span]]:
+def _rows(region: list[list[Span]], cuts: list[float], rules: list[RulingLine]) -> list[list[Span]]:
     """Part rows at the lines between them, or else where the first cell begins anew."""
     heights = sorted(rule.at for rule in rules)
     zones: dict[int, list[list[Span]]] = {}

@@ -9,7 +9,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from clausegate.reading.pdf import calls
-from clausegate.reading.pdf.shapes import Rule, Sheet
+from clausegate.reading.pdf.shapes import RulingLine, Sheet
 from clausegate.reading.pdf.words import turn
 
 _THIN = 3.0  # Points. A filled box up to this thick is a line.
@@ -90,27 +90,27 @@ class Drawing:
     def _box(self, points: list[tuple[float, float]], *, shade: bool) -> None:
         (left, *_, right), (top, *_, bottom) = (sorted(axis * 2) for axis in zip(*points, strict=True))
         if bottom - top <= _THIN < right - left:
-            self._sheet.level.append(Rule((top + bottom) / 2, left, right))
+            self._sheet.level.append(RulingLine((top + bottom) / 2, left, right))
         elif right - left <= _THIN < bottom - top:
-            self._sheet.upright.append(Rule((left + right) / 2, top, bottom))
+            self._sheet.upright.append(RulingLine((left + right) / 2, top, bottom))
         elif shade and right - left > 15 and bottom - top > 6:
-            self._sheet.shades += [Rule(top, left, right), Rule(bottom, left, right)]
+            self._sheet.shades += [RulingLine(top, left, right), RulingLine(bottom, left, right)]
 
 
-def _merge(rules: list[Rule]) -> list[Rule]:
+def _merge(rules: list[RulingLine]) -> list[RulingLine]:
     """Join the pieces of each line, as tables are drawn cell by cell. The result is sorted by position."""
-    tracks: list[list[Rule]] = []
+    tracks: list[list[RulingLine]] = []
     for rule in sorted(rules, key=lambda rule: rule.at):
         if tracks and rule.at - tracks[-1][0].at < 1.5:
             tracks[-1].append(rule)
         else:
             tracks.append([rule])
-    merged: list[Rule] = []
+    merged: list[RulingLine] = []
     for track in tracks:
         at = track[0].at
         for n, rule in enumerate(sorted(track, key=lambda rule: rule.start)):
             if n and rule.start <= merged[-1].end + _THIN:
-                merged[-1] = Rule(at, merged[-1].start, max(merged[-1].end, rule.end))
+                merged[-1] = RulingLine(at, merged[-1].start, max(merged[-1].end, rule.end))
             else:
-                merged.append(Rule(at, rule.start, rule.end))
+                merged.append(RulingLine(at, rule.start, rule.end))
     return merged

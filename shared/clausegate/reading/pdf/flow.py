@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from clausegate.reading.cleaning import PAGE_TURN, unmarked
 from clausegate.reading.markers import dangles, ends_sentence, is_contents_line, parse_marker, strip_bullet
-from clausegate.reading.pdf.shapes import Grid, Span
+from clausegate.reading.pdf.shapes import Span, TablePart
 
 _LABELLED = re.compile(r"[A-Z][\w /&-]{1,40}: ")
 
@@ -129,7 +129,7 @@ def _is_inline(piece: Piece, name: str) -> bool:
     return f" ({before}) " in " ".join(line.span.text for line in piece.lines[-8:])
 
 
-def _same_table(above: Grid, below: Grid) -> bool:
+def _same_table(above: TablePart, below: TablePart) -> bool:
     if len(above.edges) == len(below.edges):
         heads = bool(below.rows) and len(below.rows[0].bold) >= max(2, len(below.rows[0].filled))
         return not heads or any(row.cells == below.rows[0].cells for row in above.rows[:3])

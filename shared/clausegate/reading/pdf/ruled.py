@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
 
-from clausegate.reading.pdf.shapes import Grid, Rule, Sheet, Span, bands, lines
+from clausegate.reading.pdf.shapes import RulingLine, Sheet, Span, TablePart, bands, lines
 from clausegate.reading.tables import Row
 
 _TOUCH = 3.0  # Points by which lines may miss each other.
@@ -27,14 +27,14 @@ def take_ruled_tables(sheet: Sheet) -> None:
         for span in sheet.spans:
             within = not span.table and xs[0] - _TOUCH < span.left < xs[-1] and ys[0] < _middle(span) < ys[-1]
             (inside if within else outside).append(span)
-        unruled = [Rule(y, xs[0], xs[-1]) for y in _unruled_breaks(inside, xs, ys)]
+        unruled = [RulingLine(y, xs[0], xs[-1]) for y in _unruled_breaks(inside, xs, ys)]
         # One tall row is a page in ruled columns, or a table with no lines between its rows.
         if not inside or (len(ys) <= 3 and not unruled and _has_unruled_rows(inside, xs, ys)):
             continue
         rows = _rows(inside, xs, sorted([*ys, *(rule.at for rule in unruled)]), level + unruled, upright)
         if any(len(row.filled) > 1 for row in rows) or len(rows) == 1:
             text = " ".join(cell for row in rows for cell in row.filled)
-            grid = Grid(rows, xs[:-1], ys[0])
+            grid = TablePart(rows, xs[:-1], ys[0])
             sheet.spans = [*outside, Span(text, xs[0], xs[-1], ys[-1], inside[0].size, inside[0].order, table=grid)]
 
 
@@ -70,10 +70,10 @@ def _distinct(values: list[float]) -> list[float]:
     return kept
 
 
-def _networks(sheet: Sheet) -> list[tuple[list[Rule], list[Rule]]]:
+def _networks(sheet: Sheet) -> list[tuple[list[RulingLine], list[RulingLine]]]:
     """Group the lines that touch each other."""
     heights = [rule.at for rule in sheet.level]
-    networks: list[tuple[set[int], list[Rule]]] = []
+    networks: list[tuple[set[int], list[RulingLine]]] = []
     for rule in sheet.upright:
         crossed = {
             n
@@ -87,7 +87,9 @@ def _networks(sheet: Sheet) -> list[tuple[list[Rule], list[Rule]]]:
     return [([sheet.level[n] for n in sorted(level)], upright) for level, upright in networks if len(level) > 1]
 
 
-def _rows(spans: list[Span], xs: list[float], ys: list[float], level: list[Rule], upright: list[Rule]) -> list[Row]:
+def _rows(
+    spans: list[Span], xs: list[float], ys: list[float], level: list[RulingLine], upright: list[RulingLine]
+) -> list[Row]:
     walls = [[rule for rule in upright if abs(rule.at - x) <= 1.5 * _TOUCH] for x in xs]
     floors = [[rule for rule in level if abs(rule.at - y) <= 1.5 * _TOUCH] for y in ys]
     owners: dict[tuple[int, int], tuple[int, int]] = {}  # Where no line parts two cells, they are one.

@@ -20,7 +20,7 @@ class Span:
     bold: int = 0  # Leading characters in bold.
     hang: float = 0.0  # Where its words begin, after any bullet or number.
     end: int = 0  # Of a single word: where the file draws what follows it.
-    table: "Grid | None" = None
+    table: "TablePart | None" = None
 
     @property
     def top(self) -> float:
@@ -32,7 +32,7 @@ class Span:
 
 
 @dataclass(slots=True)
-class Grid:
+class TablePart:
     """The part of a table that stands on one page. A cell's lines are parted by newlines."""
 
     rows: list[Row]
@@ -41,7 +41,7 @@ class Grid:
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class RulingLine:
     """A level or upright line: where it lies, and from where to where it runs."""
 
     at: float
@@ -57,9 +57,9 @@ class Sheet:
     height: float = 0.0
     spans: list[Span] = field(default_factory=list)
     turned: str = ""  # Text at an angle: watermarks and stamps.
-    level: list[Rule] = field(default_factory=list)
-    upright: list[Rule] = field(default_factory=list)
-    shades: list[Rule] = field(default_factory=list)  # The upper and lower edges of filled boxes.
+    level: list[RulingLine] = field(default_factory=list)
+    upright: list[RulingLine] = field(default_factory=list)
+    shades: list[RulingLine] = field(default_factory=list)  # The upper and lower edges of filled boxes.
     dots: list[tuple[float, float]] = field(default_factory=list)  # The centres of small shapes, down and across.
     pictured: float = 0.0  # The share of the page that pictures cover.
     drawn: bool = False  # It holds enough curves to be text that was turned to outlines.

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from clausegate.reading.cleaning import raised
 from clausegate.reading.markers import is_marker
-from clausegate.reading.pdf.shapes import Rule, Sheet, Span, join
+from clausegate.reading.pdf.shapes import RulingLine, Sheet, Span, join
 from clausegate.reading.pdf.words import Words
 
 
@@ -87,7 +87,7 @@ def _without_leaders(words: list[Span]) -> list[Span]:
     return kept
 
 
-def _spans(words: list[Span], upright: list[Rule]) -> list[Span]:
+def _spans(words: list[Span], upright: list[RulingLine]) -> list[Span]:
     """Join words that follow each other closely. A wide gap or a rule may part two columns, so it ends a span."""
     places = [rule.at for rule in upright]
     groups: list[list[Span]] = []

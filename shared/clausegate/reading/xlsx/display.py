@@ -6,6 +6,8 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
 
+from clausegate.language.dates import MONTH_NAMES
+
 # Formats 14 and 22 follow the reader's locale, so they are given in the one order that cannot be misread.
 BUILT_IN = {
     **dict(enumerate(("General", "0", "0.00", "#,##0", "#,##0.00", "$#,##0;($#,##0)", "$#,##0;($#,##0)"))),
@@ -20,7 +22,6 @@ BUILT_IN = {
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm|a/p|e[+-]0+|y+|m+|d+|h+|s+|.', re.I | re.S)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?\d+(?:\.\d+)?)\]")
 _ELAPSED = re.compile(r"\[(?:h+|m+|s+)\]")
-_MONTHS = "January February March April May June July August September October November December".split()
 _DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _DIGITS = ("0", "#", "?")
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -135,7 +136,7 @@ def _moment(number: float, tokens: tuple[str, ...], from_1904: bool) -> str:
         elif token[0] == "y":
             shown.append(str(at.year)[0 if len(token) > 2 else 2 :])
         elif token[0] in "md" and len(token) > 2:
-            name = _MONTHS[at.month - 1] if token[0] == "m" else _DAYS[at.weekday()]
+            name = MONTH_NAMES[at.month - 1] if token[0] == "m" else _DAYS[at.weekday()]
             shown.append(name if len(token) == 4 else name[:3])
         elif token[0] in "mdhs":
             part = at.minute if n in minutes else {"m": at.month, "d": at.day, "h": hour, "s": at.second}[token[0]]

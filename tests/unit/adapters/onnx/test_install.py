@@ -14,7 +14,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from clausegate.adapters.onnx import open_models
 from clausegate.adapters.onnx.cache import ensure_cached, is_intact
-from clausegate.adapters.onnx.catalog import ROLES, load_models_config
+from clausegate.adapters.onnx.config import ROLES, load_models_config
 from clausegate.adapters.onnx.install import install_models
 from clausegate.core.errors import ConfigError, ModelsMissingError
 

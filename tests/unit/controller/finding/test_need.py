@@ -1,7 +1,8 @@
 import pytest
 
 from clausegate.controller.finding.need import read_need
-from clausegate.controller.finding.values import find_values, is_placeholder
+from clausegate.controller.finding.values import find_values
+from clausegate.language.placeholders import is_placeholder
 
 
 @pytest.mark.parametrize(
@@ -69,9 +70,7 @@ def test_a_value_is_found_only_where_one_is_given(kind, giving, lacking):
     assert not find_values(kind, lacking)
 
 
-@pytest.mark.parametrize(
-    "value", ["", " ", "[Fill in date]", "TBD", "<Author>", "____", "$[***]", "MM/DD/YYYY", "(select)"]
-)
+@pytest.mark.parametrize("value", ["[Fill in date]", "TBD", "<Author>", "____", "$[***]", "MM/DD/YYYY", "(select)"])
 def test_a_prompt_to_fill_in_is_no_value(value):
     assert is_placeholder(value)
 

@@ -3,7 +3,7 @@ import pytest
 from clausegate.adapters.llm import OpenAiChat
 from clausegate.adapters.prompts import load_prompts
 from clausegate.controller.llm import PROMPT_VARIABLES, PromptedPlanner
-from clausegate.controller.seam import Lookup, Statement
+from clausegate.controller.planning.planner import Lookup, Statement
 from clausegate.core.answers import Clause, Draft, Source
 from clausegate.core.errors import LlmReplyError
 from tests.llm_server import LlmServer

@@ -36,11 +36,6 @@ function documentList(query, empty) {
   return listing;
 }
 
-function remark({ status, reason, gate_decision: gate }) {
-  const flags = status === "accepted" && gate?.conditional_flags.join("; ");
-  return reason ?? (flags ? `Let in despite: ${flags}` : gate?.rationale);
-}
-
 function row(found, refresh) {
   const { document: name, document_id: id, status } = found;
   const act = (verb, question, work) =>
@@ -50,7 +45,7 @@ function row(found, refresh) {
     [name, quiet([found.role, when(found.uploaded_at), found.version?.slice(0, 12)].filter(Boolean).join(" · "))],
     badge(status),
     [
-      remark(found),
+      found.remark,
       found.live && status !== "accepted" && quiet(`The version of ${when(found.live.uploaded_at)} still answers.`),
     ],
     el(
@@ -74,6 +69,6 @@ async function purge(id) {
     job = (await list("jobs")).find(isOurs);
   }
   if (job) throw new Error(`The purge did not finish: ${job.error}`);
-  const { reason } = await get(`documents/${id}`);
-  if (reason?.includes("still stored")) alert(reason);
+  const { reason, still_stored_as: copies } = await get(`documents/${id}`);
+  if (copies.length) alert(reason);
 }

@@ -1,0 +1,116 @@
+"""The workflow's Controller state: one step of an answer, stored with its rows or not at all."""
+
+from contextlib import suppress
+from typing import Any
+
+from clausegate.app.answers.reporting import report_step
+from clausegate.app.answers.storing import absent, deleted_in_s3, store_step
+from clausegate.app.api.replies import SearchResults
+from clausegate.app.api.requests import SearchRequest
+from clausegate.app.storage.clause_rows import delete_rows, load_progress
+from clausegate.app.storage.live_versions import LiveVersions
+from clausegate.app.storage.locking import retried
+from clausegate.app.storage.transactions import drop
+from clausegate.app.wiring import Services
+from clausegate.controller.loop import AgenticQueryController
+from clausegate.controller.relations import relate
+from clausegate.controller.search import search
+from clausegate.controller.unverified import answer_once
+from clausegate.core.answers import Progress
+from clausegate.core.errors import BusyError
+from clausegate.core.jobs import Job
+from clausegate.core.responses import Response, Unverified
+from clausegate.evidence.index import Index
+
+
+def run_controller(services: Services, event: dict[str, Any]) -> dict[str, Any]:
+    """Take a step of a job, or serve a search for the API."""
+    if "search" in event:
+        return search_collection(services, event["collection"], SearchRequest(**event["search"])).model_dump()
+    return answer_step(services, Job.model_validate(event)).model_dump(exclude_none=True)
+
+
+@retried
+def search_collection(services: Services, collection: str, request: SearchRequest) -> SearchResults:
+    searchable = services.live_versions.current(collection)
+    searchable.require(document=request.document, role=request.role)
+    results = search(
+        request.query,
+        index=services.indexes.index(searchable),
+        models=services.models,
+        config=services.controller_config,
+        top=request.top,
+        document=request.document,
+        role=request.role,
+    )
+    gone = deleted_in_s3(services, collection, results)
+    return SearchResults(
+        results=[each for each in results if each.document not in gone], unsearched=list(searchable.unsearched)
+    )
+
+
+def answer_step(services: Services, job: Job) -> Job:
+    response = services.records.get(Response, job.collection, job.id)
+    if response is None:
+        return drop(services, job)
+    if response.steps <= job.step and not response.progress.done:
+        response = _take_step(services, job, response)
+    return job.model_copy(update={"step": response.steps, "done": response.progress.done})
+
+
+def _searchable(services: Services, response: Response) -> LiveVersions:
+    searchable = services.live_versions.current(response.collection)
+    if response.restarts:  # S3 may know of a delete that DynamoDB has yet to hear of.
+        cited = response.cited.keys() & searchable.live.keys()
+        searchable = searchable.without(absent(services, response.collection, cited))
+    if response.kind == "question":  # For a proposal, having nothing to be checked against is no error.
+        searchable.require(document=response.question.document, role=response.question.role)
+    return searchable
+
+
+def _check_proposal(services: Services, response: Response, index: Index, before: Progress) -> Progress:
+    return relate(
+        response.question,
+        before if before.iteration else None,
+        index=index,
+        models=services.models,
+        controller=services.controller_config,
+        config=services.relations_config,
+    )
+
+
+def _answer_unverified(services: Services, response: Response, index: Index) -> tuple[Progress, Unverified]:
+    """With the controller off this ends the answer. In shadow mode the controller's steps follow."""
+    text, sources = answer_once(
+        response.question, index=index, models=services.models, config=services.controller_config
+    )
+    progress = Progress(status="answered" if response.mode == "false" else "running")
+    return progress, Unverified(response=text, sources=sources)
+
+
+def _answer(services: Services, response: Response, index: Index, before: Progress) -> Progress:
+    controller = AgenticQueryController(
+        index=index, models=services.models, config=services.controller_config, llm_planner=services.llm_planner
+    )
+    return controller.step(response.question, before if before.iteration else None)
+
+
+def _take_step(services: Services, job: Job, response: Response) -> Response:
+    if response.restarts and not response.clause_count and not response.draft_count:
+        delete_rows(services.records, response)  # Those of the attempt that was abandoned.
+    searchable = _searchable(services, response)
+    index, before = services.indexes.index(searchable), load_progress(services.records, response)
+    unverified = response.unverified
+    if response.kind == "proposal":
+        progress = _check_proposal(services, response, index, before)
+    elif response.mode != "true" and unverified is None:
+        progress, unverified = _answer_unverified(services, response, index)
+    else:
+        progress = _answer(services, response, index, before)
+    stored = store_step(services, job, response, searchable, progress, unverified)
+    if stored.restarts == response.restarts and (response.mode == "true" or response.unverified):
+        report_step(before, progress, with_text=services.settings.log_text)
+    if stored.progress.done and stored.questionnaire:
+        with suppress(BusyError):  # It only moves a progress bar.
+            services.records.take_number(job.collection, stored.questionnaire)
+    return stored

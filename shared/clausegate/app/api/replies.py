@@ -1,0 +1,233 @@
+"""What the API returns. Fields may be added; none is removed or renamed."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, RootModel
+
+from clausegate.core.answers import AnswerStatus, Clause, Draft, QueryPath, Relation, Role, Scores, Source, Tier
+from clausegate.core.assessments import Axis, IdeaAssessment, Stage, Verdict
+from clausegate.core.documents import Document, Upload, UploadStatus
+from clausegate.core.jobs import JobKind, OpenJob
+from clausegate.core.proposals import ProposalStatus
+from clausegate.core.responses import Change, Comparison, Unverified
+from clausegate.core.reviews import Review, ReviewStatus
+
+
+class ClauseView(BaseModel):
+    id: str
+    text: str
+    status: Literal["supported", "no_evidence"]
+    kind: Literal["quoted", "paraphrased"] | None
+    confidence: float
+    sources: list[Source]
+    relation: Relation | None
+    disagrees_with: list[str]
+
+    @classmethod
+    def of(cls, clause: Clause) -> "ClauseView":
+        return cls.model_validate(clause, from_attributes=True)
+
+
+class Answer(BaseModel):
+    id: str
+    question: str
+    document: str | None  # If the question was narrowed by these two, so is its "no evidence".
+    role: Role | None
+    created_at: datetime
+    status: AnswerStatus
+    verified: Literal[True] = True
+    path: QueryPath
+    tier: Tier
+    response: str
+    clauses: list[ClauseView]
+    related: list[Source]
+    unsearched: list[str]
+    unsearched_reasons: dict[str, str]
+    changes: list[Change]
+    stale: bool  # Whether a quote is gone.
+    fallback_reason: str | None
+    error: str | None
+
+
+class UnverifiedAnswer(BaseModel):
+    """The legacy shape, served while the controller is off."""
+
+    id: str
+    status: AnswerStatus
+    verified: Literal[False] = False
+    response: str
+    error: str | None
+
+
+class AnyAnswer(RootModel[Answer | UnverifiedAnswer]):
+    """Either shape, for a client to parse."""
+
+
+class AnswerSummary(BaseModel):
+    id: str
+    question: str
+    created_at: datetime
+    status: AnswerStatus
+    changes: list[Change]
+    stale: bool
+
+
+class ClauseTrail(BaseModel):
+    clause_id: str
+    sub_query: str
+    attempts: int
+    scores: Scores
+
+
+class Trail(BaseModel):
+    """Why an answer is as it is. Rejected drafts are here and nowhere else."""
+
+    id: str
+    iterations: int
+    escalated: bool
+    clauses: list[ClauseTrail]
+    rejected: list[Draft]
+    fingerprints: dict[str, str]
+    thresholds: dict[str, Any]
+    unverified: Unverified | None
+    comparison: Comparison | None
+
+
+class UploadView(BaseModel):
+    document: str
+    document_id: str
+    upload_id: str | None = None
+    status: UploadStatus
+    reason: str | None = None
+    version: str | None = None
+    role: Role | None = None
+    uploaded_at: datetime | None = None
+    gate_decision: dict[str, Any] | None = None
+    review_id: str | None = None
+    fingerprints: dict[str, str] = {}
+    remark: str | None = None  # The reason, or else what the gate said.
+    still_stored_as: list[str] = []  # After a purge: other documents that have the same file.
+
+    @classmethod
+    def of(cls, document: Document, upload: Upload) -> "UploadView":
+        return cls(
+            document=document.name,
+            document_id=document.id,
+            upload_id=upload.id,
+            remark=upload.remark,
+            **upload.model_dump(),
+        )
+
+
+class UploadTicket(BaseModel):
+    """Where to PUT the file, with these headers. Without a `url`, `unchanged` is the same file, already here."""
+
+    document_id: str
+    ticket: str | None = None
+    url: str | None = None
+    headers: dict[str, str] = {}
+    unchanged: UploadView | None = None
+
+
+class DocumentView(UploadView):
+    """The newest upload, then the one that answers, and the recent ones, newest first."""
+
+    live: UploadView | None
+    uploads: list[UploadView]
+
+    @classmethod
+    def of_document(cls, document: Document) -> "DocumentView":
+        uploads = [UploadView.of(document, upload) for upload in reversed(document.uploads)]
+        live = next((upload for upload in uploads if upload.status == "accepted"), None)
+        return cls(**dict(uploads[0]), live=live, uploads=uploads)
+
+
+class ReviewView(BaseModel):
+    id: str
+    kind: JobKind
+    subject: str
+    subject_id: str
+    status: ReviewStatus
+    reason: str
+    anomalies: list[str]
+    preview: str
+    created_at: datetime
+    decided_by: str | None
+    decided_at: datetime | None
+    note: str | None
+
+    @classmethod
+    def of(cls, review: Review) -> "ReviewView":
+        return cls(kind=review.job.kind, subject_id=review.job.document_id or review.job.id, **dict(review))
+
+
+class JobView(BaseModel):
+    id: str
+    kind: JobKind
+    subject: str
+    status: Literal["running", "failed"]
+    error: str | None
+    created_at: datetime
+
+    @classmethod
+    def of(cls, row: OpenJob) -> "JobView":
+        return cls(kind=row.job.kind, **dict(row))
+
+
+class SearchResults(BaseModel):
+    results: list[Source]
+    unsearched: list[str]
+
+
+class Excerpt(BaseModel):
+    """A span of a stored reading, in its surrounding text."""
+
+    document: str
+    version: str
+    live: bool
+    locator: str
+    before: str
+    quote: str
+    after: str
+
+
+class QuestionnaireView(UploadView):
+    """Its status is `accepted` once it is filled, and `url` then gives the filled file."""
+
+    questions: int | None = None
+    done: int = 0
+    rows: dict[str, int] = {}
+    url: str | None = None
+
+
+class ProposalSummary(BaseModel):
+    id: str
+    created_at: datetime
+    status: ProposalStatus
+    decision: Verdict | None
+    text: str
+    objective: str
+    file: str | None
+
+
+class ProposalView(ProposalSummary):
+    parent: str | None
+    stage: Stage
+    step: int
+    reasons: list[str]
+    assessment: IdeaAssessment | None
+    not_assessed: list[Axis]
+    clauses: list[ClauseView]
+    unsearched: list[str]
+    unsearched_reasons: dict[str, str]
+    changes: list[Change]
+    stale: bool  # Whether a quote is gone.
+    review_id: str | None
+    error: str | None
+
+
+class BreakerView(BaseModel):
+    state: Literal["closed", "open", "half_open"]
+    failures: int
+    probe_at: datetime | None

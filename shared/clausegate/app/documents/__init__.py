@@ -1,0 +1,1 @@
+"""A document from its upload to its purge: the use cases, and the workflow steps."""

@@ -1,0 +1,62 @@
+"""The workflow's Gate state: measure a reading, decide, and store the decision with what made it."""
+
+from typing import Any
+
+from pydantic_core import to_json
+
+from clausegate.app.storage.keys import report_key
+from clausegate.app.storage.locking import retried
+from clausegate.app.storage.readings import upload_reading
+from clausegate.app.storage.transactions import commit, drop, find_upload
+from clausegate.app.telemetry import count, logger
+from clausegate.app.wiring import Services
+from clausegate.core.fingerprints import fingerprint
+from clausegate.core.jobs import Job
+from clausegate.gate import GATE_FINGERPRINT, GateDecision, check_confidence, measure, reject_unreadable
+
+REPORT_FORMAT = 1
+
+
+def gate(services: Services, event: dict[str, Any]) -> dict[str, Any]:
+    """Gate a job of the workflow, or judge a state from someone's own extractor."""
+    if "kind" in event and "collection" in event:
+        return gate_upload(services, Job.model_validate(event)).model_dump(exclude_none=True)
+    return check_confidence(event, services.gate_config).model_dump(mode="json")
+
+
+def gate_upload(services: Services, job: Job) -> Job:
+    if not (found := find_upload(services, job, "processing")):
+        return drop(services, job)
+    document, upload = found
+    config = services.gate_config
+    fingerprints = {"gate": GATE_FINGERPRINT, "gate_config": fingerprint(config)}
+    if upload.unreadable:
+        return _decide(services, job, reject_unreadable(str(upload.reason), config), fingerprints)
+    version, reader = str(upload.version), upload.fingerprints["reader"]
+    state = measure(upload_reading(services, document, upload)).state()
+    decision = check_confidence(state, config)
+    report = {"format_version": REPORT_FORMAT, "document": document.name, "reader": reader, **fingerprints}
+    report |= {**dict(state), "gate_decision": decision}
+    services.derived.put(report_key(job.collection, version, upload.id), to_json(report))
+    return _decide(services, job, decision, fingerprints)
+
+
+@retried
+def _decide(services: Services, job: Job, verdict: GateDecision, fingerprints: dict[str, str]) -> Job:
+    if not (found := find_upload(services, job, "processing")):
+        return drop(services, job)
+    document, upload = found
+    upload.gate_decision = verdict.model_dump(mode="json")
+    upload.fingerprints |= fingerprints
+    decision = verdict.decision
+    if decision == "human_review" and document.live and document.live.version == upload.version:
+        decision = "accept"  # These very bytes have been let in already.
+    elif decision == "human_review" and services.gate_config.on_review == "proceed":
+        logger.warning("Going on without a review, as on_review is proceed", flags=verdict.conditional_flags)
+        decision = "accept"
+    if decision == "reject":
+        upload.status, upload.reason = "rejected", verdict.rationale
+    commit(services, document, ends=job if decision == "reject" else None)
+    logger.info("Gate decided", decision=verdict.decision, score=verdict.score)
+    count({"accept": "GateAccepted", "human_review": "GateHeld", "reject": "GateRejected"}[decision])
+    return job.decided(decision)

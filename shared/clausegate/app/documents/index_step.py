@@ -1,0 +1,112 @@
+"""The workflow's Index state: embed a reading in batches, then publish it at once."""
+
+import io
+from collections.abc import Sequence
+
+import numpy as np
+
+from clausegate.app.storage.keys import part_key, segment_key
+from clausegate.app.storage.locking import retried
+from clausegate.app.storage.readings import upload_reading
+from clausegate.app.storage.segment_packs import compact
+from clausegate.app.storage.transactions import commit, drop, find_upload
+from clausegate.app.telemetry import count, logger
+from clausegate.app.wiring import Services
+from clausegate.core.documents import Document, Upload, document_id
+from clausegate.core.jobs import Job
+from clausegate.core.ports import Vectors
+from clausegate.evidence.passages import PASSAGE_FINGERPRINT, Passage, cut_passages
+from clausegate.evidence.segment import Segment, SegmentError
+
+BATCH_PASSAGES = 4000  # At 55 ms for the longest passage on one vCPU, a quarter of Lambda's 900 s.
+
+
+def index_upload(services: Services, job: Job) -> Job:
+    """Embed batch number `job.step`. The last batch writes the segment and makes the upload live."""
+    if not (found := find_upload(services, job, "processing")):
+        return drop(services, job)
+    document, upload = found
+    made_by = upload.fingerprints | {
+        "passages": PASSAGE_FINGERPRINT,
+        "embedder": services.model_fingerprints["embedder"],
+    }
+    key = segment_key(job.collection, str(upload.version), name=document.name, fingerprints=made_by)
+    if _open(services, key) is None and not _build(services, job, document, upload, key):
+        return job.stepped(done=False)
+    published = _publish(services, job, key, made_by)
+    compact(
+        services.derived,
+        key,
+        lambda: {str(each.segment) for each in services.live_versions.current(job.collection).live.values()},
+    )
+    return published
+
+
+def _build(services: Services, job: Job, document: Document, upload: Upload, key: str) -> bool:
+    reading = upload_reading(services, document, upload)
+    passages = cut_passages(reading)
+    batches = [passages[first : first + BATCH_PASSAGES] for first in range(0, len(passages), BATCH_PASSAGES)] or [[]]
+    known = _earlier_vectors(services, document, upload)
+    if job.step < len(batches) - 1:
+        if services.derived.head(part_key(key, job.step)) is None:
+            buffer = io.BytesIO()
+            np.save(buffer, np.array(_embed(services, batches[job.step], known), np.float16))
+            services.derived.put(part_key(key, job.step), buffer.getvalue())
+        return False
+    parts = [part_key(key, step) for step in range(len(batches) - 1)]
+    vectors: list[Vectors] = []
+    for batch, part in zip(batches, [*services.derived.get_many(parts), None], strict=True):
+        vectors.extend(np.load(io.BytesIO(part)) if part else _embed(services, batch, known))
+    services.derived.put(key, Segment.build(reading, passages, vectors).to_bytes())
+    for name in parts:
+        services.derived.delete(name)
+    return True
+
+
+def _embed(services: Services, passages: Sequence[Passage], known: dict[str, Vectors]) -> list[Vectors]:
+    new = list(dict.fromkeys(passage.text for passage in passages if passage.text not in known))
+    if new:
+        known.update(zip(new, services.models.embed(new), strict=True))
+    logger.info("Embedded a batch", passages=len(passages), embedded=len(new))
+    count("PassagesEmbedded", len(new))
+    return [known[passage.text] for passage in passages]
+
+
+def _earlier_vectors(services: Services, document: Document, upload: Upload) -> dict[str, Vectors]:
+    """Give the vectors of the version that this one replaces, if they are in the same space."""
+    replaced = _replaced(services, document, upload)
+    earlier = document.live or (replaced.live if replaced else None)
+    if earlier is None or earlier.fingerprints["embedder"] != services.model_fingerprints["embedder"]:
+        return {}
+    segment = _open(services, str(earlier.segment))
+    return segment.vectors_by_text() if segment else {}
+
+
+def _open(services: Services, key: str) -> Segment | None:
+    data = services.derived.get(key)
+    try:
+        return Segment.from_bytes(data) if data else None
+    except SegmentError:
+        return None
+
+
+def _replaced(services: Services, document: Document, upload: Upload) -> Document | None:
+    if upload.supersedes in (None, document.name):
+        return None
+    return services.records.get(Document, document.collection, document_id(str(upload.supersedes)))
+
+
+@retried
+def _publish(services: Services, job: Job, segment: str, fingerprints: dict[str, str]) -> Job:
+    if not (found := find_upload(services, job, "processing")):
+        return drop(services, job)
+    document, upload = found
+    upload.segment, upload.fingerprints = segment, fingerprints
+    document.publish(upload)
+    changed = [document]
+    if replaced := _replaced(services, document, upload):
+        replaced.retire(before=upload.order, status="superseded", reason=f"It was superseded by {document.name}.")
+        replaced.successor = document.name
+        changed.append(replaced)
+    commit(services, *changed, ends=job)
+    return job.stepped(done=True)

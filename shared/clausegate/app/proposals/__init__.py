@@ -1,0 +1,1 @@
+"""Proposals: the use cases, and the workflow steps."""

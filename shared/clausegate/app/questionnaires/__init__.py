@@ -1,0 +1,1 @@
+"""Questionnaires: the use cases, and the workflow steps."""

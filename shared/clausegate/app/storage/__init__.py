@@ -1,0 +1,1 @@
+"""How records, readings and indexes are keyed, written and cached."""

@@ -1,0 +1,54 @@
+"""The indexes that a warm function keeps in memory. Segments never change, so only the choice of them can go stale."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from clausegate.adapters.s3 import Bucket
+from clausegate.app.storage.live_versions import LiveVersions
+from clausegate.app.storage.segment_packs import fetch_segments
+from clausegate.core.errors import BusyError, ConflictError
+from clausegate.evidence.index import Index, IndexedDocument
+from clausegate.evidence.segment import Segment, SegmentError
+
+KEPT_PASSAGES = 150_000  # Across collections. The one in use is kept whatever its size.
+
+
+@dataclass(frozen=True)
+class _CachedIndex:
+    uploads: tuple[str, ...]
+    segments: dict[str, Segment]
+    index: Index
+
+
+class IndexCache:
+    def __init__(self, derived: Bucket) -> None:
+        self._derived = derived
+        self._cached: OrderedDict[str, _CachedIndex] = OrderedDict()
+
+    def index(self, searchable: LiveVersions) -> Index:
+        uploads = tuple(upload.id for upload in searchable.live.values())
+        cached = self._cached.pop(searchable.collection, None)
+        if cached is None or cached.uploads != uploads:
+            known = cached.segments if cached else {}
+            del cached  # Its merged arrays are freed before the new ones are made.
+            cached = self._load(searchable, uploads, known)
+        self._cached[searchable.collection] = cached
+        while len(self._cached) > 1 and sum(len(each.index) for each in self._cached.values()) > KEPT_PASSAGES:
+            self._cached.popitem(last=False)
+        return cached.index
+
+    def _load(self, searchable: LiveVersions, uploads: tuple[str, ...], known: dict[str, Segment]) -> _CachedIndex:
+        wanted = {str(upload.segment) for upload in searchable.live.values()}
+        segments = {key: known[key] for key in wanted & known.keys()}
+        for key, data in fetch_segments(self._derived, wanted - known.keys()):
+            try:
+                segments[key] = Segment.from_bytes(data)
+            except SegmentError as error:  # Only the errors of `core` reach a user by name.
+                raise ConflictError(str(error)) from error
+        documents = []
+        for name, upload in searchable.live.items():
+            if upload.segment not in segments:  # A purge has just taken it, or someone emptied the bucket.
+                raise BusyError(f"The index of {name!r} is missing. If this lasts, run `clausegate reindex`.")
+            reader = upload.fingerprints["reader"]
+            documents.append(IndexedDocument(name, str(upload.version), upload.role, reader, segments[upload.segment]))
+        return _CachedIndex(uploads, segments, Index(documents))

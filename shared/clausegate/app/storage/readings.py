@@ -1,0 +1,45 @@
+"""Opening the stored reading of an upload."""
+
+from clausegate.app.api.replies import Excerpt
+from clausegate.app.storage.keys import reading_key
+from clausegate.app.wiring import Services
+from clausegate.core.documents import Document, Upload
+from clausegate.core.errors import InvalidInputError, NotFoundError
+from clausegate.core.reading import Reading
+
+AROUND = 1200  # Characters on each side of an excerpt, cut back to whole lines.
+MAX_EXCERPT = 20_000
+
+
+def load_reading(services: Services, collection: str, *, name: str, version: str, reader: str) -> Reading:
+    data = services.derived.get(reading_key(collection, version, name=name, reader=reader))
+    if data is None:
+        raise NotFoundError(f"The text of this version of {name!r} is not stored.")
+    return Reading.from_json(data)
+
+
+def upload_reading(services: Services, document: Document, upload: Upload) -> Reading:
+    version, reader = str(upload.version), upload.fingerprints["reader"]
+    return load_reading(services, document.collection, name=document.name, version=version, reader=reader)
+
+
+def excerpt(services: Services, document: Document, *, version: str, reader: str, start: int, end: int) -> Excerpt:
+    """Give a span with the lines around it, from the very version that was cited."""
+    if version not in document.versions:
+        raise NotFoundError(f"The text of this version of {document.name!r} is not stored.")
+    reading = load_reading(services, document.collection, name=document.name, version=version, reader=reader)
+    text = reading.text
+    if not start < end <= min(len(text), start + MAX_EXCERPT):
+        raise InvalidInputError(f"start and end must mark 1 to {MAX_EXCERPT:,} of the text's {len(text):,} characters.")
+    first, last = max(0, start - AROUND), end + AROUND
+    first = first and (text.find("\n", first, start) + 1 or first)
+    last = cut if last < len(text) and (cut := text.rfind("\n", end, last)) >= 0 else last
+    return Excerpt(
+        document=document.name,
+        version=version,
+        live=document.live is not None and document.live.version == version,
+        locator=reading.locate(start, end),
+        before=text[first:start],
+        quote=text[start:end],
+        after=text[end:last],
+    )

@@ -1,0 +1,63 @@
+"""Packs: copies of many segments in one object, so that a cold function need not fetch each.
+
+A collection has up to sixteen, by the first digit of a file's hash. They are only a cache. DynamoDB says
+which segments count, and one that a pack lacks is fetched alone, so a pack that lost a race is merely slower.
+"""
+
+import io
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Set
+
+from clausegate.adapters.s3 import Bucket
+
+LOOSE_SEGMENTS = 8  # A pack is written again once this many of its segments have come since.
+
+
+def pack_key(segment: str) -> str:
+    """Name the pack of a segment's key, or of the prefix that a version's segments share."""
+    _, collection, version, _ = segment.split("/")
+    return f"packs/{collection}/{version[0]}"
+
+
+def fetch_segments(derived: Bucket, keys: Set[str]) -> Iterator[tuple[str, bytes]]:
+    """Give each segment that exists, from its pack where that saves requests."""
+    by_pack = defaultdict(set)
+    for key in keys:
+        by_pack[pack_key(key)].add(key)
+    missing = set(keys)
+    packs = sorted(pack for pack, wanted in by_pack.items() if len(wanted) >= LOOSE_SEGMENTS)
+    for first in range(0, len(packs), 4):  # A few at a time, as a pack is held twice while it is unpacked.
+        for pack in derived.get_many(packs[first : first + 4]):
+            for key, segment in _unpack(pack, missing):
+                missing.discard(key)
+                yield key, segment
+    loose = sorted(missing)
+    yield from ((key, data) for key, data in zip(loose, derived.get_many(loose), strict=True) if data is not None)
+
+
+def compact(derived: Bucket, segment: str, live: Callable[[], Set[str]]) -> None:
+    """Write a new segment's pack again, if enough segments have come since it was written."""
+    pack = pack_key(segment)
+    prefix = pack.replace("packs/", "segments/", 1)
+    present = len(derived.keys(prefix))
+    if present < LOOSE_SEGMENTS:
+        return
+    head = derived.head(pack)
+    if head and present - int(head.metadata["seen"]) < LOOSE_SEGMENTS:
+        return
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for key, data in fetch_segments(derived, {key for key in live() if key.startswith(prefix)}):
+            archive.writestr(key, data)
+    derived.put(pack, buffer.getvalue(), metadata={"seen": str(present)})
+    if set(archive.namelist()) - set(derived.keys(prefix)):  # A purge ran meanwhile, and this would undo it.
+        derived.delete(pack)
+
+
+def _unpack(pack: bytes | None, wanted: Set[str]) -> list[tuple[str, bytes]]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(pack or b"")) as archive:
+            return [(key, archive.read(key)) for key in archive.namelist() if key in wanted]
+    except zipfile.BadZipFile:
+        return []

@@ -1,0 +1,1 @@
+"""The commands' way to the REST API."""

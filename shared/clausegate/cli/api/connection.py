@@ -1,0 +1,53 @@
+"""Reaching a stack: a deployed one by name, or else the local one."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clausegate.cli.api.client import Client
+from clausegate.core.names import check_collection
+
+if TYPE_CHECKING:
+    from clausegate.adapters.onnx.config import ModelRole
+    from clausegate.cli.local.address import Address
+
+StackOption = Annotated[
+    str | None, typer.Option("--stack", metavar="NAME", help="A deployed stack. Without it, the local one.")
+]
+CollectionOption = Annotated[str, typer.Option("--collection", metavar="NAME", help="The unit of search and access.")]
+
+# The engine checks no signature, but routes on the service that the header names.
+_LOCAL_SIGNATURE = "AWS4-HMAC-SHA256 Credential=local/20000101/us-east-1/execute-api/aws4_request, Signature=0"
+
+
+@contextmanager
+def connect(
+    stack: str | None, collection: str, *, models: Sequence["ModelRole"] = (), warm: Sequence[str] = ()
+) -> Iterator[Client]:
+    """Give a client. For the local stack, install the `models` first and have the `warm` functions ready."""
+    check_collection(collection)
+    if stack is not None:
+        from clausegate.cli.api.deployed import deployed_client
+
+        yield deployed_client(stack, collection)
+        return
+    with running_locally(models=models, warm=warm) as address:
+        yield local_client(address, collection)
+
+
+@contextmanager
+def running_locally(*, models: Sequence["ModelRole"] = (), warm: Sequence[str] = ()) -> Iterator["Address"]:
+    from clausegate.adapters.onnx.install import install_models
+    from clausegate.cli.local.home import Home
+    from clausegate.cli.local.lifetime import local_stack
+
+    home = Home.find()
+    install_models(models)
+    with local_stack(home, warm=["api", *warm]) as address:
+        yield address
+
+
+def local_client(address: "Address", collection: str) -> Client:
+    return Client(address.api_url, collection, lambda *request: request[3] | {"Authorization": _LOCAL_SIGNATURE})

@@ -1,0 +1,113 @@
+"""Sending files, and following each through the gate."""
+
+import getpass
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from clausegate.app.api.replies import DocumentView, ReviewView, UploadTicket, UploadView
+from clausegate.cli.api.client import Client, Json
+from clausegate.cli.files import Found, problem_with
+from clausegate.cli.output.terminal import progress_bar, safe
+from clausegate.core.documents import UploadStatus, document_id
+from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError
+from clausegate.core.names import check_document_name
+from clausegate.reading.limits import MAX_FILE_BYTES
+
+INGEST_FUNCTIONS = ("intake", "reading", "gate", "indexing")
+
+
+class Ingested(UploadView):
+    unchanged: bool  # The same file was there already.
+
+
+@dataclass(frozen=True)
+class _Sent:
+    ticket: UploadTicket
+    sha256: str
+
+
+def ingest_files(
+    client: Client, files: Found, *, approve: bool = False, role: str | None = None, supersedes: str | None = None
+) -> Iterator[Ingested]:
+    """Send every file, then give each one's upload once it is settled or held. One bad file stops no other."""
+    with progress_bar("Ingesting", len(files)) as advance:
+        paths: dict[str, Path] = {}
+        sent: list[_Sent | UploadView] = []
+        for name, path in files:
+            if paths.setdefault(name, path) != path:
+                sent.append(_refused(name, "failed", f"{path} would get the same name as {paths[name]}."))
+            else:
+                sent.append(_send(client, name, path, {"role": role, "supersedes": supersedes}))
+        for (name, _), each in zip(files, sent, strict=True):
+            upload = _outcome(client, name, each) if isinstance(each, _Sent) else each
+            unchanged = isinstance(each, _Sent) and each.ticket.unchanged is not None
+            while approve and upload.status == "held":  # Another sender's copy may take its place in the queue.
+                upload, unchanged = _approve(client, upload), False
+            advance()
+            yield Ingested(**dict(upload), unchanged=unchanged)
+
+
+def follow(client: Client, name: str, ticket: UploadTicket, folder: str = "documents") -> UploadView:
+    """Wait until an upload is settled or held."""
+    polled = client.poll(UploadView, f"uploads/{ticket.ticket}", name=name, folder=folder)
+    return next(upload for upload in polled if upload.status != "processing")
+
+
+def settled_version(client: Client, identifier: str, review_id: str | None) -> DocumentView:
+    """Wait for the outcome of the upload that a review was about."""
+    return next(
+        document
+        for document in client.poll(DocumentView, f"documents/{identifier}")
+        if all(each.status != "processing" and each.review_id != review_id for each in document.uploads)
+    )
+
+
+def user_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return f"user {os.getuid()}"
+
+
+def _send(client: Client, name: str, path: Path, options: Json) -> _Sent | UploadView:
+    if problem := problem_with(path):
+        return _refused(name, "failed", problem)
+    try:
+        size = path.stat().st_size
+        data = path.read_bytes() if size <= MAX_FILE_BYTES else b""  # The API refuses a larger one by its size.
+        sha256 = hashlib.sha256(data).hexdigest()
+        request = {"name": check_document_name(name), "sha256": sha256, "size": size}
+        ticket = client.post(UploadTicket, "documents", request | options)
+    except OSError as error:
+        return _refused(name, "failed", f"{path} cannot be opened: {error.strerror}.")
+    except (InvalidInputError, NotFoundError) as error:
+        return _refused(name, "rejected", str(error))
+    if ticket.url:
+        client.put_file(ticket, data)
+    return _Sent(ticket, sha256)
+
+
+def _outcome(client: Client, name: str, sent: _Sent) -> UploadView:
+    """Follow an upload. If another sender's copy of the same file overtook it, that one's outcome is its own."""
+    upload = sent.ticket.unchanged or follow(client, name, sent.ticket)
+    if sent.ticket.unchanged or upload.status != "superseded":
+        return upload
+    newest = client.get(DocumentView, f"documents/{upload.document_id}").uploads[0]
+    return newest if newest.version == sent.sha256 and newest.status != "processing" else upload
+
+
+def _refused(name: str, status: UploadStatus, reason: str) -> UploadView:
+    return UploadView(document=safe(name), document_id=document_id(safe(name)), status=status, reason=safe(reason))
+
+
+def _approve(client: Client, upload: UploadView) -> UploadView:
+    decision = {"decision": "approve", "reviewer": user_name(), "note": "Approved at ingest, by --approve."}
+    with suppress(ConflictError):  # Someone was quicker, and their decision stands.
+        client.post(ReviewView, f"reviews/{upload.review_id}/decision", decision)
+    document = settled_version(client, upload.document_id, upload.review_id)
+    same = (each for each in document.uploads if each.version == upload.version)
+    return next(same, upload.model_copy(update={"status": "superseded"}))

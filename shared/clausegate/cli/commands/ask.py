@@ -1,0 +1,111 @@
+"""`clausegate ask` and `clausegate search`."""
+
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clausegate.adapters.onnx.config import ROLES
+from clausegate.app.api.replies import Answer, AnyAnswer, ClauseView, SearchResults, UnverifiedAnswer
+from clausegate.app.api.requests import AskRequest, SearchRequest
+from clausegate.cli.api.client import Client, Json
+from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.api.uploading import INGEST_FUNCTIONS, ingest_files
+from clausegate.cli.batch import BatchOption, Line
+from clausegate.cli.commands.ingest import ApproveOption, describe_upload
+from clausegate.cli.files import find_files
+from clausegate.cli.output.citations import ClausePrinter, show_ending, show_source
+from clausegate.cli.output.terminal import JsonOption, err, out, safe, warn
+from clausegate.cli.requests import build_request, request_lines, run_requests
+from clausegate.core.answers import QueryPath, Role
+
+DocumentOption = Annotated[str | None, typer.Option(metavar="NAME", help="Look in this document only.")]
+RoleOption = Annotated[Role | None, typer.Option(help="Look in documents of this role only.")]
+WAIT_SECONDS = 0.5  # Short, so that clauses show as they land and no API worker is held for long.
+
+
+def ask(
+    question: Annotated[str | None, typer.Argument(show_default=False)] = None,
+    docs: Annotated[list[Path] | None, typer.Option(metavar="PATH", help="Ingest this first.", readable=False)] = None,
+    approve: ApproveOption = False,
+    document: DocumentOption = None,
+    role: RoleOption = None,
+    path: Annotated[QueryPath | None, typer.Option(help="Overrule the router.")] = None,
+    batch: BatchOption = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Answer from the documents, each clause with an exact quote, or say that there is no evidence.
+
+    Example: clausegate ask "How long are invoices kept?" --docs policies/
+    """
+    options = {"question": question, "document": document, "role": role, "path": path}
+    lines = request_lines(AskRequest, "question", options, batch)
+    files = find_files(docs) if docs else []
+    with connect(stack, collection, models=ROLES, warm=[*(INGEST_FUNCTIONS if files else ()), "controller"]) as client:
+        for upload in ingest_files(client, files, approve=approve) if files else ():
+            if upload.status != "accepted":
+                err.print(describe_upload(upload), soft_wrap=True)
+
+        def work(line: Line) -> Answer | UnverifiedAnswer:
+            request = build_request(AskRequest, options, line)
+            if as_json:
+                return await_answer(client, request)
+            if batch:
+                out.print(safe(f"\n{request['question']}"), style="underline")
+            answer = await_answer(client, request, ClausePrinter().update)
+            show_ending(answer)
+            return answer
+
+        run_requests(lines, work, batch=batch, as_json=as_json)
+
+
+def search(
+    query: Annotated[str | None, typer.Argument(show_default=False)] = None,
+    top: Annotated[int, typer.Option(metavar="N", help="How many passages to list.")] = 10,
+    document: DocumentOption = None,
+    role: RoleOption = None,
+    batch: BatchOption = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the closest passages, with no claim that they answer anything.
+
+    Example: clausegate search "breach notification" --top 5
+    """
+    options = {"query": query, "top": top, "document": document, "role": role}
+    lines = request_lines(SearchRequest, "query", options, batch)
+    with connect(stack, collection, models=["embedder", "cross_encoder"], warm=["controller"]) as client:
+
+        def work(line: Line) -> SearchResults:
+            request = build_request(SearchRequest, options, line)
+            found = client.post(SearchResults, "search", request)
+            if not as_json:
+                out.print(safe(request["query"]), style="underline")
+                for number, source in enumerate(found.results, 1):
+                    show_source(source, label=f"{number}.")
+                if found.unsearched:
+                    out.print(safe(f"Not searched: {', '.join(found.unsearched)}."), style="yellow")
+            return found
+
+        run_requests(lines, work, batch=batch, as_json=as_json)
+
+
+def await_answer(
+    client: Client, request: Json, on_clauses: Callable[[list[ClauseView]], None] | None = None
+) -> Answer | UnverifiedAnswer:
+    """Ask, and poll until the answer has ended."""
+    answer = client.post(AnyAnswer, "answers", request, key=str(uuid.uuid4()), wait=WAIT_SECONDS).root
+    while True:
+        if on_clauses and isinstance(answer, Answer):
+            on_clauses(answer.clauses)
+        if answer.status != "running":
+            break
+        answer = client.get(AnyAnswer, f"answers/{answer.id}", wait=WAIT_SECONDS).root
+    if answer.status == "failed":
+        warn(f"Error: the answer failed. {answer.error}")
+    return answer

@@ -1,0 +1,161 @@
+"""`clausegate assess` and `clausegate proposals`."""
+
+import uuid
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from clausegate.adapters.onnx.config import ROLES
+from clausegate.app.api.replies import DocumentView, ProposalSummary, ProposalView, UploadTicket, UploadView
+from clausegate.app.api.requests import ProposalRequest, ProposalTerms
+from clausegate.cli.api.client import Client, Json
+from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.api.uploading import follow
+from clausegate.cli.batch import BatchOption, Line
+from clausegate.cli.commands.ask import WAIT_SECONDS
+from clausegate.cli.commands.ingest import describe_upload
+from clausegate.cli.files import read_file
+from clausegate.cli.output.citations import ClausePrinter, show_changes, show_unsearched
+from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table, warn
+from clausegate.cli.requests import build_request, find_by_id, request_lines, run_requests
+from clausegate.core.assessments import Stage
+from clausegate.core.errors import InvalidInputError
+
+app = typer.Typer(help="List and show proposals.")
+_COLOURS = {"accepted": "bold green", "held": "bold yellow", "rejected": "bold red", "failed": "bold red"}
+
+
+class StoppedFile(UploadView):
+    """A file that did not get past the gate, with the keys that a proposal has."""
+
+    decision: str | None
+    assessment: None = None
+    clauses: tuple[()] = ()
+
+
+def assess(
+    text: Annotated[str | None, typer.Argument(show_default=False)] = None,
+    objective: Annotated[str | None, typer.Option(metavar="TEXT", help="What the proposal is meant to serve.")] = None,
+    file: Annotated[
+        Path | None, typer.Option(help="Take the text from a file, through the gate.", readable=False)
+    ] = None,
+    parent: Annotated[str | None, typer.Option(metavar="ID", help="The proposal that this one revises.")] = None,
+    stage: Annotated[Stage, typer.Option(help="Sets the weights, thresholds and focus.")] = "default",
+    step: Annotated[int | None, typer.Option(metavar="N", help="Default: one more than the parent's.")] = None,
+    batch: BatchOption = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score a proposal, and check it against the documents. Exits 1 on reject.
+
+    Example: clausegate assess "Keep invoices for 2 years." --objective "Hold less data"
+    """
+    terms = {"objective": objective, "parent": parent, "stage": stage, "step": step}
+    if file and (text is not None or batch):
+        raise InvalidInputError("Give only one of the text, --file and --batch.")
+    data = read_file(file) if file else b""
+    lines = (
+        [build_request(ProposalTerms, terms, {})]
+        if file
+        else request_lines(ProposalRequest, "text", terms | {"text": text}, batch)
+    )
+    with connect(stack, collection, models=ROLES, warm=["sentinel", "controller"]) as client:
+
+        def work(line: Line) -> ProposalView | StoppedFile:
+            if isinstance(revised := line.get("parent") or parent, str):
+                line = line | {"parent": find_by_id(client, "proposals", revised)}
+            if file:
+                proposal = _assess_file(client, file.name, data, line)
+            else:
+                request = build_request(ProposalRequest, terms | {"text": text}, line)
+                proposal = _await(
+                    client, client.post(ProposalView, "proposals", request, key=str(uuid.uuid4()), wait=WAIT_SECONDS)
+                )
+            if not as_json:
+                _show(proposal) if isinstance(proposal, ProposalView) else out.print(describe_upload(proposal))
+            return proposal
+
+        run_requests(lines, work, batch=batch, as_json=as_json)
+
+
+@app.command("list")
+def list_proposals(
+    collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
+) -> None:
+    """List proposals, newest first, and the files that did not become one."""
+    with connect(stack, collection) as client:
+        proposals = list(client.pages(ProposalSummary, "proposals"))
+        files = [each for each in client.pages(DocumentView, "proposal-files") if each.status != "accepted"]
+    if as_json:
+        return emit(*proposals, *files)
+    rows = [(each.id, each.status, each.file or each.text[:100]) for each in proposals]
+    show_table(("Proposal", "Status", ""), rows, empty="There are no proposals.")
+    for file in files:
+        out.print(describe_upload(file))
+
+
+@app.command()
+def show(
+    proposal: Annotated[str, typer.Argument(metavar="ID", help="A proposal's id, or the start of it.")],
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show a proposal's axes, decision and clauses."""
+    with connect(stack, collection) as client:
+        found = client.get(ProposalView, f"proposals/{find_by_id(client, 'proposals', proposal)}")
+    emit(found) if as_json else _show(found)
+
+
+def _assess_file(client: Client, name: str, data: bytes, terms: Json) -> ProposalView | StoppedFile:
+    """Give the proposal, or the upload if it did not get past the gate."""
+    ticket = client.post(UploadTicket, "proposal-files", {"name": name, "size": len(data), **terms})
+    client.put_file(ticket, data)
+    upload = follow(client, name, ticket, "proposals")
+    if upload.status == "accepted":
+        return _await(client, client.get(ProposalView, f"proposals/{upload.upload_id}"))
+    return StoppedFile(**dict(upload), decision={"held": "human_review", "rejected": "reject"}.get(upload.status))
+
+
+def _await(client: Client, proposal: ProposalView) -> ProposalView:
+    while proposal.status == "running":
+        proposal = client.get(ProposalView, f"proposals/{proposal.id}", wait=WAIT_SECONDS)
+    if proposal.status == "failed":
+        warn(f"Error: the assessment failed. {proposal.error}")
+    return proposal
+
+
+def _show(proposal: ProposalView) -> None:
+    status = "Held for a person" if proposal.status == "held" else proposal.status.capitalize()
+    if proposal.decision == "human_review" and proposal.status in ("accepted", "rejected"):
+        status += " by a person, after it was held"
+    reasons = "; ".join(proposal.reasons)
+    out.print(safe(" ".join(proposal.text.split())[:300]), style="underline")
+    out.print(
+        Text.assemble((status, _COLOURS.get(proposal.status, "")), safe(f": {reasons}." if reasons else "."), "\n")
+    )
+    if assessment := proposal.assessment:
+        held = assessment.metadata
+        rows: list[tuple[str, ...]] = [
+            (name, f"{axis.score:.1f}" if axis.measured else "–", axis.explanation)
+            for name, axis in assessment.axis_scores.items()
+        ]
+        added = "".join(f", {name.replace('_', ' ')} {value:+g}" for name, value in held.adjustments.items() if value)
+        trust = (f"{assessment.trust_score:.1f}", f"The threshold is {held.trust_threshold:g}{added}.")
+        rows.append(("trust", *(("–", "It would rest on default scores.") if held.used_defaults else trust)))
+        show_table(("Axis", "Score", ""), rows, empty="")
+        out.print()
+    ClausePrinter().update(proposal.clauses)
+    if proposal.decision in ("accept", "human_review") and not proposal.clauses:
+        out.print("No clause of the documents was found to bear on it.\n", style="dim")
+    show_unsearched(proposal.unsearched_reasons)
+    show_changes(proposal.changes)
+    hint = (
+        f" · decide with `clausegate review approve {proposal.review_id[:8]}`, or decline"
+        if proposal.status == "held" and proposal.review_id
+        else ""
+    )
+    out.print(f"{proposal.id}{hint}", style="dim", soft_wrap=True)

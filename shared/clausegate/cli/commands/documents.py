@@ -1,0 +1,105 @@
+"""`clausegate documents`: list, show, delete and purge."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from clausegate.app.api.replies import (
+    DocumentView,
+    JobView,
+    UploadView,
+)
+from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.commands.jobs import await_jobs
+from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.core.documents import document_id
+from clausegate.core.errors import ClausegateError, NotFoundError
+
+app = typer.Typer(help="List, show, delete and purge documents.")
+NameArgument = Annotated[str, typer.Argument(help="The document's name, as `list` shows it.")]
+
+
+@app.command("list")
+def list_documents(
+    deleted: Annotated[bool, typer.Option("--deleted", help="List those that are deleted, but not purged.")] = False,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the documents, with how the newest upload of each stands."""
+    with connect(stack, collection) as client:
+        documents = sorted(
+            client.pages(DocumentView, "documents", deleted=deleted or None), key=lambda document: document.document
+        )
+    if as_json:
+        return emit(*documents)
+    rows = [(each.document, each.status, each.role, _version(each.live), each.reason) for each in documents]
+    empty = "No deleted document is still stored." if deleted else f"The collection {collection!r} is empty."
+    show_table(("Document", "Status", "Role", "Searched", ""), rows, empty=empty)
+
+
+@app.command()
+def show(
+    name: NameArgument, collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
+) -> None:
+    """Show a document's recent uploads, and the gate's decision on each."""
+    with connect(stack, collection) as client, _path_of(name, collection) as path:
+        document = client.get(DocumentView, path)
+    if as_json:
+        return emit(document)
+    out.print(safe(document.document), style="bold")
+    rows = [
+        (
+            f"{each.uploaded_at:%Y-%m-%d %H:%M:%S}",
+            _version(each),
+            each.status,
+            each.role,
+            each.remark,
+        )
+        for each in document.uploads
+    ]
+    show_table(("Uploaded (UTC)", "Version", "Status", "Role", ""), rows, empty="")
+
+
+@app.command()
+def delete(
+    name: NameArgument, collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
+) -> None:
+    """Stop a document from answering. Stored answers keep their quotes."""
+    with connect(stack, collection) as client, _path_of(name, collection) as path:
+        document = client.delete(DocumentView, path)
+    if as_json:
+        return emit(document)
+    out.print(safe(f"Deleted {name}."))
+
+
+@app.command()
+def purge(
+    name: NameArgument, collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
+) -> None:
+    """Delete a document, and erase every version's file, text and vectors, and its quotes in stored answers."""
+    with connect(stack, collection) as client, _path_of(name, collection) as path:
+        job = client.post(JobView, f"{path}/purge")
+        if failed := await_jobs(client, {job.id}):
+            raise ClausegateError(f"The purge did not finish: {failed[job.id].error} Run it again.")
+        purged = client.get(DocumentView, path)
+    if as_json:
+        return emit(
+            {"document": name, "status": "purged", "reason": purged.reason, "still_stored_as": purged.still_stored_as}
+        )
+    out.print(safe(f"{name}: {purged.reason or 'Its earlier versions were purged.'}"), soft_wrap=True)
+
+
+@contextmanager
+def _path_of(name: str, collection: str) -> Iterator[str]:
+    """Give a document's path in the API. A name that came by S3 can be one that an upload would refuse."""
+    try:
+        yield f"documents/{document_id(name.encode(errors='replace').decode())}"
+    except NotFoundError as error:
+        raise NotFoundError(f"The collection {collection!r} has no document named {name!r}.") from error
+
+
+def _version(upload: UploadView | None) -> str:
+    return (upload.version or "")[:12] if upload else "no"

@@ -1,0 +1,62 @@
+"""`clausegate fill`: answer a questionnaire."""
+
+import uuid
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clausegate.adapters.onnx.config import ROLES
+from clausegate.app.api.replies import QuestionnaireView, UploadTicket
+from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.files import read_file
+from clausegate.cli.output.saving import check_writable, save
+from clausegate.cli.output.terminal import JsonOption, emit, out, progress_bar, safe
+from clausegate.core.errors import ClausegateError, InvalidInputError
+
+
+def fill(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="An xlsx or csv questionnaire.", readable=False)],
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: beside it, as NAME-filled.")] = None,
+    column: Annotated[str | None, typer.Option(help="The questions' header or letter, if it is not found.")] = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write a copy with a draft answer, quote, source, confidence and status beside each question.
+
+    Example: clausegate fill questions.xlsx -o filled.xlsx
+    """
+    data = read_file(path)
+    target = _target(path, output)
+    name = f"{uuid.uuid4().hex[:8]}/{safe(path.name)}"  # Two people may be filling files of one name.
+    with connect(stack, collection, models=ROLES, warm=["intake", "questionnaire", "controller"]) as client:
+        ticket = client.post(UploadTicket, "questionnaires", {"name": name, "size": len(data), "column": column})
+        client.put_file(ticket, data)
+        with progress_bar("Answering", 0) as move:
+            for state in client.poll(QuestionnaireView, f"questionnaires/{ticket.ticket}", name=name):
+                move(completed=state.done, total=state.questions)
+                if state.status != "processing":
+                    break
+        if state.url is None:
+            raise ClausegateError(f"{path.name}: {state.reason}")
+        save(target, client.get_file(state.url))
+    if as_json:
+        emit({"status": "filled", "output": str(target), "rows": state.rows})
+    else:
+        counts = "; ".join(f"{number} {status}" for status, number in state.rows.items())
+        out.print(safe(f"Wrote {target}: {counts}. Check each draft before it is sent."), soft_wrap=True)
+    if "failed" in state.rows:
+        raise typer.Exit(1)
+
+
+def _target(path: Path, output: Path | None) -> Path:
+    target = output or path.with_stem(f"{path.stem}-filled")
+    check_writable(target)
+    if target.exists() and target.samefile(path):
+        raise InvalidInputError("The output would overwrite the input. Give -o another name.")
+    if target.exists() and output is None:  # It may hold a person's edits by now.
+        raise InvalidInputError(f"{target} exists. Name it with -o to overwrite it, or give another name.")
+    if target.suffix.lower() != path.suffix.lower() and target.suffix.lower() in (".csv", ".xlsx"):
+        raise InvalidInputError(f"The output has the input's format, so its name cannot end in {target.suffix}.")
+    return target

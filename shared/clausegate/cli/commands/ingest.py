@@ -1,0 +1,77 @@
+"""`clausegate ingest` and `clausegate reindex`: put documents through the gate and into the index."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from clausegate.app.api.replies import (
+    DocumentView,
+    UploadTicket,
+    UploadView,
+)
+from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.api.uploading import INGEST_FUNCTIONS, Ingested, follow, ingest_files
+from clausegate.cli.files import find_files
+from clausegate.cli.output.terminal import JsonOption, emit, out, safe
+from clausegate.core.answers import Role
+from clausegate.core.errors import InvalidInputError
+
+ApproveOption = Annotated[bool, typer.Option("--approve", help="Approve the files that the gate holds for review.")]
+_COLOURS = {"accepted": "green", "held": "yellow"}
+
+
+def ingest(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files or folders.", readable=False)],
+    approve: ApproveOption = False,
+    role: Annotated[Role | None, typer.Option(help="Whose word these documents are.")] = None,
+    supersedes: Annotated[str | None, typer.Option(metavar="NAME", help="A document that this file replaces.")] = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Read, gate and index documents. Exits 1 if any is rejected or fails.
+
+    Example: clausegate ingest policies/ --role ours
+    """
+    files = find_files(paths)
+    if supersedes is not None and len(files) > 1:
+        raise InvalidInputError(f"--supersedes takes one file, and {len(files)} were given.")
+    with connect(stack, collection, models=["embedder"], warm=INGEST_FUNCTIONS) as client:
+        _report(ingest_files(client, files, approve=approve, role=role, supersedes=supersedes), as_json=as_json)
+
+
+def reindex(collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False) -> None:
+    """Bring a collection up to date after an upgrade or a change of embedder. What is current is not redone."""
+    with connect(stack, collection, models=["embedder"], warm=INGEST_FUNCTIONS[1:]) as client:
+        live = [document for document in client.pages(DocumentView, "documents") if document.live]
+        tickets = [(each.document, client.post(UploadTicket, f"documents/{each.document_id}/reindex")) for each in live]
+        if not live and not as_json:
+            out.print(f"The collection {collection!r} has no searchable document.")
+        _report((follow(client, name, ticket) for name, ticket in tickets), as_json=as_json)
+
+
+def describe_upload(upload: UploadView) -> Text:
+    status = (
+        "unchanged"
+        if isinstance(upload, Ingested) and upload.unchanged and upload.status == "accepted"
+        else upload.status
+    )
+    line = Text.assemble((f"{status:10} ", _COLOURS.get(upload.status, "red")), safe(upload.document))
+    return line.append(f"  {safe(upload.reason)}", "dim") if upload.reason else line
+
+
+def _report(uploads: Iterable[UploadView], *, as_json: bool) -> None:
+    statuses = set()
+    for upload in uploads:
+        statuses.add(upload.status)
+        if as_json:
+            emit(upload)
+        else:
+            out.print(describe_upload(upload), soft_wrap=True)
+    if "held" in statuses and not as_json:
+        out.print("Held files are not searched until approved: see `clausegate review`, or add --approve.", style="dim")
+    if statuses & {"rejected", "failed"}:
+        raise typer.Exit(1)

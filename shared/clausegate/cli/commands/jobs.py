@@ -1,0 +1,62 @@
+"""`clausegate jobs`: see what is running or has failed, and try it again."""
+
+from collections.abc import Set
+from typing import Annotated
+
+import typer
+
+from clausegate.adapters.onnx.config import ROLES
+from clausegate.app.api.replies import JobView
+from clausegate.cli.api.client import Client, ticks
+from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.cli.requests import find_by_id
+from clausegate.core.errors import InvalidInputError
+
+app = typer.Typer(help="List and retry jobs that have not ended well.")
+
+
+@app.command("list")
+def list_jobs(collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False) -> None:
+    """List the jobs that are running or have failed."""
+    with connect(stack, collection) as client:
+        jobs = sorted(client.pages(JobView, "jobs"), key=lambda job: job.created_at)
+    if as_json:
+        return emit(*jobs)
+    rows = [(job.id, job.status, job.subject or job.kind, job.error) for job in jobs]
+    show_table(("Job", "Status", "For", ""), rows, empty="No job is running, and none has failed.")
+
+
+@app.command()
+def retry(
+    job: Annotated[str | None, typer.Argument(help="A job's id, or the start of it.", show_default=False)] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Retry every failed job.")] = False,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Run failed jobs again, and wait for them. Exits 1 if one fails again."""
+    if (job is None) != everything:
+        raise InvalidInputError("Give either a job's id or --all.")
+    with connect(stack, collection, models=ROLES) as client:
+        chosen = (
+            [find_by_id(client, "jobs", job)]
+            if job
+            else [each.id for each in client.pages(JobView, "jobs", status="failed")]
+        )
+        started = {each: client.post(JobView, f"jobs/{each}/retry") for each in chosen}
+        left = await_jobs(client, started.keys())
+    results = [(left.get(each.id, each), "failed" if each.id in left else "done") for each in started.values()]
+    if as_json:
+        emit(*(dict(each) | {"status": status} for each, status in results))
+    else:
+        lines = [f"{status:7} {each.subject or each.id}  {each.error or ''}" for each, status in results]
+        out.print(safe("\n".join(lines) or "No job has failed."))
+    if left:
+        raise typer.Exit(1)
+
+
+def await_jobs(client: Client, ids: Set[str]) -> dict[str, JobView]:
+    """Wait until these jobs have ended, and give those that failed."""
+    unfinished = ({job.id: job for job in client.pages(JobView, "jobs") if job.id in ids} for _ in ticks())
+    return next(left for left in unfinished if all(job.status == "failed" for job in left.values()))

@@ -1,0 +1,118 @@
+"""`clausegate review`: work the queue of what waits for a person."""
+
+from typing import Annotated, Literal
+
+import typer
+from rich.padding import Padding
+from rich.text import Text
+
+from clausegate.app.api.replies import ReviewView
+from clausegate.cli.api.client import Client
+from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.api.uploading import settled_version, user_name
+from clausegate.cli.commands.ingest import describe_upload
+from clausegate.cli.output.terminal import JsonOption, emit, out, safe
+from clausegate.core.errors import InvalidInputError, NotFoundError
+
+app = typer.Typer(help="List, approve and decline what waits for a person.")
+WhichArgument = Annotated[str, typer.Argument(metavar="REVIEW", help="Its id, the start of it, or a document's name.")]
+NoteOption = Annotated[str | None, typer.Option(help="Stored with the decision.")]
+LISTED_CHARACTERS = 200
+
+
+@app.command("list")
+def list_reviews(
+    status: Annotated[Literal["open", "approved", "declined", "closed", "all"], typer.Option()] = "open",
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List reviews, oldest first, each with its reason and a preview."""
+    with connect(stack, collection) as client:
+        reviews = sorted(client.pages(ReviewView, "reviews", status=status), key=lambda review: review.created_at)
+    if as_json:
+        return emit(*reviews)
+    for review in reviews:
+        preview = " ".join(review.preview.split())
+        _show(review, preview[:LISTED_CHARACTERS] + "…" * (len(preview) > LISTED_CHARACTERS))
+    if not reviews:
+        out.print("Nothing waits for review." if status == "open" else "There are no such reviews.")
+    elif status == "open":
+        out.print("Decide with `clausegate review approve ID` or `clausegate review decline ID`.", style="dim")
+
+
+@app.command()
+def show(
+    which: WhichArgument,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show one review with its whole preview."""
+    with connect(stack, collection) as client:
+        review = _find(client, which)
+    emit(review) if as_json else _show(review, review.preview)
+
+
+@app.command()
+def approve(
+    which: WhichArgument,
+    note: NoteOption = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Approve. A document is searchable by the time that this returns.
+
+    Example: clausegate review approve scan.pdf --note "Page 4 is only a logo."
+    """
+    with connect(stack, collection, models=["embedder"]) as client:
+        _decide(client, which, "approve", note, as_json=as_json)
+
+
+@app.command()
+def decline(
+    which: WhichArgument,
+    note: NoteOption = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Decline. The first decision on a review is final."""
+    with connect(stack, collection) as client:
+        _decide(client, which, "decline", note, as_json=as_json)
+
+
+def _decide(client: Client, which: str, decision: str, note: str | None, *, as_json: bool) -> None:
+    request = {"decision": decision, "note": note, "reviewer": user_name()}
+    review = client.post(ReviewView, f"reviews/{_find(client, which).id}/decision", request)
+    document = settled_version(client, review.subject_id, review.id) if review.kind == "document" else None
+    if as_json:
+        emit(review)
+    else:
+        out.print(describe_upload(document) if document else safe(f"{review.status}  {review.subject}"))
+    if document and document.status == "failed":
+        raise typer.Exit(1)
+
+
+def _find(client: Client, which: str) -> ReviewView:
+    reviews = sorted(client.pages(ReviewView, "reviews", status="all"), key=lambda review: review.created_at)
+    named = [review for review in reviews if which in (review.subject, review.subject_id)]
+    found = [review for review in named if review.status == "open"] or named[-1:]
+    found = found or [review for review in reviews if len(which) >= 4 and review.id.startswith(which)]
+    if not found:
+        raise NotFoundError(f"The collection {client.collection!r} has no review {which!r}.")
+    if len(found) > 1:
+        raise InvalidInputError(f"{which!r} fits {len(found)} reviews. Give one id: {', '.join(r.id for r in found)}.")
+    return found[0]
+
+
+def _show(review: ReviewView, preview: str) -> None:
+    out.print(Text.assemble((review.id[:8], "cyan"), "  ", (safe(review.subject), "bold"), f"  {review.kind}"))
+    lines = Text(safe("\n".join([review.reason, *review.anomalies])), "yellow")
+    if review.status != "open":
+        who = f" by {review.decided_by}" if review.decided_by else ""
+        lines.append(
+            safe(f"\n{review.status}{who} at {review.decided_at:%Y-%m-%d %H:%M:%S} UTC. {review.note or ''}"), "default"
+        )
+    out.print(Padding(lines.append(f"\n{safe(preview)}", "dim default"), (0, 0, 1, 2), expand=False))

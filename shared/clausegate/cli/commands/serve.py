@@ -1,0 +1,70 @@
+"""`clausegate serve`: the console, for a deployed stack or for the local one, which it keeps up."""
+
+import json
+import signal
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clausegate.adapters.onnx.config import ROLES
+from clausegate.cli.api.connection import CollectionOption, StackOption, connect, local_client, running_locally
+from clausegate.cli.output.terminal import JsonOption, emit, out
+from clausegate.core.errors import ClausegateError
+from clausegate.core.names import check_collection
+
+if TYPE_CHECKING:
+    from clausegate.cli.local.address import Address
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="The console's. 0 takes a free one.")] = 0,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Serve the console until Ctrl-C. The local stack stays up, so other commands skip their own start."""
+    from clausegate.cli.console.server import console
+    from clausegate.cli.local.home import Home
+
+    check_collection(collection)
+    if stack is not None:
+        with connect(stack, collection) as client, console(client, stack=stack, port=port) as page:
+            _announce({"console": page, "api": client.url}, as_json=as_json)
+            while True:
+                signal.pause()
+    home = Home.find()
+    with (
+        running_locally(models=ROLES, warm=["controller"]) as address,
+        console(local_client(address, collection), stack=None, port=port) as page,
+    ):
+        places = {
+            "console": page,
+            "api": address.api_url,
+            "endpoint": address.endpoint,
+            "uploads_bucket": address.resources["UploadsBucket"],
+            "env_vars": str(_write_env_vars(address, home.path / "env.json")),
+            "logs": str(home.logs),
+        }
+        _announce(places, as_json=as_json)
+        while home.is_held("engine"):
+            time.sleep(0.5)
+        raise ClausegateError(f"The local stack stopped. Nothing that it stored is lost. See {home.logs}.")
+
+
+def _announce(places: dict[str, str], *, as_json: bool) -> None:
+    if as_json:
+        return emit(places)
+    out.print("Clausegate is running. Open the console in a browser. Ctrl-C stops it.", style="bold")
+    for name, place in places.items():
+        out.print(f"  {name.replace('_', ' '):15} {place}", soft_wrap=True)
+
+
+def _write_env_vars(address: "Address", path: Path) -> Path:
+    """Write the `--env-vars` file that points a `sam local invoke` container at this stack."""
+    # On Linux the container shares this computer's loopback, by `--docker-network host`.
+    endpoint = address.endpoint.replace("127.0.0.1", "127.0.0.1" if sys.platform == "linux" else "host.docker.internal")
+    path.write_text(json.dumps({"Parameters": address.variables | {"CLAUSEGATE_ENDPOINT": endpoint}}, indent=2))
+    return path

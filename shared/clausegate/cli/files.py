@@ -1,0 +1,57 @@
+"""Finding and reading the files that a user names."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from clausegate.core.errors import InvalidInputError
+from clausegate.reading.limits import MAX_FILE_BYTES
+
+Found = list[tuple[str, Path]]
+
+
+def find_files(paths: Sequence[Path]) -> Found:
+    """Name each file by its path below the folder that was given, or by its file name if it was given alone."""
+    found: Found = []
+    for path in paths:
+        below = list(_walk(path)) if os.path.isdir(path) else []  # noqa: PTH112 - Path.is_dir can raise.
+        found += [(file.relative_to(path).as_posix(), file) for file in below] or [(path.name or str(path), path)]
+    if not any(os.path.isfile(path) for _, path in found):  # noqa: PTH113
+        raise InvalidInputError(problem_with(found[0][1]) or "No files were given.")
+    return list(dict.fromkeys(found))
+
+
+def read_file(path: Path) -> bytes:
+    """Read one file that a user named. One byte over the limit is enough for it to be refused."""
+    if os.path.isdir(path):  # noqa: PTH112
+        raise InvalidInputError(f"{path} is a folder. Give one file.")
+    if problem := problem_with(path):
+        raise InvalidInputError(problem)
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InvalidInputError(f"{path} cannot be opened: {error.strerror}.") from error
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    """Skip hidden files, and the lock files that Office leaves beside an open document."""
+    try:
+        children = sorted(folder.iterdir())
+    except OSError:
+        yield folder
+        return
+    for child in children:
+        if not child.name.startswith((".", "~$")):
+            yield from _walk(child) if child.is_dir() and not child.is_symlink() else [child]
+
+
+def problem_with(path: Path) -> str | None:
+    try:
+        if path.is_dir():
+            return f"The folder {path} is empty, is a link, or cannot be listed."
+        if path.exists():
+            return None if path.is_file() else f"{path} is not an ordinary file."
+    except OSError as error:
+        return f"{path} cannot be opened: {error.strerror}."
+    return f"No such file or folder: {path}"

@@ -1,0 +1,102 @@
+"""Answers and sources as a person reads them."""
+
+from collections.abc import Sequence
+
+from rich.padding import Padding
+from rich.text import Text
+
+from clausegate.app.api.replies import Answer, ClauseView, UnverifiedAnswer
+from clausegate.cli.output.terminal import out, safe
+from clausegate.core.answers import Source
+from clausegate.core.responses import Change
+
+RELATED_SHOWN = 3
+RELATED_CHARACTERS = 240
+
+
+class ClausePrinter:
+    """Prints each clause once, as it lands, numbering the sources as the answer's `response` does."""
+
+    def __init__(self) -> None:
+        self._printed: list[ClauseView] = []
+        self._numbers: dict[tuple[str, int, int], int] = {}
+
+    def update(self, clauses: Sequence[ClauseView]) -> None:
+        if [each.sources for each in clauses[: len(self._printed)]] != [each.sources for each in self._printed]:
+            out.print("Disregard the above: a document changed, or the job failed.\n", style="bold yellow")
+            self._printed, self._numbers = [], {}
+        for clause in clauses[len(self._printed) :]:
+            self._print(clause)
+            self._printed.append(clause)
+
+    def _print(self, clause: ClauseView) -> None:
+        if clause.status != "supported":
+            out.print(safe(clause.text) + "\n", style="yellow")
+            return
+        numbers = [self._number(source) for source in clause.sources]
+        if disputed := [each for each in self._printed if each.id in clause.disagrees_with]:
+            cited = "".join(f"[{self._number(source)}]" for each in disputed for source in each.sources)
+            out.print(f"This source disagrees with {cited}:", style="bold yellow")
+        # A quoted clause is its quotes, which are then shown once.
+        verbatim = clause.kind == "quoted" and all(source.quote for source in clause.sources)
+        marks = [f"[{number}]" for number in numbers]
+        quotes = [f"“{source.quote}”" for source in clause.sources]
+        label = (f"{clause.relation}: ", "bold red" if clause.relation == "conflicts" else "bold green")
+        for text, mark in zip(quotes, marks, strict=True) if verbatim else [(clause.text, "".join(marks))]:
+            out.print(Text.assemble(label if clause.relation else "", (safe(text), "bold"), (f" {mark}", "cyan")))
+        for number, source in zip(numbers, clause.sources, strict=True):
+            show_source(source, label=f"[{number}]", quoted=not verbatim)
+        out.print(f"  {clause.kind}, confidence {clause.confidence:.2f}\n", style="dim")
+
+    def _number(self, source: Source) -> int:
+        return self._numbers.setdefault((source.document, source.start, source.end), len(self._numbers) + 1)
+
+
+def show_source(source: Source, *, label: str, quoted: bool = True, most: int | None = None) -> None:
+    role = f" ({source.role})" if source.role else ""
+    place = Text.assemble(f"  {label} ", safe(f"{source.document}{role}, {source.locator}"), style="cyan")
+    out.print(place, soft_wrap=True)
+    if quoted:
+        quote = source.quote if most is None or len(source.quote) <= most else source.quote[:most] + "…"
+        out.print(Padding(Text(f"“{safe(quote)}”"), (0, 0, 0, len(label) + 3), expand=False))
+
+
+def show_ending(answer: Answer | UnverifiedAnswer) -> None:
+    """Print what follows the clauses."""
+    if isinstance(answer, UnverifiedAnswer):
+        if answer.response:
+            out.print("UNVERIFIED: the controller is off, and nothing has checked this.", style="bold yellow")
+            out.print(safe(answer.response))
+        return
+    if answer.status in ("no_evidence", "partial") and answer.related:
+        out.print("Closest passages (not an answer):", style="dim")
+        for source in answer.related[:RELATED_SHOWN]:
+            show_source(source, label="·", most=RELATED_CHARACTERS)
+        out.print()
+    if scope := answer.document or (answer.role and f"documents of role {answer.role}"):
+        out.print(safe(f"Searched only {scope}."), style="dim")
+    show_unsearched(answer.unsearched_reasons)
+    show_changes(answer.changes)
+    if answer.fallback_reason:
+        out.print(safe(f"Answered without the LLM: {answer.fallback_reason}"), style="yellow")
+    out.print(f"{answer.status.replace('_', ' ')} · {answer.path} path · {answer.id}", style="dim")
+
+
+def show_changes(changes: Sequence[Change]) -> None:
+    for change in changes:
+        out.print(safe(describe_change(change)), style="bold red" if change.quotes_gone else "yellow")
+
+
+def describe_change(change: Change) -> str:
+    if change.status != "superseded":
+        return f"{change.document} has since been {change.status}."
+    by = "a new version" if change.replaced_by == change.document else change.replaced_by
+    quotes = f"lacks {change.quotes_gone} of the quotes" if change.quotes_gone else "still has the quotes"
+    return f"{change.document} has since been superseded by {by}, which {quotes}."
+
+
+def show_unsearched(reasons: dict[str, str]) -> None:
+    if reasons:
+        named = "; ".join(f"{name} {reason}" for name, reason in list(reasons.items())[:8])
+        more = f"; and {len(reasons) - 8} more" if len(reasons) > 8 else ""
+        out.print(safe(f"Not searched: {named}{more}."), style="yellow")

@@ -1,0 +1,92 @@
+"""A receipt as one printable page, which carries the receipt's JSON inside it.
+
+A check renders that JSON again and compares the pages. So a page of format 1 must come out the same in every
+release, and a new look needs a new `receipt_format`.
+"""
+
+import json
+import re
+from html import escape
+
+from clausegate.cli.output.terminal import safe
+from clausegate.core.answers import Clause, Source
+from clausegate.core.receipts import Receipt
+
+_OPENS = '<script type="application/json" id="receipt">'
+_STYLE = """
+body { font: 11pt/1.5 Georgia, serif; color: #111; max-width: 46em; margin: 2em auto; padding: 0 1em; }
+h1 { font-size: 1.4em; } h2 { font-size: 1.05em; margin-top: 1.8em; border-bottom: 1px solid #bbb; }
+section { break-inside: avoid; margin: 1.2em 0; } p, blockquote { white-space: pre-wrap; overflow-wrap: anywhere; }
+blockquote { margin: .5em 0; padding-left: 1em; border-left: 3px solid #888; }
+table { font: 9pt/1.5 monospace; border-collapse: collapse; } td { overflow-wrap: anywhere; }
+th { text-align: left; vertical-align: top; padding-right: 1.5em;
+     font-weight: normal; color: #555; white-space: nowrap; }
+"""
+
+
+def render_receipt(receipt: Receipt) -> str:
+    facts = {
+        "Answer": receipt.answer_id,
+        "Collection": receipt.collection,
+        "Searched": receipt.document or (f"documents of role {receipt.role}" if receipt.role else "all of it"),
+        "Status": receipt.status.replace("_", " "),
+        "Asked": f"{receipt.asked_at:%Y-%m-%d %H:%M:%S} UTC",
+        "Exported": f"{receipt.exported_at:%Y-%m-%d %H:%M:%S} UTC",
+        "Route": f"{receipt.path} path, {receipt.tier} tier",
+        "Checksum": receipt.checksum,
+    }
+    cautions = [f"Not searched: {name} {reason}." for name, reason in receipt.unsearched.items()]
+    cautions += [
+        f"{each.document} has since been {each.status}. Quotes now gone: {each.quotes_gone}."
+        for each in receipt.changes
+    ]
+    # The page is compared as text, so what it carries must not depend on fields that later releases add.
+    carried = json.dumps(receipt.model_dump(mode="json", exclude_unset=True), sort_keys=True).replace("<", "\\u003c")
+    return "\n".join(
+        [
+            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">',
+            """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+            f"<title>Clausegate receipt</title><style>{_STYLE}</style></head><body><h1>Clausegate receipt</h1>",
+            _table(facts),
+            f"<h2>Question</h2><p>{_text(receipt.question)}</p><h2>Answer</h2>",
+            *(_clause(number, clause) for number, clause in enumerate(receipt.clauses, 1)),
+            *(f"<p><strong>{_text(caution)}</strong></p>" for caution in cautions),
+            f"<h2>Models and settings</h2>{_table(dict(sorted(receipt.fingerprints.items())))}",
+            "<h2>How to check this</h2><p><code>clausegate check-receipt THIS-FILE FILES...</code></p>",
+            f"<p>{_text(receipt.limits)}</p>",
+            f"{_OPENS}{carried}</script></body></html>\n",
+        ]
+    )
+
+
+def embedded_json(page: str) -> str | None:
+    found = re.search(f"{_OPENS}([^<]*)</script>", page) if page.lstrip().startswith("<") else None
+    return found[1] if found else None
+
+
+def _clause(number: int, clause: Clause) -> str:
+    heading = f"<p><strong>{number}.</strong> {_text(clause.text)}</p>"
+    if clause.status != "supported":
+        return f"<section>{heading}</section>"
+    named = ("similarity", "cross_encoder", "entailment", "responsiveness")
+    scores = "".join(f", {name} {score:.3f}" for name in named if (score := getattr(clause.scores, name)) is not None)
+    checks = _table({"Verified": f"{clause.kind}, confidence {clause.confidence:.2f}{scores}"})
+    return f"<section>{heading}{checks}{''.join(map(_source, clause.sources))}</section>"
+
+
+def _source(source: Source) -> str:
+    facts = {
+        "File": source.document + (f" ({source.role})" if source.role else ""),
+        "Place": f"{source.locator}; characters {source.start}–{source.end}",
+        "SHA-256": source.version,
+    }
+    return f"<blockquote>{_text(source.quote)}</blockquote>{_table(facts)}"
+
+
+def _table(facts: dict[str, str]) -> str:
+    rows = "".join(f"<tr><th>{_text(name)}</th><td>{_text(value)}</td></tr>" for name, value in facts.items())
+    return f"<table>{rows}</table>"
+
+
+def _text(text: str) -> str:
+    return escape(safe(text))

@@ -1,0 +1,149 @@
+"""The five draft columns: where they stand, and what each row gets."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import TypeAlias
+
+from clausegate.core.errors import InvalidInputError
+from clausegate.forms.grid import Grid
+from clausegate.forms.rows import QuestionColumn
+from clausegate.reading import limits
+from clausegate.reading.cleaning import clean
+
+HEADERS = ("Draft answer", "Draft quote", "Draft source", "Draft confidence", "Draft status")
+DIFFERS = "kept, but the evidence now differs"
+CELL_LIMIT = 32_767  # Excel's, in UTF-16 units.
+Changes: TypeAlias = dict[int, dict[int, str | float]]  # By row, then by column.
+
+_CUT = f" [cut: a cell holds at most {CELL_LIMIT:,} characters]"
+_DIFFERS = f"; {DIFFERS}"
+_FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff\ud800-\udfff]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
+_GAP = re.compile(r"no evidence|failed(?:: .*)?", re.S)
+_CONFIDENCE = re.compile(r"[01][.,]\d+")
+_RECOGNISED = 3  # Of the five headers. A form may have a "Draft answer" of its own.
+
+
+@dataclass(frozen=True, slots=True)
+class Filled:
+    """What is written beside one question."""
+
+    answer: str
+    quote: str
+    source: str
+    confidence: float | None
+    status: str
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    grid: Grid
+    column: int
+    questions: dict[int, str]
+    header: int | None  # None when the first row is already a question.
+    targets: list[int]  # The columns, in the order of HEADERS.
+    added: list[int]  # Those of them that no earlier fill made.
+
+    def draft_cells(self, number: int) -> list[str | None]:
+        """Give what a row holds under the five headers."""
+        return [self.grid.drafts[number].get(column, "") for column in self.targets]
+
+
+def looks_like_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text))
+
+
+def set_drafts_aside(grid: Grid) -> None:
+    """Take an earlier fill out of a grid's rows, so that the same questions are found as before it."""
+    grid.earlier = _earlier_columns(grid)
+    for row in grid.rows:
+        grid.drafts[row.number] = {at: row.cells[at] for at in grid.earlier.values() if at < len(row.cells)}
+        for column in grid.drafts[row.number]:
+            row.cells[column] = row.cells[column] and ""
+    grid.rows = [row for row in grid.rows if row.filled]
+
+
+def _earlier_columns(grid: Grid) -> dict[str, int]:
+    """Give the columns of an earlier fill by their headers, wherever they have been moved since."""
+    for row in grid.rows:
+        found = {text: column for column, text in enumerate(row.cells) if text and text in HEADERS}
+        if len(found) >= _RECOGNISED:
+            return found
+    return _unlabelled_columns(grid)
+
+
+def _unlabelled_columns(grid: Grid) -> dict[str, int]:
+    """A sheet with a question in its first row had no room for headers, so its drafts are known by their shape."""
+    starts: Counter[int] = Counter()
+    top = grid.rows[: limits.HEADER_SEARCH]
+    for row in top:
+        for start in range(1, len(row.cells) - 4):
+            answer, quote, source, confidence, status = (cell or "" for cell in row.cells[start : start + 5])
+            gap = _GAP.fullmatch(status) and not (answer or quote or source or confidence)
+            if gap or (answer and quote and source and status and _CONFIDENCE.fullmatch(confidence)):
+                starts[start] += 1
+    for start, _ in starts.most_common(1):
+        confidence, status = top[0].at(start + 3) or "", top[0].at(start + 4) or ""
+        if status and (not confidence or _CONFIDENCE.fullmatch(confidence)):
+            return dict(zip(HEADERS, count(start), strict=False))
+    return {}
+
+
+def lay_out(found: QuestionColumn) -> Layout:
+    """Take the first free columns right of the questions. Nothing is moved, so no formula has to change."""
+    grid, earlier = found.grid, found.grid.earlier
+    above = (number for number in range(min(found.questions) - 1, 0, -1) if number not in grid.hidden_rows)
+    labelled = (number for number, cells in grid.drafts.items() if any(text in HEADERS for text in cells.values()))
+    header = next(labelled, None) or (found.header.number if found.header else next(above, None))
+    taken = grid.occupied | set(earlier.values())
+    for rows, columns in grid.merges:
+        if any(number in rows for number in (header or 0, *found.questions)):
+            taken.update(columns)
+    missing = [text for text in HEADERS if text not in earlier]
+    start = next(at for at in count(found.column + 1) if taken.isdisjoint(range(at, at + len(missing))))
+    if start + len(missing) > limits.MAX_COLUMNS:
+        raise InvalidInputError(f"There is no room for five more columns to the right of {grid.place(found.column)}.")
+    added = dict(zip(missing, count(start), strict=False))
+    targets = [(earlier | added)[text] for text in HEADERS]
+    return Layout(grid, found.column, found.questions, header, targets, list(added.values()))
+
+
+def plan_changes(layout: Layout, filled: Mapping[str, Filled]) -> Changes:
+    changes: Changes = {}
+    if layout.header and layout.added:
+        titles = zip(layout.targets, HEADERS, strict=True)
+        changes[layout.header] = {column: text for column, text in titles if column in layout.added}
+    statuses = {"", "draft", *(draft.status for draft in filled.values())}
+    for number, question in layout.questions.items():
+        old = layout.draft_cells(number)
+        if question in filled and (cells := _revise(old, filled[question], statuses)):
+            changes[number] = {layout.targets[at]: value for at, value in cells.items()}
+    return changes
+
+
+def _revise(old: list[str | None], draft: Filled, statuses: set[str]) -> dict[int, str | float]:
+    """Give the cells to write, by their place among the five.
+
+    Nothing in a cell tells an earlier draft from a person's edit, so only a gap is filled. A row that is kept says
+    so in its status when its quote is no longer the one that would be given.
+    """
+    status = (old[4] or "").removesuffix(_DIFFERS)
+    if all(cell == "" for cell in old[:3]) and (status in statuses or _GAP.fullmatch(status)):
+        score = draft.confidence if draft.confidence is not None and math.isfinite(draft.confidence) else ""
+        return dict(enumerate([_fit(draft.answer), _fit(draft.quote), _fit(draft.source), score, _fit(draft.status)]))
+    if draft.status.startswith("failed") or not old[1]:
+        return {4: _fit(status + _DIFFERS)} if draft.quote and _GAP.fullmatch(status) else {}
+    same = old[1].lstrip("' ") == clean(_fit(draft.quote)).lstrip("' ")
+    revised = status if same else status + _DIFFERS
+    return {} if revised == (old[4] or "") else {4: _fit(revised)}
+
+
+def _fit(text: str) -> str:
+    """Make text fit for a cell. A space stands for a forbidden character, lest two numbers run together."""
+    text = _FORBIDDEN.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
+    units, room = text.encode("utf-16-le"), CELL_LIMIT - 1  # In a csv file an apostrophe may go before it.
+    return text if len(units) <= 2 * room else units[: 2 * (room - len(_CUT))].decode("utf-16-le", "ignore") + _CUT

@@ -1,0 +1,81 @@
+"""CellStyles for the new cells, made from their neighbours'. Existing styles keep their numbers."""
+
+from copy import deepcopy
+
+from lxml import etree
+
+from clausegate.reading.package import Element, whole
+
+_TWO_DECIMALS = "2"  # A built-in number format.
+_PLAIN_FONT = ("name", "sz", "family", "charset", "scheme")
+
+
+def add_child(parent: Element, name: str, **attributes: str) -> Element:
+    """Append an element in its parent's namespace, which strict and transitional files name differently."""
+    return etree.SubElement(parent, etree.QName(etree.QName(parent).namespace, name), attributes)
+
+
+def is_on(element: Element, name: str) -> bool:
+    return element.get(name) in ("1", "true")
+
+
+class CellStyles:
+    """Gives a style's number, or "" in a workbook that has no styles."""
+
+    def __init__(self, root: Element | None) -> None:
+        self.root = etree.Element("styleSheet") if root is None else root
+        self.changed = False
+        self._fonts, self._formats = self.root.find("{*}fonts"), self.root.find("{*}cellXfs")
+        self._made: dict[tuple[str, bool, bool, bool], str] = {}
+
+    def header(self, model: str) -> str:
+        return self._style(model, heads=True)
+
+    def body(self, model: str, value: str | float, *, guarded: bool) -> str:
+        return self._style(model, number=not isinstance(value, str), guarded=guarded)
+
+    def _style(self, model: str, *, heads: bool = False, number: bool = False, guarded: bool = False) -> str:
+        if self._fonts is None or self._formats is None or not len(self._fonts) or not len(self._formats):
+            return ""
+        if (key := (model, heads, number, guarded)) in self._made:
+            return self._made[key]
+        like = _item(self._formats, model)
+        fill, font = like.get("fillId", "0") if heads else "0", like.get("fontId", "0")
+        if fill == "0":  # The neighbour's colour may be legible only on a fill, such as a table's.
+            font = self._plain_font(self._fonts, font, bold=heads)
+        style = add_child(self._formats, "xf", numFmtId=_TWO_DECIMALS if number else "0", fontId=font, fillId=fill)
+        style.attrib.update({"borderId": like.get("borderId", "0"), "xfId": "0"})
+        for part in ("NumberFormat", "Font", "Fill", "Border", "Alignment", "Protection"):
+            style.set(f"apply{part}", "1")
+        if guarded:
+            style.set("quotePrefix", "1")  # It then stays text when someone edits the cell, too.
+        placed = like.find("{*}alignment") if heads else None
+        sides = {
+            side: value for side in ("horizontal", "vertical") if placed is not None and (value := placed.get(side))
+        }
+        add_child(style, "alignment", **(sides if heads else {"vertical": "top"}), wrapText="1")
+        add_child(style, "protection", locked="0")  # A draft must be editable on a protected sheet.
+        self._made[key] = self._keep(self._formats, style)
+        return self._made[key]
+
+    def _plain_font(self, fonts: Element, model: str, *, bold: bool) -> str:
+        like, font = _item(fonts, model), add_child(fonts, "font")
+        if bold:
+            add_child(font, "b")
+        font.extend(deepcopy(part) for part in like if str(part.tag).rpartition("}")[2] in _PLAIN_FONT)
+        return self._keep(fonts, font)
+
+    def _keep(self, listing: Element, last: Element) -> str:
+        """Give the number of an entry that was just appended, or drop it for an equal one."""
+        markup = etree.tostring(last, with_tail=False)
+        number = next(n for n, entry in enumerate(listing) if etree.tostring(entry, with_tail=False) == markup)
+        if number < len(listing) - 1:
+            listing.remove(last)
+        else:
+            listing.set("count", str(len(listing)))
+            self.changed = True
+        return str(number)
+
+
+def _item(listing: Element, number: str) -> Element:
+    return listing[whole(number) if whole(number) < len(listing) else 0]

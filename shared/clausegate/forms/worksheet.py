@@ -1,0 +1,158 @@
+"""One sheet's XML: what stands where, and the patch that adds the drafts."""
+
+import re
+from copy import deepcopy
+
+from lxml import etree
+
+from clausegate.core.errors import UnreadableError
+from clausegate.forms.drafts import Changes, Layout, looks_like_formula
+from clausegate.forms.grid import Grid, letters
+from clausegate.forms.styles import CellStyles, add_child, is_on
+from clausegate.reading.cleaning import clean
+from clausegate.reading.package import Element, whole
+from clausegate.reading.tables import Row
+from clausegate.reading.tables.rows import column_of
+
+_WIDTHS = (55, 65, 32, 13, 18)  # In characters, in the order of the headers.
+_LAST_COLUMN = 16_384
+_BOXES = 3  # Empty but styled cells that are taken for boxes to fill in. More of them are only a painted row.
+_WHOLE_ROW = 100  # Columns. A dropdown that is wider was put on whole rows.
+_AREA = re.compile(r"([A-Z]{1,3})(\d{0,7})(?::([A-Z]{1,3})(\d{0,7}))?")
+_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")  # Excel would read such text as a character's code.
+
+
+def area(reference: str) -> tuple[range, range]:
+    """Give the rows and columns of "B2:D9", or none if it is malformed."""
+    if not (found := _AREA.fullmatch(reference.replace("$", "").upper())):
+        return range(0), range(0)
+    rows = range(whole(found[2]), whole(found[4] or found[2]) + 1)
+    return rows, range(column_of(found[1]), column_of(found[3] or found[1]) + 1)
+
+
+class Worksheet:
+    def __init__(self, root: Element, name: str) -> None:
+        if (data := root.find("{*}sheetData")) is None:
+            raise UnreadableError(f"The xlsx file is damaged: its sheet {name} has no cells.")
+        self.root, self._data, self._name = root, data, name
+        self._rows: dict[int, Element] = {}
+        number = 0
+        for row in data.iterfind("{*}row"):
+            number = whole(row.get("r"), number + 1)
+            self._rows[number] = row
+
+    def grid(self, rows: list[Row]) -> Grid:
+        hidden = {number for number, row in self._rows.items() if is_on(row, "hidden") or row.get("ht") == "0"}
+        visible = [row for row in rows if row.number not in hidden]
+        for row in visible:
+            row.cells = [cell and clean(cell) for cell in row.cells]
+        columns = {at for col in self.root.iterfind("{*}cols/*") if is_on(col, "hidden") for at in _extent(col)}
+        merges = [area(merge.get("ref", "")) for merge in self.root.iterfind("{*}mergeCells/*")]
+        return Grid(self._name, visible, self._occupied(), hidden, columns, merges)
+
+    def _occupied(self) -> set[int]:
+        cells = [(at, bool(len(cell))) for row in self._rows.values() for at, cell in _cells(row).items()]
+        occupied = {at for at, filled in cells if filled}
+        last = max(occupied, default=0)
+        if len(boxes := {at for at, _ in cells if at > last}) <= _BOXES:
+            occupied |= boxes
+        for rule in self.root.iter("{*}dataValidation"):
+            for reference in (rule.get("sqref") or rule.findtext("{*}sqref") or "").split():
+                if len(columns := area(reference)[1]) < _WHOLE_ROW:
+                    occupied.update(columns)
+        return occupied
+
+    def patch(self, layout: Layout, changes: Changes, styles: CellStyles) -> None:
+        for number, row in self._rows.items():
+            row.set("r", str(number))  # A row that relied on its place would move if one is added above it.
+        for number, values in changes.items():
+            row = self._row(number)
+            cells = _cells(row)
+            heads = number == layout.header
+            model = self._model(cells, layout, heads=heads)
+            for column, value in values.items():
+                if (old := cells.get(column)) is not None and old.find("{*}f") is not None:
+                    continue
+                cells[column] = cell = _new_cell(row, value)
+                if old is not None:
+                    row.remove(old)
+                guarded = isinstance(value, str) and looks_like_formula(value)
+                style = styles.header(model) if heads else styles.body(model, value, guarded=guarded)
+                if old is not None and column not in layout.added and isinstance(value, str) and not guarded:
+                    style = old.get("s", style)  # A person may have coloured it.
+                if style:
+                    cell.set("s", style)
+            for column, cell in cells.items():
+                cell.set("r", f"{letters(column)}{number}")
+            row[:] = [*(cells[column] for column in sorted(cells)), *row.findall("{*}extLst")]
+            # A height that nobody set is only the last one measured. Without it the row is fitted to its text.
+            for stale in ("spans",) if is_on(row, "customHeight") else ("spans", "ht"):
+                row.attrib.pop(stale, "")
+        for column, width in zip(layout.targets, _WIDTHS, strict=True):
+            if column in layout.added:
+                self._set_width(column, width)
+        if layout.added:
+            self._widen_ranges(layout)
+
+    def _row(self, number: int) -> Element:
+        if number not in self._rows:
+            row = add_child(self._data, "row", r=str(number))
+            if later := [other for other in self._rows if other > number]:
+                self._rows[min(later)].addprevious(row)
+            self._rows[number] = row
+        return self._rows[number]
+
+    def _model(self, cells: dict[int, Element], layout: Layout, *, heads: bool) -> str:
+        """Give the style to follow: the nearest header's, or the question's."""
+        near = (at for at in cells if heads and at < min(layout.added, default=0) and len(cells[at]))
+        cell = cells.get(max((at for at in near if at not in layout.grid.hidden_columns), default=layout.column))
+        return "0" if cell is None else cell.get("s", "0")
+
+    def _set_width(self, column: int, width: int) -> None:
+        """Give a column its own entry, cut out of any range that covers it, and so make it visible too."""
+        if (cols := self.root.find("{*}cols")) is None:
+            self._data.addprevious(cols := add_child(self.root, "cols"))
+        for col in list(cols):
+            if column in (extent := _extent(col)):
+                for first, last in ((extent.start + 1, column), (column + 2, extent.stop)):
+                    if first <= last:
+                        cols.append(piece := deepcopy(col))
+                        piece.attrib.update({"min": str(first), "max": str(last)})
+                cols.remove(col)
+        add_child(cols, "col", min=str(column + 1), max=str(column + 1), width=str(width), customWidth="1")
+        cols[:] = sorted(cols, key=lambda col: _extent(col).start)
+
+    def _widen_ranges(self, layout: Layout) -> None:
+        """Take the drafts into the sheet's size, and into its filter so that sorting moves them with their rows."""
+        for element in (*self.root.findall("{*}dimension"), *self.root.findall("{*}autoFilter")):
+            rows, columns = area(element.get("ref", ""))
+            if layout.column in columns and rows and rows.start:
+                top = min(rows.start, layout.header or rows.start) if element.tag.endswith("dimension") else rows.start
+                right = letters(max(columns[-1], *layout.added))
+                element.set("ref", f"{letters(columns.start)}{top}:{right}{rows[-1]}")
+
+
+def _extent(col: Element) -> range:
+    return range(whole(col.get("min"), 1) - 1, min(whole(col.get("max")), _LAST_COLUMN))
+
+
+def _cells(row: Element) -> dict[int, Element]:
+    cells, column = {}, -1
+    for cell in row.iterfind("{*}c"):
+        name = cell.get("r", "").rstrip("0123456789")[:3]
+        column = column_of(name) if name.isascii() and name.isalpha() else column + 1
+        cells[column] = cell
+    return cells
+
+
+def _new_cell(row: Element, value: str | float) -> Element:
+    """Text is written inline: it is then never a formula, and the shared strings stay as they are."""
+    cell = add_child(row, "c")
+    if not isinstance(value, str):
+        add_child(cell, "v").text = repr(float(value))
+    elif value:
+        cell.set("t", "inlineStr")
+        text = add_child(add_child(cell, "is"), "t")
+        text.set(etree.QName("http://www.w3.org/XML/1998/namespace", "space"), "preserve")
+        text.text = _ESCAPE.sub("_x005F_", value)
+    return cell
