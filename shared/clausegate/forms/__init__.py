@@ -20,7 +20,7 @@ MAX_QUESTIONS = 1000
 
 
 class QuestionRow(NamedTuple):
-    """A question, with the source and the status that a fill has put beside it, if one has."""
+    """A question, with the source and status that an earlier fill wrote beside it, if any."""
 
     question: str
     source: str
@@ -28,12 +28,12 @@ class QuestionRow(NamedTuple):
 
 
 def read_rows(data: bytes, *, name: str, column: str | None = None) -> list[QuestionRow]:
-    """Give each row that asks, in order, over all sheets. `column` is a header's text or a letter.
+    """Give the question rows of all sheets, in order. `column` is a header's text or a letter.
 
-    Whatever `write_answers` would refuse is refused here, before any question has been paid for.
+    A file that `write_answers` would refuse is refused here too, before time is spent on answering.
     """
     rows = []
-    with _refusing():
+    with _as_invalid_input():
         for layout in _layouts(_open(data, name), column):
             for number, question in layout.questions.items():
                 _, _, source, _, status = layout.draft_cells(number)
@@ -43,7 +43,7 @@ def read_rows(data: bytes, *, name: str, column: str | None = None) -> list[Ques
 
 def write_answers(data: bytes, filled: Mapping[str, Filled], *, name: str, column: str | None = None) -> bytes:
     """Give the same file with five draft columns. A question that `filled` lacks is left as it is."""
-    with _refusing():
+    with _as_invalid_input():
         file = _open(data, name)
         return file.write([(layout, plan_changes(layout, filled)) for layout in _layouts(file, column)])
 
@@ -55,7 +55,7 @@ def _open(data: bytes, name: str) -> "Workbook | Delimited":
         from clausegate.forms.workbook import Workbook
 
         return Workbook(data)
-    # A list with one question a line has no separator to be recognised by.
+    # A list with one question per line has no delimiter, so only its extension shows that it is a csv file.
     if isinstance(content, str) and (kind == "csv" or (kind != "html" and name.lower().endswith((".csv", ".tsv")))):
         return Delimited(data, name=name)
     raise InvalidInputError(f"A questionnaire must be an xlsx or csv file, and this one is {kind}.")
@@ -73,7 +73,7 @@ def _layouts(file: "Workbook | Delimited", column: str | None) -> list[Layout]:
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
+def _as_invalid_input() -> Iterator[None]:
     try:
         yield
     except UnreadableError as error:

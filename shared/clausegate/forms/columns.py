@@ -1,7 +1,7 @@
 """Choose each sheet's question column, or say why that cannot be done.
 
-A column is a candidate by its header ("Question"), failing that by its cells (they ask), failing that by holding
-sentences under a header such as "Requirement". Equal candidates are never guessed between.
+Candidates rank by a header such as "Question", then by cells that are questions, then by cells that are
+sentences under a header such as "Requirement". A tie is an error, never a guess.
 """
 
 import re
@@ -19,17 +19,17 @@ from clausegate.reading.tables import Row
 from clausegate.reading.tables.rows import column_of
 
 _SAMPLE = 300  # Rows by which a column is judged.
-_MOST = 0.4  # Of a column's cells. Less than half, because headings stand among the questions.
-_LEAD = 3  # A column wins over its equal when it has this many times the question marks.
-_LISTED = 6  # Candidates named in a message.
+_MOST = 0.4  # The share of a column's cells that counts as most. Under half, as some cells are headings.
+_TIE_BREAK = 3  # To break a tie, a column needs this many times the other's question marks.
+_MAX_LISTED = 6  # Candidates named in a message.
 
 
-class _Sign(IntEnum):
+class _Signal(IntEnum):
     """Why a column may hold the questions, weakest first."""
 
     NONE = 0
-    TEXT = 1  # Worth listing, but never chosen unasked.
-    ALONE = 2  # Sentences that count only if no sheet has better.
+    TEXT = 1  # Suggested in error messages, but never chosen automatically.
+    FALLBACK = 2  # Sentences with no answer column, used only if no sheet has a better candidate.
     STATEMENTS = 3
     ASKS = 4
     HEADER = 5
@@ -40,7 +40,7 @@ class _Candidate:
     grid: Grid
     column: int
     header: Row | None
-    sign: _Sign
+    signal: _Signal
     marks: int = 0  # Cells with a question mark.
 
     def __str__(self) -> str:
@@ -54,11 +54,11 @@ def choose_columns(grids: list[Grid], wanted: str | None) -> list[QuestionColumn
     sheets = {grid: _candidates(grid) for grid in grids}
     named = _named(sheets, wanted) if wanted else {}
     best = {grid: _best(candidates) for grid, candidates in sheets.items() if candidates}
-    sure = [grid for grid, found in best.items() if found[0].sign >= _Sign.STATEMENTS]
+    sure = [grid for grid, found in best.items() if found[0].signal >= _Signal.STATEMENTS]
     if named:
         chosen = [*named, *(grid for grid in sure if len(best[grid]) == 1 and not wording.is_notes_sheet(grid.name))]
     else:
-        chosen = _without_notes(sure or [grid for grid, found in best.items() if found[0].sign == _Sign.ALONE])
+        chosen = _without_notes(sure or [grid for grid, found in best.items() if found[0].signal == _Signal.FALLBACK])
         unclear = [best[grid] for grid in chosen if len(best[grid]) > 1]
         if unclear or (best and not chosen):
             raise _unclear(unclear[0] if unclear else sheets[_without_notes(list(best))[0]])
@@ -74,15 +74,15 @@ def _without_notes(grids: list[Grid]) -> list[Grid]:
 
 def _unclear(candidates: list[_Candidate]) -> InvalidInputError:
     sheet = f" of sheet {name}" if (name := candidates[0].grid.name) else ""
-    listed = " or ".join(map(str, candidates[:_LISTED]))
+    listed = " or ".join(map(str, candidates[:_MAX_LISTED]))
     return InvalidInputError(f"The question column{sheet} is not clear: it could be {listed}. Name it with --column.")
 
 
 def _best(candidates: list[_Candidate]) -> list[_Candidate]:
-    sign = max(candidate.sign for candidate in candidates)
-    equals = [candidate for candidate in candidates if candidate.sign == sign]
+    signal = max(candidate.signal for candidate in candidates)
+    equals = [candidate for candidate in candidates if candidate.signal == signal]
     marks = max(candidate.marks for candidate in equals)
-    return [one for one in equals if sign == _Sign.HEADER or not marks or one.marks * _LEAD > marks]
+    return [one for one in equals if signal == _Signal.HEADER or not marks or one.marks * _TIE_BREAK > marks]
 
 
 def _candidates(grid: Grid) -> list[_Candidate]:
@@ -91,7 +91,7 @@ def _candidates(grid: Grid) -> list[_Candidate]:
     columns -= grid.hidden_columns
     headers = _header_rows(grid)
     judged = (_judge(grid, column, _header(grid, column, headers)) for column in sorted(columns))
-    return [candidate for candidate in judged if candidate.sign]
+    return [candidate for candidate in judged if candidate.signal]
 
 
 def _judge(grid: Grid, column: int, header: Row | None) -> _Candidate:
@@ -108,18 +108,18 @@ def _judge(grid: Grid, column: int, header: Row | None) -> _Candidate:
     # "Security questions" alone in its row may be the title, above a column of topics.
     titled = header is not None and len(header.filled) == 1 and not wording.is_plain_question_label(header.filled[0])
     if label == "question" and mostly(wording.is_sentence if titled else _is_phrase):
-        sign = _Sign.HEADER
+        signal = _Signal.HEADER
     elif not mostly(wording.is_sentence):
-        sign = _Sign.ASKS if not label and mostly(wording.has_question_mark) else _Sign.NONE
+        signal = _Signal.ASKS if not label and mostly(wording.has_question_mark) else _Signal.NONE
     elif label in ("answer", "aside"):
-        sign = _Sign.TEXT
+        signal = _Signal.TEXT
     elif mostly(wording.asks):
-        sign = _Sign.ASKS
+        signal = _Signal.ASKS
     elif answered:
-        sign = _Sign.STATEMENTS
+        signal = _Signal.STATEMENTS
     else:
-        sign = _Sign.ALONE if label == "statement" or not header else _Sign.TEXT
-    return _Candidate(grid, column, header, sign, sum(map(wording.has_question_mark, texts)))
+        signal = _Signal.FALLBACK if label == "statement" or not header else _Signal.TEXT
+    return _Candidate(grid, column, header, signal, sum(map(wording.has_question_mark, texts)))
 
 
 def _is_phrase(text: str) -> bool:
@@ -127,7 +127,7 @@ def _is_phrase(text: str) -> bool:
 
 
 def _header_rows(grid: Grid) -> list[Row]:
-    """Give the rows that could be the header, the likeliest first: that with the most words that headers use."""
+    """Give the rows that could be the header, ranked by how many typical header words they hold."""
     merits = []
     for row in grid.rows[: limits.HEADER_SEARCH]:
         cells = row.filled
@@ -162,26 +162,26 @@ def _header(grid: Grid, column: int, likely: list[Row]) -> Row | None:
 
 
 def _named(sheets: dict[Grid, list[_Candidate]], wanted: str) -> dict[Grid, _Candidate]:
-    """Find the column that the user named. "B" is a letter before it is a header, and "ID" the reverse."""
+    """Find the column that the user named. "B" is tried as a column letter first, and "ID" as a header first."""
     by_header, by_letter = {}, {}
     for grid in sheets:
-        if found := _under(grid, wanted):
+        if found := _by_header(grid, wanted):
             by_header[grid] = found
         if re.fullmatch("[A-Za-z]{1,3}", wanted):
             column = column_of(wanted)
             if any(_is_phrase(row.at(column) or "") for row in grid.rows[:_SAMPLE]):
-                by_letter[grid] = _Candidate(grid, column, _header(grid, column, _header_rows(grid)), _Sign.HEADER)
+                by_letter[grid] = _Candidate(grid, column, _header(grid, column, _header_rows(grid)), _Signal.HEADER)
     if named := (by_letter or by_header) if len(wanted) == 1 else (by_header or by_letter):
         return {grid: named[grid] for grid in _without_notes(list(named))}
     others = list(dict.fromkeys(str(candidate) for candidates in sheets.values() for candidate in candidates))
-    advice = f"Try {' or '.join(others[:_LISTED])}" if others else "Give a header's text or a letter"
+    advice = f"Try {' or '.join(others[:_MAX_LISTED])}" if others else "Give a header's text or a letter"
     raise InvalidInputError(f'The file has no column "{wanted[:80]}" with questions in it. {advice} as --column.')
 
 
-def _under(grid: Grid, wanted: str) -> _Candidate | None:
+def _by_header(grid: Grid, wanted: str) -> _Candidate | None:
     for row in [*_header_rows(grid), *grid.rows[: limits.HEADER_SEARCH]]:
         columns = [at for at, text in enumerate(row.cells) if text and text.casefold() == wanted.casefold()]
-        found = [_Candidate(grid, column, row, _Sign.HEADER) for column in columns]
+        found = [_Candidate(grid, column, row, _Signal.HEADER) for column in columns]
         if len(found) > 1:
             raise _unclear(found)
         if found:

@@ -44,7 +44,7 @@ class Delimited:
         rows = [Row(number, list(map(_value, record.fields))) for number, record in enumerate(self._records, 1)]
         rows = [row for row in rows if row.filled]
         limits.enforce(len(rows) * self._width, limits.MAX_CELLS, "cells")
-        self.grids = [Grid("", rows, set(range(self._width)), spilled=self._spilled(rows))]
+        self.grids = [Grid("", rows, set(range(self._width)), split_cells=self._split_cells(rows))]
 
     def write(self, sheets: list[tuple[Layout, Changes]]) -> bytes:
         [(layout, changes)] = sheets
@@ -60,7 +60,7 @@ class Delimited:
         text = self._preamble + "".join(self._delimiter.join(record.fields) + record.end for record in self._records)
         with suppress(UnicodeEncodeError):
             return text.encode(self._encoding)
-        return text.encode("utf-8-sig")  # Without the mark, Excel would read it in the local code page.
+        return text.encode("utf-8-sig")  # Without a BOM, Excel would read it in the local code page.
 
     def _field(self, text: str, *, always: bool = False) -> str:
         # Any separator is quoted: a spreadsheet program may split on another than the file's.
@@ -71,17 +71,17 @@ class Delimited:
         whole = self._delimiter.join(record.fields)
         return record if len(record.fields) == 1 else _Record([self._field(whole)], record.end)
 
-    def _spilled(self, rows: list[Row]) -> dict[int, int]:
-        """Find the rows that are wider than all above them because a sentence goes on in the next field."""
-        spilled, widest = {}, 0
+    def _split_cells(self, rows: list[Row]) -> dict[int, int]:
+        """Find rows with extra fields because an unquoted delimiter split a sentence. Give the split column by row."""
+        split_cells, widest = {}, 0
         for row in rows:
             fields = self._records[row.number - 1].fields
             cuts = (at for at, field in enumerate(fields[1:]) if re.match(" [a-z]", field) and " " in fields[at][1:])
             if 1 < widest < len(fields) and (cut := next(cuts, None)) is not None:
-                spilled[row.number] = cut
+                split_cells[row.number] = cut
             else:
                 widest = max(widest, len(fields))
-        return spilled
+        return split_cells
 
 
 def _split(text: str, delimiter: str) -> Iterator[_Record]:

@@ -23,9 +23,9 @@ _CUT = f" [cut: a cell holds at most {CELL_LIMIT:,} characters]"
 _DIFFERS = f"; {DIFFERS}"
 _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_GAP = re.compile(r"no evidence|failed(?:: .*)?", re.S)
+_UNANSWERED = re.compile(r"no evidence|failed(?:: .*)?", re.S)
 _CONFIDENCE = re.compile(r"[01][.,]\d+")
-_RECOGNISED = 3  # Of the five headers. A form may have a "Draft answer" of its own.
+_MIN_HEADERS = 3  # How many of the five headers identify an earlier fill. A form may have its own "Draft answer".
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ class Layout:
     questions: dict[int, str]
     header: int | None  # None when the first row is already a question.
     targets: list[int]  # The columns, in the order of HEADERS.
-    added: list[int]  # Those of them that no earlier fill made.
+    added: list[int]  # The target columns that are new in this fill.
 
     def draft_cells(self, number: int) -> list[str | None]:
         """Give what a row holds under the five headers."""
@@ -71,19 +71,19 @@ def _earlier_columns(grid: Grid) -> dict[str, int]:
     """Give the columns of an earlier fill by their headers, wherever they have been moved since."""
     for row in grid.rows:
         found = {text: column for column, text in enumerate(row.cells) if text and text in HEADERS}
-        if len(found) >= _RECOGNISED:
+        if len(found) >= _MIN_HEADERS:
             return found
     return _unlabelled_columns(grid)
 
 
 def _unlabelled_columns(grid: Grid) -> dict[str, int]:
-    """A sheet with a question in its first row had no room for headers, so its drafts are known by their shape."""
+    """Find earlier drafts by their values, as a sheet with a question in its first row had no room for headers."""
     starts: Counter[int] = Counter()
     top = grid.rows[: limits.HEADER_SEARCH]
     for row in top:
         for start in range(1, len(row.cells) - 4):
             answer, quote, source, confidence, status = (cell or "" for cell in row.cells[start : start + 5])
-            gap = _GAP.fullmatch(status) and not (answer or quote or source or confidence)
+            gap = _UNANSWERED.fullmatch(status) and not (answer or quote or source or confidence)
             if gap or (answer and quote and source and status and _CONFIDENCE.fullmatch(confidence)):
                 starts[start] += 1
     for start, _ in starts.most_common(1):
@@ -128,22 +128,22 @@ def plan_changes(layout: Layout, filled: Mapping[str, Filled]) -> Changes:
 def _revise(old: list[str | None], draft: Filled, statuses: set[str]) -> dict[int, str | float]:
     """Give the cells to write, by their place among the five.
 
-    Nothing in a cell tells an earlier draft from a person's edit, so only a gap is filled. A row that is kept says
-    so in its status when its quote is no longer the one that would be given.
+    An earlier draft cannot be told from a person's edit, so only an unanswered row is filled. If a kept row's quote
+    differs from the new one, its status says so.
     """
     status = (old[4] or "").removesuffix(_DIFFERS)
-    if all(cell == "" for cell in old[:3]) and (status in statuses or _GAP.fullmatch(status)):
+    if all(cell == "" for cell in old[:3]) and (status in statuses or _UNANSWERED.fullmatch(status)):
         score = draft.confidence if draft.confidence is not None and math.isfinite(draft.confidence) else ""
         return dict(enumerate([_fit(draft.answer), _fit(draft.quote), _fit(draft.source), score, _fit(draft.status)]))
     if draft.status.startswith("failed") or not old[1]:
-        return {4: _fit(status + _DIFFERS)} if draft.quote and _GAP.fullmatch(status) else {}
+        return {4: _fit(status + _DIFFERS)} if draft.quote and _UNANSWERED.fullmatch(status) else {}
     same = old[1].lstrip("' ") == clean(_fit(draft.quote)).lstrip("' ")
     revised = status if same else status + _DIFFERS
     return {} if revised == (old[4] or "") else {4: _fit(revised)}
 
 
 def _fit(text: str) -> str:
-    """Make text fit for a cell. A space stands for a forbidden character, lest two numbers run together."""
+    """Sanitise and truncate text for a cell. A forbidden character becomes a space, so that numbers stay apart."""
     text = _FORBIDDEN.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
-    units, room = text.encode("utf-16-le"), CELL_LIMIT - 1  # In a csv file an apostrophe may go before it.
+    units, room = text.encode("utf-16-le"), CELL_LIMIT - 1  # Leave room for the apostrophe that escapes a formula.
     return text if len(units) <= 2 * room else units[: 2 * (room - len(_CUT))].decode("utf-16-le", "ignore") + _CUT

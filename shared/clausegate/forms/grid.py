@@ -9,13 +9,13 @@ from clausegate.reading.tables import Row
 class Grid:
     name: str  # Empty for a csv file.
     rows: list[Row]  # Those that are visible and hold something.
-    occupied: set[int]  # Columns in which anything stands, seen or not.
+    occupied: set[int]  # Columns that hold anything, visible or hidden.
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
     merges: list[tuple[range, range]] = field(default_factory=list)  # Rows and columns.
-    spilled: dict[int, int] = field(default_factory=dict)  # By row, the column that a bare separator cuts short.
+    split_cells: dict[int, int] = field(default_factory=dict)  # By row, the column that an unquoted delimiter split.
     earlier: dict[str, int] = field(default_factory=dict)  # The columns of an earlier fill, by their headers.
-    drafts: dict[int, dict[int, str | None]] = field(default_factory=dict)  # Their cells, which `rows` then lacks.
+    drafts: dict[int, dict[int, str | None]] = field(default_factory=dict)  # Their cells, moved out of `rows`.
 
     def continued(self, column: int) -> set[int]:
         """Give the rows whose cell in a column is the lower part of a merged one."""

@@ -1,6 +1,6 @@
 """Tell the questions in a column from the headings and remarks that stand among them.
 
-In doubt a row is a question: a needless draft costs less than a question that nobody answers.
+When in doubt, treat a row as a question: a needless draft costs less than a missed question.
 """
 
 from collections import Counter
@@ -10,11 +10,9 @@ from itertools import takewhile
 from clausegate.core.errors import InvalidInputError
 from clausegate.forms import wording
 from clausegate.forms.grid import Grid
+from clausegate.reading.cleaning import STRUCK_CELL, UNCALCULATED_CELL
 from clausegate.reading.tables import Row
 
-# What the xlsx reader puts in place of a cell's text.
-_STRUCK = "[struck out]"
-_UNCALCULATED = "[formula with no saved value]"
 _HEADING_WORDS = 8
 
 
@@ -27,8 +25,8 @@ class QuestionColumn:
 
 
 @dataclass(frozen=True, slots=True)
-class _Habits:
-    """How most of a column's questions look. A heading is a row that looks otherwise."""
+class _Format:
+    """How most of a column's questions are formatted. A row that is formatted differently is a heading."""
 
     span: int
     bold: bool
@@ -43,29 +41,29 @@ def pick_questions(grid: Grid, column: int, header: Row | None) -> QuestionColum
         row
         for row in grid.rows
         if wording.words(text := row.at(column) or "")
-        and text != _STRUCK
+        and text != STRUCK_CELL
         and not (text.startswith("#") and text.isupper())  # Such as #N/A.
         and row.number not in continued
         and not (header and (row.number <= header.number or _repeats(row, header, column)))
     ]
     _refuse_unreadable(grid, column, rows)
-    habits = _habits(rows, column)
+    usual = _usual_format(rows, column)
     questions = {
         row.number: row.at(column) or ""
         for row, following in zip(rows, [*rows[1:], None], strict=False)
-        if not _is_heading(row, following, column, habits)
+        if not _is_heading(row, following, column, usual)
     }
     return QuestionColumn(grid, column, header, questions)
 
 
 def _refuse_unreadable(grid: Grid, column: int, rows: list[Row]) -> None:
     for row in rows:
-        if row.at(column) == _UNCALCULATED:
+        if row.at(column) == UNCALCULATED_CELL:
             raise InvalidInputError(
                 f"The formula in row {row.number}, {grid.place(column)} has no saved value. "
                 "Open the workbook in a spreadsheet program and save it again."
             )
-        if grid.spilled.get(row.number) == column:
+        if grid.split_cells.get(row.number) == column:
             raise InvalidInputError(
                 f"The question in row {row.number} seems to be cut in two by a separator. Put it in double quotes."
             )
@@ -78,10 +76,10 @@ def _repeats(row: Row, header: Row, column: int) -> bool:
     return text == header.at(column) or (again and not wording.asks(text))
 
 
-def _habits(rows: list[Row], column: int) -> _Habits:
+def _usual_format(rows: list[Row], column: int) -> _Format:
     sentences = [row for row in rows if wording.is_sentence(row.at(column) or "")]
     sure = [row for row in rows if wording.has_question_mark(row.at(column) or "")] or sentences or rows
-    return _Habits(
+    return _Format(
         span=next(iter(Counter(_span(row, column) for row in sure).most_common(1)), (0, 0))[0],
         bold=sum(column in row.bold for row in sure) * 2 > len(sure),
         numbered=sum(bool(_number(row, column)) for row in sure) * 2 > len(sure),
@@ -100,22 +98,22 @@ def _number(row: Row, column: int) -> str:
     return next((cell for cell in short if len(cell) <= 2 or any(map(str.isdigit, cell))), "").rstrip(".")
 
 
-def _is_heading(row: Row, following: Row | None, column: int, habits: _Habits) -> bool:
+def _is_heading(row: Row, following: Row | None, column: int, usual: _Format) -> bool:
     text, number = row.at(column) or "", _number(row, column)
     if wording.has_question_mark(text):
         return False
-    if (wording.is_remark(text) and not number) or (_span(row, column) > habits.span and not wording.asks(text)):
+    if (wording.is_remark(text) and not number) or (_span(row, column) > usual.span and not wording.asks(text)):
         return True
     if wording.asks(text) or text.endswith(".") or wording.words(text) > _HEADING_WORDS:
         return False
-    marked = (column in row.bold and not habits.bold) or (text.isupper() and not habits.capitals)
+    marked = (column in row.bold and not usual.bold) or (text.isupper() and not usual.capitals)
     if number:
         below = _number(following, column) if following else ""
         stem = number.removesuffix(".0")
         parent = below.startswith((f"{stem}.", f"{stem}-")) or (stem.isalpha() and below.startswith(stem))
-        return parent or (marked and not wording.is_sentence(text) and habits.sentences)
+        return parent or (marked and not wording.is_sentence(text) and usual.sentences)
     if wording.is_sentence(text):
         titled = all(word[0].isupper() for word in text.split() if len(word) > 3 and word[0].isalpha())
-        return titled or (marked and habits.numbered)
-    # "Company name:" is a field to fill in, and so is "Company name" when other such fields are the rule.
-    return marked or (not text.endswith(":") and (habits.numbered or (habits.sentences and following is not None)))
+        return titled or (marked and usual.numbered)
+    # "Company name:" is a field to fill in, and so is "Company name" when most rows are such fields.
+    return marked or (not text.endswith(":") and (usual.numbered or (usual.sentences and following is not None)))

@@ -1,10 +1,10 @@
-"""CellStyles for the new cells, made from their neighbours'. Existing styles keep their numbers."""
+"""Styles for the new cells, derived from their neighbours'. Existing styles keep their indexes."""
 
 from copy import deepcopy
 
 from lxml import etree
 
-from clausegate.reading.package import Element, whole
+from clausegate.reading.package import Element, to_int
 
 _TWO_DECIMALS = "2"  # A built-in number format.
 _PLAIN_FONT = ("name", "sz", "family", "charset", "scheme")
@@ -20,7 +20,7 @@ def is_on(element: Element, name: str) -> bool:
 
 
 class CellStyles:
-    """Gives a style's number, or "" in a workbook that has no styles."""
+    """Gives a style's index, or "" in a workbook that has no styles."""
 
     def __init__(self, root: Element | None) -> None:
         self.root = etree.Element("styleSheet") if root is None else root
@@ -55,7 +55,7 @@ class CellStyles:
         }
         add_child(style, "alignment", **(sides if heads else {"vertical": "top"}), wrapText="1")
         add_child(style, "protection", locked="0")  # A draft must be editable on a protected sheet.
-        self._made[key] = self._keep(self._formats, style)
+        self._made[key] = self._deduplicate(self._formats, style)
         return self._made[key]
 
     def _plain_font(self, fonts: Element, model: str, *, bold: bool) -> str:
@@ -63,10 +63,10 @@ class CellStyles:
         if bold:
             add_child(font, "b")
         font.extend(deepcopy(part) for part in like if str(part.tag).rpartition("}")[2] in _PLAIN_FONT)
-        return self._keep(fonts, font)
+        return self._deduplicate(fonts, font)
 
-    def _keep(self, listing: Element, last: Element) -> str:
-        """Give the number of an entry that was just appended, or drop it for an equal one."""
+    def _deduplicate(self, listing: Element, last: Element) -> str:
+        """Give the index of the entry just appended. If it is a duplicate, remove it and give the earlier one's."""
         markup = etree.tostring(last, with_tail=False)
         number = next(n for n, entry in enumerate(listing) if etree.tostring(entry, with_tail=False) == markup)
         if number < len(listing) - 1:
@@ -78,4 +78,4 @@ class CellStyles:
 
 
 def _item(listing: Element, number: str) -> Element:
-    return listing[whole(number) if whole(number) < len(listing) else 0]
+    return listing[to_int(number) if to_int(number) < len(listing) else 0]

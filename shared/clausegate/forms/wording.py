@@ -1,4 +1,4 @@
-"""What the words in a cell say about its part in a questionnaire."""
+"""Classify a questionnaire's cell by its words: a question, a column header or a remark."""
 
 import re
 from typing import Literal, TypeAlias
@@ -72,7 +72,7 @@ def label(text: str | None) -> Label | None:
 
 
 def is_plain_question_label(text: str) -> bool:
-    """Whether a header is the bare word. "Security questions" could as well be a title."""
+    """Whether a header is only the word "Question". "Security questions" could also be a title."""
     return bool(_PLAIN_QUESTION.fullmatch(text))
 
 

@@ -12,16 +12,14 @@ from clausegate.forms.styles import CellStyles
 from clausegate.forms.worksheet import Worksheet, area
 from clausegate.reading import limits
 from clausegate.reading.cleaning import clean
-from clausegate.reading.package import Element, Package, link_id, whole
+from clausegate.reading.package import Element, Package, link_id, to_int
 from clausegate.reading.xlsx.cells import Cells
 
 
 class Workbook:
     def __init__(self, data: bytes) -> None:
         self._package = package = Package(data)
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            self._members = {m.filename.replace("\\", "/").lstrip("/").lower(): m for m in archive.infolist()}
-        self._contents = {name: package.read(name) for name in self._members}
+        self._contents = {name: package.read(name) for name in package.members}
         self._sheets: dict[Grid, tuple[str, Worksheet]] = {}
         links, cells = package.links(package.main), Cells(package, [], from_1904=False)
         entries = package.tree(package.main).findall("{*}sheets/*")
@@ -45,7 +43,7 @@ class Workbook:
             columns.update(area(self._package.tree(table).get("ref", ""))[1])
         for drawing in self._package.related(part, "drawing"):
             for anchor in self._package.tree(drawing).iter("{*}twoCellAnchor", "{*}oneCellAnchor"):
-                if edges := [min(whole(edge.text), limits.MAX_COLUMNS) for edge in anchor.iterfind("*/{*}col")]:
+                if edges := [min(to_int(edge.text), limits.MAX_COLUMNS) for edge in anchor.iterfind("*/{*}col")]:
                     columns.update(range(min(edges), max(edges) + 1))
         return columns
 
@@ -60,7 +58,7 @@ class Workbook:
             contents[self._package.related(self._package.main, "styles")[0]] = _serialised(styles.root)
         output = io.BytesIO()
         with zipfile.ZipFile(output, "w") as archive:
-            for name, member in self._members.items():
+            for name, member in self._package.members.items():
                 copy = zipfile.ZipInfo(member.filename, member.date_time)
                 archive.writestr(copy, contents[name], member.compress_type)
         return output.getvalue()

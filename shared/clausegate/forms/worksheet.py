@@ -1,4 +1,4 @@
-"""One sheet's XML: what stands where, and the patch that adds the drafts."""
+"""One sheet's XML: find its occupied cells, and patch in the drafts."""
 
 import re
 from copy import deepcopy
@@ -10,13 +10,13 @@ from clausegate.forms.drafts import Changes, Layout, looks_like_formula
 from clausegate.forms.grid import Grid, letters
 from clausegate.forms.styles import CellStyles, add_child, is_on
 from clausegate.reading.cleaning import clean
-from clausegate.reading.package import Element, whole
+from clausegate.reading.package import Element, to_int
 from clausegate.reading.tables import Row
 from clausegate.reading.tables.rows import column_of
 
 _WIDTHS = (55, 65, 32, 13, 18)  # In characters, in the order of the headers.
 _LAST_COLUMN = 16_384
-_BOXES = 3  # Empty but styled cells that are taken for boxes to fill in. More of them are only a painted row.
+_MAX_BOXES = 3  # Up to this many empty, styled columns are answer boxes. More are only row formatting.
 _WHOLE_ROW = 100  # Columns. A dropdown that is wider was put on whole rows.
 _AREA = re.compile(r"([A-Z]{1,3})(\d{0,7})(?::([A-Z]{1,3})(\d{0,7}))?")
 _ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")  # Excel would read such text as a character's code.
@@ -26,7 +26,7 @@ def area(reference: str) -> tuple[range, range]:
     """Give the rows and columns of "B2:D9", or none if it is malformed."""
     if not (found := _AREA.fullmatch(reference.replace("$", "").upper())):
         return range(0), range(0)
-    rows = range(whole(found[2]), whole(found[4] or found[2]) + 1)
+    rows = range(to_int(found[2]), to_int(found[4] or found[2]) + 1)
     return rows, range(column_of(found[1]), column_of(found[3] or found[1]) + 1)
 
 
@@ -38,7 +38,7 @@ class Worksheet:
         self._rows: dict[int, Element] = {}
         number = 0
         for row in data.iterfind("{*}row"):
-            number = whole(row.get("r"), number + 1)
+            number = to_int(row.get("r"), number + 1)
             self._rows[number] = row
 
     def grid(self, rows: list[Row]) -> Grid:
@@ -54,7 +54,7 @@ class Worksheet:
         cells = [(at, bool(len(cell))) for row in self._rows.values() for at, cell in _cells(row).items()]
         occupied = {at for at, filled in cells if filled}
         last = max(occupied, default=0)
-        if len(boxes := {at for at, _ in cells if at > last}) <= _BOXES:
+        if len(boxes := {at for at, _ in cells if at > last}) <= _MAX_BOXES:
             occupied |= boxes
         for rule in self.root.iter("{*}dataValidation"):
             for reference in (rule.get("sqref") or rule.findtext("{*}sqref") or "").split():
@@ -64,12 +64,12 @@ class Worksheet:
 
     def patch(self, layout: Layout, changes: Changes, styles: CellStyles) -> None:
         for number, row in self._rows.items():
-            row.set("r", str(number))  # A row that relied on its place would move if one is added above it.
+            row.set("r", str(number))  # A row with no explicit number would shift if one is added above it.
         for number, values in changes.items():
             row = self._row(number)
             cells = _cells(row)
             heads = number == layout.header
-            model = self._model(cells, layout, heads=heads)
+            model = self._base_style(cells, layout, heads=heads)
             for column, value in values.items():
                 if (old := cells.get(column)) is not None and old.find("{*}f") is not None:
                     continue
@@ -85,7 +85,7 @@ class Worksheet:
             for column, cell in cells.items():
                 cell.set("r", f"{letters(column)}{number}")
             row[:] = [*(cells[column] for column in sorted(cells)), *row.findall("{*}extLst")]
-            # A height that nobody set is only the last one measured. Without it the row is fitted to its text.
+            # Drop an automatic height, which is only cached, so that the row is refitted to its text.
             for stale in ("spans",) if is_on(row, "customHeight") else ("spans", "ht"):
                 row.attrib.pop(stale, "")
         for column, width in zip(layout.targets, _WIDTHS, strict=True):
@@ -102,14 +102,14 @@ class Worksheet:
             self._rows[number] = row
         return self._rows[number]
 
-    def _model(self, cells: dict[int, Element], layout: Layout, *, heads: bool) -> str:
-        """Give the style to follow: the nearest header's, or the question's."""
+    def _base_style(self, cells: dict[int, Element], layout: Layout, *, heads: bool) -> str:
+        """Give the style to copy: the nearest header's, or the question's."""
         near = (at for at in cells if heads and at < min(layout.added, default=0) and len(cells[at]))
         cell = cells.get(max((at for at in near if at not in layout.grid.hidden_columns), default=layout.column))
         return "0" if cell is None else cell.get("s", "0")
 
     def _set_width(self, column: int, width: int) -> None:
-        """Give a column its own entry, cut out of any range that covers it, and so make it visible too."""
+        """Give a column its own `col` entry, split out of any range that covers it. This also unhides it."""
         if (cols := self.root.find("{*}cols")) is None:
             self._data.addprevious(cols := add_child(self.root, "cols"))
         for col in list(cols):
@@ -123,7 +123,7 @@ class Worksheet:
         cols[:] = sorted(cols, key=lambda col: _extent(col).start)
 
     def _widen_ranges(self, layout: Layout) -> None:
-        """Take the drafts into the sheet's size, and into its filter so that sorting moves them with their rows."""
+        """Extend the sheet's dimension and autofilter over the drafts, so that sorting moves them with their rows."""
         for element in (*self.root.findall("{*}dimension"), *self.root.findall("{*}autoFilter")):
             rows, columns = area(element.get("ref", ""))
             if layout.column in columns and rows and rows.start:
@@ -133,7 +133,7 @@ class Worksheet:
 
 
 def _extent(col: Element) -> range:
-    return range(whole(col.get("min"), 1) - 1, min(whole(col.get("max")), _LAST_COLUMN))
+    return range(to_int(col.get("min"), 1) - 1, min(to_int(col.get("max")), _LAST_COLUMN))
 
 
 def _cells(row: Element) -> dict[int, Element]:

@@ -41,6 +41,6 @@ class GateConfig(BaseModel):
         return self
 
     def thresholds_for(self, document_format: str) -> Thresholds:
-        """Lay a format's block over the default one, key by key."""
+        """Merge a format's thresholds over the defaults, key by key."""
         own = next((block for name, block in self.thresholds.items() if name == document_format), {})
         return Thresholds.model_validate(self.thresholds["default"] | own)

@@ -49,7 +49,7 @@ def check_confidence(state: GateState | Mapping[str, Any], config: GateConfig) -
 
 
 def reject_unreadable(reason: str, config: GateConfig) -> GateDecision:
-    """Reject a file that could not be read at all, in the reader's own words."""
+    """Reject a file that could not be read at all, with the reader's error message as the reason."""
     return _decide(0.0, config.thresholds_for("default"), [reason], [])
 
 

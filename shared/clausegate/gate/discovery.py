@@ -18,16 +18,16 @@ from clausegate.language.placeholders import placeholders
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _BLANK_WEIGHT = 100  # In characters: a blank in a form stands for about a sentence that is missing.
-_LEAST_BLANK_WEIGHT = 20  # Among filled cells it stands for one like them, but for no less than a few words.
+_MIN_BLANK_WEIGHT = 20  # A blank cell weighs as much as its column's average value, but at least this.
 _DOMINANT = 0.8  # The share of the text that gives a document its structural pattern.
-# The schema map travels in a workflow state of 256 KiB. Everything is measured, but only this much is listed.
+# The schema map must fit a workflow state of 256 KiB, so everything is measured but only this much is listed.
 _LISTED_ENTITIES, _LISTED_FIELDS, _LISTED_CHARS = 10, 24, 40
 
 
 @dataclass(frozen=True, slots=True)
 class _Measured:
     field: SchemaField
-    sound: float  # Characters that can be relied on.
+    reliable: float  # Characters that can be relied on.
     weight: float
 
 
@@ -41,7 +41,7 @@ def discover_schema(reading: Reading, tables: list[Table], records: list[TableRe
     for _, layout, _, fields in parts:
         weights[layout] += round(sum(field.weight for field in fields))
     every = [field for *_, fields in parts for field in fields]
-    confidence = sum(field.sound for field in every) / max(1.0, sum(field.weight for field in every))
+    confidence = sum(field.reliable for field in every) / max(1.0, sum(field.weight for field in every))
     pattern = _pattern(reading, weights)
     shape = [(layout, [part.field.canonical_name for part in fields]) for _, layout, _, fields in parts]
     parts.sort(key=lambda part: -sum(field.weight for field in part[3]))
@@ -71,7 +71,7 @@ def has_words(text: str) -> bool:
 
 
 def _measure_prose(texts: list[str]) -> _Measured:
-    sound = weight = 0.0
+    reliable = weight = 0.0
     worded = []
     for text in texts:
         # A line to sign on is not missing content.
@@ -79,16 +79,16 @@ def _measure_prose(texts: list[str]) -> _Measured:
         missing = sum(map(len, blanks))
         weight += len(text) - missing + len(blanks) * _BLANK_WEIGHT
         if has_words(text):
-            sound += len(text) - missing
+            reliable += len(text) - missing
             worded.append(text)
-    sound *= legibility(" ".join(worded))
-    return _Measured(_field("Text", "text", "text", texts[:2], sound / max(1.0, weight)), sound, weight)
+    reliable *= legibility(" ".join(worded))
+    return _Measured(_field("Text", "text", "text", texts[:2], reliable / max(1.0, weight)), reliable, weight)
 
 
 def _measure_column(column: Column, table: Table) -> _Measured:
-    sound = weight = 0.0
-    # A column of a table may be optional. A key of a form asks for its value, and so does the second of two columns.
-    asked = table.layout == "key_value_tables" or len(table.columns) <= 2
+    reliable = weight = 0.0
+    # A blank counts as missing only in a key/value or two-column table. Other tables may have optional columns.
+    required = table.layout == "key_value_tables" or len(table.columns) <= 2
     label = min(len(column.label), _BLANK_WEIGHT) if table.layout == "key_value_tables" else 0
     unlabelled = not column.label and not any(
         other.counts["text"] or other.counts["identifier"] for other in islice(table.columns.values(), 4)
@@ -97,15 +97,16 @@ def _measure_column(column: Column, table: Table) -> _Measured:
     usual = label + sum(map(len, real)) / len(real) if real else _BLANK_WEIGHT
     for value, times in Counter(column.values.values()).items():
         kind = column.types[value]
-        if kind == "placeholder" or (kind == "blank" and asked):
-            weight += times * min(max(usual, _LEAST_BLANK_WEIGHT), _BLANK_WEIGHT)
+        if kind == "placeholder" or (kind == "blank" and required):
+            weight += times * min(max(usual, _MIN_BLANK_WEIGHT), _BLANK_WEIGHT)
         elif value:
             weight += times * (len(value) + label)
-            sound += 0 if unlabelled or column.misfits(kind) else times * (len(value) + label)
-    # Names and codes are not language, so only values of several words are judged as such.
+            reliable += 0 if unlabelled or column.misfits(kind) else times * (len(value) + label)
+    # Names and codes would look garbled, so legibility is measured only on phrases and non-ASCII values.
     phrases = " ".join(value for value in real if value.count(" ") > 2 or not value.isascii())
-    sound *= 1 - (1 - legibility(phrases)) * min(1.0, len(phrases) / max(1, sum(map(len, real))))
-    return _Measured(_field(column.label, column.name, column.type, real[:2], sound / max(1.0, weight)), sound, weight)
+    reliable *= 1 - (1 - legibility(phrases)) * min(1.0, len(phrases) / max(1, sum(map(len, real))))
+    field = _field(column.label, column.name, column.type, real[:2], reliable / max(1.0, weight))
+    return _Measured(field, reliable, weight)
 
 
 def _field(label: str, name: str, kind: str, examples: list[str], confidence: float) -> SchemaField:
@@ -136,18 +137,18 @@ def _anomalies(reading: Reading, prose: list[str], tables: list[Table], records:
     if blanks:
         found.append(f"Placeholders left unfilled: {len(blanks)}, such as {_shorten(blanks[0])}")
     if empty := [column.label for column in columns if column.counts["blank"] == len(column.values)]:
-        found.append(f"Fields that are never filled in: {_some(empty)}.")
+        found.append(f"Fields that are never filled in: {_list_names(empty)}.")
     if bare := sum(not any(column.label for column in table.columns.values()) for table in tables):
         found.append(f"Tables with no header: {bare}.")
     by_issue: dict[str, list[str]] = {}
     for record in records:
         for issue in record.issues:
             by_issue.setdefault(issue, []).append(record.id or record.locator)
-    found += [f"Records where {issue[:100]}: {_some(names)}." for issue, names in islice(by_issue.items(), 8)]
+    found += [f"Records where {issue[:100]}: {_list_names(names)}." for issue, names in islice(by_issue.items(), 8)]
     if len(tables) >= _LISTED_ENTITIES or any(len(table.columns) > _LISTED_FIELDS for table in tables):
         found.append(f"Only the {_LISTED_ENTITIES} largest entities are listed, with {_LISTED_FIELDS} fields at most.")
     return found
 
 
-def _some(names: list[str]) -> str:
+def _list_names(names: list[str]) -> str:
     return "; ".join(map(_shorten, names[:4])) + (f" and {len(names) - 4} more" if len(names) > 4 else "")

@@ -14,7 +14,7 @@ _MODALITIES: dict[Force, Modality] = {name: name for name in get_args(Modality)}
 }
 _HINTS = "must shall may should will cannot agree undertak requir prohibit forbid permit allow entitl oblig".split()
 _HINTS += ["ought", "has to", "have to", "need", "right"]
-# How a modal stands between a subject and an action. Others, such as "optional" and "could", state no duty.
+# Modals that link a subject to an action. Others, such as "optional" and "could", state no duty.
 _AUXILIARY = re.compile(
     r"(?:must|shall|should|ought|may|will|cannot|agree|undertake|(?:ha(?:s|ve)|needs?) to|need not"
     r"|(?:ha(?:s|ve)|reserves?|retains?) (?:the|a) right)"
@@ -24,7 +24,7 @@ _PARTICIPLE = re.compile(r"(?:required|obliged|obligated|prohibited|forbidden|pe
 _LINK = re.compile(r"(?: to\b| from\b)?")
 # A month, a name, a compound such as "must-have", or a plain verb: "agrees to the terms".
 _NO_MODAL = re.compile(r"May|Will|\w+-|\w+ to (?:the|these|this|those|such|all|any|an?|our|its) ")
-# A modal that defines or predicts, and binds no one.
+# Words after a modal that make it a definition or a prediction, not a duty.
 _NO_DUTY = re.compile(
     r" ?(?:also )?(?:means?\b|have the (?:following |respective |same )?meanings?"
     r"|be (?:deemed|construed|referred|amended from)"
@@ -39,7 +39,7 @@ _POSSIBILITY = re.compile(
 )
 _NEVER = re.compile(r"in no (?:event|case)|under no circumstances?|at no time", re.I)
 _INVERTED = re.compile(r"(.{1,200}?),? ((?:be|have|exceed)\b.*)", re.I)
-_RELEASE = re.compile(r"be (?:held )?liable\b", re.I)
+_LIABLE = re.compile(r"be (?:held )?liable\b", re.I)
 _OPENING_CLAUSE = re.compile(r"(?:if|since|because|although|when|where|while)\b[^,;:]*", re.I)
 _INDIRECT = re.compile(r"\b(?:how|why|what)(?: [\w'’]+){1,2} $")
 _BEFORE_SUBJECT = re.compile(r"(?:.*[:;](?: |$))?(?:(?:then|however|further|also|for example),? )?", re.I | re.S)
@@ -53,7 +53,7 @@ _LEADING_CONDITION = re.compile(
 _TRAILING_CONDITION = re.compile(
     r"\b(?:only if|if|unless|except|provided that|subject to|so long as)\b[^;]{3,300}", re.I
 )
-_JOINT = re.compile(r"[,;]? (?:and|but|or)(?: that)? |[;:] |, (?:provided|however)(?:,? however)?,?(?: that)? ")
+_CONJUNCTION = re.compile(r"[,;]? (?:and|but|or)(?: that)? |[;:] |, (?:provided|however)(?:,? however)?,?(?: that)? ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +65,7 @@ class Duty:
 
 
 def has_hint(text: str) -> bool:
-    """A cheap look for a modal word, which spares most text the full pattern."""
+    """A cheap prefilter for modal words, so that most text skips the full pattern."""
     return any(map(text.lower().__contains__, _HINTS))
 
 
@@ -79,7 +79,7 @@ def find_duties(sentence: str) -> list[Duty]:
     for modal, following in zip(modals, [*modals[1:], None], strict=False):
         if modal.start < begin:
             continue
-        joints = list(_JOINT.finditer(sentence, modal.end, following.start)) if following else []
+        joints = list(_CONJUNCTION.finditer(sentence, modal.end, following.start)) if following else []
         end = joints[-1].start() if joints else len(sentence)
         before, action = sentence[begin : modal.start], trim(sentence[modal.end : end])
         leading = _LEADING_CONDITION.match(before)
@@ -98,8 +98,8 @@ def find_duties(sentence: str) -> list[Duty]:
 
 
 def _verbs(sentence: str) -> list[Modal]:
-    """Give the modals that can state a duty, each widened to all that stands between its subject and its action."""
-    lowered, found = sentence.replace("İ", "I").lower(), []  # That one letter would grow, and move the offsets.
+    """Give the modals that can state a duty, each extended to its whole verb phrase, as in "is required to"."""
+    lowered, found = sentence.replace("İ", "I").lower(), []  # "İ" lowers to two characters, which shifts offsets.
     for force, start, end in find_modals(lowered):
         words, link = lowered[start:end], _LINK.match(lowered, end)
         linked, copula = link.end() if link else end, _COPULA.search(lowered, max(0, start - 20), start)
@@ -111,7 +111,7 @@ def _verbs(sentence: str) -> list[Modal]:
 
 
 def _binds(sentence: str, modal: Modal) -> bool:
-    """Whether a modal can state a duty, unlike one that defines, guesses or stands in a title."""
+    """Whether a modal can state a duty, unlike one in a definition, a possibility or a title."""
     guesses = sentence.startswith(("may", "can"), modal.start) and _POSSIBILITY.match(sentence, modal.end)
     titled = sentence.startswith("Who Should", modal.start - len("Who "))
     return bool(modal.start) and not (guesses or titled or _NO_DUTY.match(sentence, modal.end))
@@ -122,9 +122,9 @@ def _is_subordinate(sentence: str, modal: Modal, modals: list[Modal]) -> bool:
     before, opening = sentence[max(0, modal.start - 50) : modal.start], _OPENING_CLAUSE.match(sentence)
     main = next((each for each in modals if opening and modal.start < opening.end() <= each.start), None)
     if opening and main:
-        # "If staff must travel, they must book early." A later modal with no subject of its own only goes on.
+        # "If staff must travel, they must book early." A later modal is the main one only if it has its own subject.
         between = sentence[opening.end() : main.start]
-        if between.strip(" ,") and not _JOINT.search(between):
+        if between.strip(" ,") and not _CONJUNCTION.search(between):
             return True
     weak = not sentence[modal.start : modal.end].lower().startswith(("must", "shall", "should"))
     return bool(_INDIRECT.search(before) or (weak and _RELATIVE.search(before)))
@@ -135,7 +135,7 @@ def _modality(modal: Modal, action: str, *, never: bool) -> Modality | None:
     modality = _MODALITIES.get(modal.force)
     if never and modality:
         modality = "should_not" if modality.startswith("should") else "must_not"
-    return None if modality == "must_not" and _RELEASE.match(action) else modality
+    return None if modality == "must_not" and _LIABLE.match(action) else modality
 
 
 def trim(text: str) -> str:

@@ -47,7 +47,7 @@ def measure(reading: Reading) -> Measurement:
 
 
 def _coverage(reading: Reading) -> float:
-    """A chunk is a paragraph, item, row or footnote, or a page with no text."""
+    """Give the share of chunks that are citable. A chunk is a paragraph, item, row, footnote or page with no text."""
     chunks = [
         block for block in reading.blocks if block.kind not in ("heading", "aside") and not _is_number(reading, block)
     ]
@@ -58,7 +58,7 @@ def _coverage(reading: Reading) -> float:
 
 
 def _is_number(reading: Reading, block: Block) -> bool:
-    """Whether a block is only its clause number, which conversion often parts from the clause."""
+    """Whether a block is only its clause number, which file conversion often separates from the clause."""
     return block.end - block.start < 10 and reading.text[block.start : block.end].rstrip(".") == block.number
 
 

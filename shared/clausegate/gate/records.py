@@ -1,4 +1,4 @@
-"""Table rows to records, gathered into one entity for each set of labels."""
+"""Turn table rows into records, grouped into one entity for each set of labels."""
 
 import re
 from collections import Counter
@@ -60,7 +60,7 @@ class Column:
         return name if count >= _MOST_VALUES * real.total() else "text"
 
     def misfits(self, kind: str) -> bool:
-        """Whether a value of this type breaks the column, as a word does among dates."""
+        """Whether a value of this type conflicts with the column's type, as a word does among dates."""
         numeric = "date" not in (self.type, kind) and kind in _STRICT_TYPES
         return self.type in _STRICT_TYPES and not numeric and kind not in (self.type, "blank", "placeholder", "none")
 
@@ -110,7 +110,7 @@ def gather_tables(reading: Reading) -> list[Table]:
         layout = "key_value_tables" if pairs else "horizontal_tables"
         # Key/value records of one kind begin alike, though some leave out later fields.
         table = tables.setdefault((layout, *(labels[:2] if pairs else labels)), Table(layout))
-        # A lone value with no label is a title across its table.
+        # A single value with no label is a title row, not a record.
         for record in [rows] if pairs else [[row] for row in rows if _width(row) > 1 or row.cells[0].label]:
             table.add(record, reading.text)
     found = [table for table in tables.values() if table.spans]
@@ -131,16 +131,16 @@ def _width(row: Block) -> int:
 
 def extract_records(reading: Reading, tables: list[Table]) -> list[TableRecord]:
     ids = {value for table in tables if table.key for value in table.key.values.values()}
-    series = {_series(value) for value in ids if IDENTIFIER.fullmatch(value)}
-    records = [record for table in tables for record in _records(reading, table, series)]
+    prefixes = {_id_prefix(value) for value in ids if IDENTIFIER.fullmatch(value)}
+    records = [record for table in tables for record in _records(reading, table, prefixes)]
     return sorted(records, key=lambda record: record.start)
 
 
-def _series(identifier: str) -> str:
+def _id_prefix(identifier: str) -> str:
     return re.split(r"\d", identifier, maxsplit=1)[0]
 
 
-def _records(reading: Reading, table: Table, series: set[str]) -> list[TableRecord]:
+def _records(reading: Reading, table: Table, prefixes: set[str]) -> list[TableRecord]:
     fields: list[dict[str, str]] = [{} for _ in table.spans]
     issues: list[list[str]] = [[] for _ in table.spans]
     named: list[list[str]] = [[] for _ in table.spans]
@@ -155,10 +155,10 @@ def _records(reading: Reading, table: Table, series: set[str]) -> list[TableReco
             filled[position] += kind not in ("blank", "placeholder")
             if kind in misfits:
                 issues[position].append(f"{column.name} is not {_STRICT_TYPES[column.type]}")
-            if links and (series or explicit):
+            if links and (prefixes or explicit):
                 listed = explicit and len(value) <= 200
                 named[position] += [
-                    i for i in IDENTIFIER.findall(value) if (listed and "-" in i) or _series(i) in series
+                    i for i in IDENTIFIER.findall(value) if (listed and "-" in i) or _id_prefix(i) in prefixes
                 ]
     records, seen = [], set()
     for position, (start, end) in enumerate(table.spans):

@@ -28,7 +28,7 @@ _DEADLINE_HINTS = (
     "second minute hour day daily night week month quarter year annual immediat prompt delay 1 2 3 4 5 6 7 8 9".split()
 )
 _THRESHOLD_HINTS = "least,most,than,up to,imum,exce,over ,above,below,$,€,£,%".split(",")
-_LONGEST_SENTENCE = 3_000  # Each requirement quotes its sentence, so an endless one would cost its length squared.
+_LONGEST_SENTENCE = 3_000  # Each requirement quotes its sentence, so output grows with the square of its length.
 
 
 class Requirement(BaseModel):

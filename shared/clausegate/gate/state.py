@@ -18,7 +18,7 @@ class _Part(BaseModel):
 
 
 class _CheckedPart(_Part):
-    """Refuses a misspelt key, which would switch its check off without a word."""
+    """Refuses a misspelt key, which would silently disable its check."""
 
     @model_validator(mode="before")
     @classmethod

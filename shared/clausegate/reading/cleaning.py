@@ -1,17 +1,19 @@
-"""One line of plain text, and the marks that readers leave in it for the composer."""
+"""Normalise text to one line, and define the in-text marks for page breaks and footnotes."""
 
 import re
 import unicodedata
 
 # Unicode reserves these noncharacters for internal use. None of them reaches a reading.
-PAGE_TURN = "\ufdd0"
+PAGE_BREAK = "\ufdd0"
 MARK = re.compile("\ufdd0|\ufdd1([^\ufdd0-\ufdd2]{0,40})\ufdd2|[\ufdd1\ufdd2]")
 LINE_BREAK = "\u2028"
 CHANGES_NOTE = "The document has unresolved tracked changes. It was read as if all were accepted."
 STRUCK_NOTE = "The document has struck-out text, which was left out."
+STRUCK_CELL = "[struck out]"
+UNCALCULATED_CELL = "[formula with no saved value]"
 _RESERVED = re.compile("[\ufdd0-\ufdd2]")
 _MARKS = "(?:\ufdd0|\ufdd1[^\ufdd0-\ufdd2]*+\ufdd2)++"
-_SPACE_BY_MARK = re.compile(f" ({_MARKS})(?=[ .,;:]|$)|^({_MARKS}) ")  # It would be left over when the mark is taken.
+_SPACE_BY_MARK = re.compile(f" ({_MARKS})(?=[ .,;:]|$)|^({_MARKS}) ")  # Left stray once the mark is removed.
 
 _INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufffc\ufffe\uffff"
@@ -28,14 +30,14 @@ def footnote_mark(key: str) -> str:
 
 
 def clean(text: str) -> str:
-    """Put text on one line with single spaces, and drop what cannot be seen."""
+    """Put text on one line with single spaces, and drop invisible characters."""
     text = " ".join(text.split())
     if not text.isprintable():
         text = " ".join(_INVISIBLE.sub("", uncoloured(text)).split())
     if text.isascii():
         return text
     if _RESERVED.search(text):
-        text = " ".join(MARK.sub(lambda found: found[0] if found[1] or found[0] == PAGE_TURN else "", text).split())
+        text = " ".join(MARK.sub(lambda found: found[0] if found[1] or found[0] == PAGE_BREAK else "", text).split())
         text = _SPACE_BY_MARK.sub(r"\1\2", text)
     return unicodedata.normalize("NFC", _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text))
 
@@ -46,7 +48,7 @@ def uncoloured(text: str) -> str:
 
 
 def unreserved(text: str) -> str:
-    """Keep a file's own characters from passing for marks."""
+    """Remove reserved characters from a file's text, so that they are not mistaken for our marks."""
     return text if text.isascii() else _RESERVED.sub("", text)
 
 
@@ -54,8 +56,8 @@ def unmarked(text: str) -> str:
     return text if text.isascii() else MARK.sub("", text).strip()
 
 
-def raised(text: str) -> str:
-    """Keep a superscript apart from the number before it: 10 with a raised 6 is not 106."""
+def superscript(text: str) -> str:
+    """Write digits as Unicode superscripts, so that 10⁶ does not become 106."""
     return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")) if text.strip().isdigit() else text
 
 

@@ -29,7 +29,7 @@ class _Schedule:
     name: str = ""
     end: int = -1  # The index of the block after it.
     lead_in: int | None = None
-    nodes: list[Node] | None = None  # What was open before it.
+    nodes: list[Node] | None = None  # The outline's open nodes before it.
 
 
 class Composer(Transcript):
@@ -42,11 +42,11 @@ class Composer(Transcript):
         self.stored_title = ""  # The title in its metadata, which is often left over from a template.
         self.notes: list[str] = []
         self.unread_pages: list[str] = []
-        self._guessed: dict[int, int | None] = {}  # Headings known only by their looks, each with its lead-in.
+        self._guessed: dict[int, int | None] = {}  # Headings guessed from formatting, each with its lead-in.
         self._schedule = _Schedule()
 
     def sheet(self, name: str) -> None:
-        """Begin a sheet, which stands under nothing that came before it."""
+        """Begin a sheet, closing all open headings and lists."""
         self._outline = Outline()
         if name:
             self._outline.open_heading(name, 1, None)
@@ -63,15 +63,10 @@ class Composer(Transcript):
 
     def heading(self, text: str, level: int, *, depth: int | None = None, emphasis: int = 0) -> None:
         text = clean(text)
-        if (
-            len(text) > 200
-            or is_contents_line(text)
-            or not unmarked(text)
-            or (self.format == "pdf" and is_dateline(text))
-        ):
-            self.prose(
-                text, depth=depth, emphasis=emphasis
-            )  # Authors give whole clauses a heading's style, for its numbering.
+        dateline = self.format == "pdf" and is_dateline(text)
+        # Authors give whole clauses a heading's style, for its numbering.
+        if len(text) > 200 or is_contents_line(text) or not unmarked(text) or dateline:
+            self.prose(text, depth=depth, emphasis=emphasis)
             return
         marker = parse_marker(text, heading=True)
         sentence = text.endswith((".", ";", ":") if marker else ".") and text.count(" ") > (8 if marker else 12)
@@ -84,7 +79,7 @@ class Composer(Transcript):
             self._guessed[index] = None
 
     def guessed_heading(self, text: str) -> None:
-        """Write a line that looks like a heading. It becomes a paragraph if nothing comes to stand under it."""
+        """Write a line that looks like a heading. It becomes a paragraph if no content follows under it."""
         text = clean(text)
         marker = parse_marker(text, heading=True)
         if marker:
@@ -137,12 +132,12 @@ class Composer(Transcript):
             lead_in = self._schedule.lead_in
             self._write("paragraph" if lead_in is None else "item", text, parent=lead_in)
             return
-        self._head_subclauses(marker)
+        self._promote_parent_clause(marker)
         title, body = text[:heading_length].strip(), text[heading_length:].strip()
         node = self._outline.open_clause(marker, unmarked(title).rstrip(".:-–— "), depth, self._previous)
         listed = node.is_item or not node.path
         if node.lead_in is not None and not self._lines[node.lead_in].endswith(":"):
-            # Without a colon, only what stands right before the first of some short items leads into them.
+            # Without a colon, a paragraph is a lead-in only if it comes just before the first of some short items.
             stray = node.value > 1 and node.lead_in == self._previous and node.path
             node.lead_in = None if stray or (node.path and len(body) > 400) else node.lead_in
         lead_in = node.lead_in
@@ -158,7 +153,7 @@ class Composer(Transcript):
         elif body:
             node.block = self._write("item" if listed or lead_in is not None else "paragraph", body, parent=lead_in)
 
-    def _head_subclauses(self, marker: Marker) -> None:
+    def _promote_parent_clause(self, marker: Marker) -> None:
         """Alone, "4. Governing law" could be an item of a list. It is a heading once "4.1" comes next."""
         nodes = self._outline.nodes
         if not nodes or len(marker.path) < 2 or (outer := nodes[-1]).path != marker.path[:-1]:
@@ -173,7 +168,7 @@ class Composer(Transcript):
             self._blocks[-1] = replace(last, kind="heading", headings=(*last.headings, outer.title), parent=None)
 
     def _is_mention(self, marker: Marker) -> bool:
-        """Whether "Schedule 2" is an entry in a list of schedules. The entry before it was then no heading either."""
+        """Whether "Schedule 2" is only an entry in a list of schedules. If so, demote the previous entry too."""
         last, index = self._schedule, len(self._blocks)
         word, _, name = marker.name.partition(" ")
         if last.end == index and last.word == word and name != last.name and name not in ("1", "A", "I"):
@@ -194,7 +189,7 @@ class Composer(Transcript):
             return True
         lead_in = self._previous if self._previous is not None and self._lines[self._previous].endswith(":") else None
         self._schedule = _Schedule(word, name, index + 1, lead_in, list(self._outline.nodes))
-        return index < 2 and "." in name  # "Exhibit 10.1" stamps a filing, and stands over nothing.
+        return index < 2 and "." in name  # "Exhibit 10.1" at the top is a filing's label, not a heading.
 
     def finish(self) -> Reading:
         self.loose_footnotes()
@@ -202,13 +197,13 @@ class Composer(Transcript):
         title = self.title or choose_title(self._lines, blocks, self.stored_title)
         for index, lead_in in self._guessed.items():
             if index < len(blocks):
-                blocks[index] = self._confirm(index, lead_in)
+                blocks[index] = self._confirm_heading(index, lead_in)
         notes = tuple(dict.fromkeys(self.notes))
         text = "\n".join(self._lines)
         return Reading(self.format, text, tuple(blocks), title, tuple(self._pages), tuple(self.unread_pages), notes)
 
-    def _confirm(self, index: int, lead_in: int | None) -> Block:
-        """A heading over nothing is content, such as a name in a list, and must stay citable."""
+    def _confirm_heading(self, index: int, lead_in: int | None) -> Block:
+        """Demote a guessed heading with nothing under it: it is content, such as a name, and must stay citable."""
         block = self._blocks[index]
         for after in self._blocks[index + 1 : index + 6]:
             if after.kind != "footnote":

@@ -36,7 +36,7 @@ def read(text: str) -> Reading:
 
 
 def is_delimited(sample: str, *, expected: bool) -> bool:
-    """Whether text is a table. Unless its name says so, it must be too regular to be prose with commas."""
+    """Whether text is a table. Without a csv extension (`expected`), it must be too regular to be prose with commas."""
     if _DECLARED.match(sample):
         return True
     delimiter = find_delimiter(sample)

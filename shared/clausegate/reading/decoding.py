@@ -13,7 +13,7 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def decode(data: bytes) -> tuple[str, str]:
-    """Give a file's text, with "\\n" for every line end, and its encoding. Refuse what is not sound text."""
+    """Give a file's text, with "\\n" for every line end, and its encoding. Refuse binary or garbled text."""
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
     garbled = not encoding.startswith("utf") and (encoding != "cp1252" or is_misdecoded(text))

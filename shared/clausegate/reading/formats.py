@@ -69,7 +69,7 @@ def recognise(data: bytes, name: str) -> tuple[DocumentFormat, object]:
 
 
 def split_front_matter(text: str) -> tuple[str, str]:
-    """Part a static site's metadata from the text after it."""
+    """Split YAML or TOML front matter from the text after it."""
     found = _FRONT_MATTER.match(text)
     return (found[2], text[found.end() :]) if found else ("", text)
 

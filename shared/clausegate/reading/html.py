@@ -9,7 +9,7 @@ from lxml import etree
 from clausegate.core.errors import UnreadableError
 from clausegate.core.reading import Reading
 from clausegate.reading import limits
-from clausegate.reading.cleaning import CHANGES_NOTE, LINE_BREAK, STRUCK_NOTE, clean, footnote_mark, raised
+from clausegate.reading.cleaning import CHANGES_NOTE, LINE_BREAK, STRUCK_NOTE, clean, footnote_mark, superscript
 from clausegate.reading.composer import Composer
 from clausegate.reading.counters import format_counter
 from clausegate.reading.formats import split_front_matter
@@ -18,7 +18,7 @@ from clausegate.reading.tables import Row, collect, write_table
 
 Element: TypeAlias = etree._Element
 
-_UNSEEN = frozenset("head script style template noscript svg iframe object select button canvas title".split())
+_NOT_CONTENT = frozenset("head script style template noscript svg iframe object select button canvas title".split())
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
     "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure"
@@ -57,12 +57,12 @@ def write_html(composer: Composer, markup: str) -> None:
 
 
 class _Page:
-    """Walks the tree, gathering inline text until a block's edge writes it out."""
+    """Walks the tree, buffering inline text and flushing it at each block boundary."""
 
     def __init__(self, composer: Composer, root: Element) -> None:
         self.composer, self.root = composer, root
         self.parts: list[str] = []
-        self.bold = self.linked = 0  # Characters of the gathered text.
+        self.bold = self.linked = 0  # How many buffered characters are bold, and how many are in-page links.
         self.depth = -1
         self.label: str | None = None  # The marker that the next text takes. Empty for a bullet.
         self.targets: dict[str, Element] | None = None
@@ -106,14 +106,14 @@ class _Page:
             self.composer.notes.append(CHANGES_NOTE if element.tag == "del" else STRUCK_NOTE)
             return True
         if element.tag == "button" and element.get("aria-controls"):
-            return False  # The heading of a folded section.
+            return False  # The heading of a collapsible section.
         if element.get("hidden") is not None or _HIDDEN.search(style):
-            # Folded sections start hidden, and a visitor opens them.
+            # Keep a hidden block that has an id: it may be a collapsed section that a visitor can open.
             return not element.get("id") or element.tag not in _BLOCKS
-        return element.tag in _UNSEEN or element in self.footnotes or _is_line_numbers(element)
+        return element.tag in _NOT_CONTENT or element in self.footnotes or _is_line_numbers(element)
 
     def special(self, element: Element) -> str | None:
-        """Give the text of an inline element that does not read as its characters."""
+        """Give the text of a form input, permalink or superscript, or None for an ordinary element."""
         if element.tag == "input":
             if element.get("type") in ("checkbox", "radio"):
                 return "☒ " if element.get("checked") is not None else "☐ "
@@ -134,7 +134,7 @@ class _Page:
                 self.composer.footnotes[key] = (f"footnote {mark.strip('[]')}", self.flat(note))
                 self.footnotes.add(note)
                 return footnote_mark(key)
-        return raised(mark)
+        return superscript(mark)
 
     def block(self, element: Element) -> None:
         tag = element.tag
@@ -171,13 +171,13 @@ class _Page:
         style = _LIST_STYLE.search(element.get("style") or "")
         kind = _LIST_TYPES.get(element.get("type") or "", "decimal")
         kind = style[1] + ("Roman" if style[2] == "roman" else "Letter") if style else kind
-        number = _whole(element.get("start"), 1, 10**6)
+        number = _bounded_int(element.get("start"), 1, 10**6)
         self.depth += 1
         self.parts.append(element.text or "")
         for child in element:
             if child.tag == "li":
                 self.flush()
-                number = _whole(child.get("value"), number, 10**6)
+                number = _bounded_int(child.get("value"), number, 10**6)
                 self.label = f"{format_counter(number, kind)}." if element.tag == "ol" else ""
                 number += 1
             self.visit(child)
@@ -197,11 +197,11 @@ class _Page:
             for cell in cells:
                 while column in placed:
                     column += 1
-                text, last = self.flat(cell), number + _whole(cell.get("rowspan"), 1, limits.MAX_ROWS) - 1
+                text, last = self.flat(cell), number + _bounded_int(cell.get("rowspan"), 1, limits.MAX_ROWS) - 1
                 strong = next(cell.iter("b", "strong"), None)
                 if cell.tag == "th" or (strong is not None and clean(strong.text or "") == clean(text)):
                     bold.add(column)
-                for offset in range(max(1, _whole(cell.get("colspan"), 1, 100))):
+                for offset in range(max(1, _bounded_int(cell.get("colspan"), 1, 100))):
                     placed[column] = None if offset else text
                     carried[column] = (last, placed[column])
                     column += 1
@@ -272,5 +272,5 @@ def _is_line_numbers(cell: Element) -> bool:
     return len(words) > 1 and all(word == str(number) for number, word in enumerate(words, 1))
 
 
-def _whole(value: str | None, default: int, most: int) -> int:
+def _bounded_int(value: str | None, default: int, most: int) -> int:
     return min(int(value), most) if value and value.isascii() and value.isdigit() and len(value) < 9 else default

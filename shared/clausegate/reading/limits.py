@@ -12,8 +12,8 @@ MAX_COLUMNS = 1_000
 MAX_CELLS = 2_500_000
 MAX_BLOCKS = 300_000
 MAX_TEXT_CHARS = 30_000_000  # Of the reading, in which every row repeats its headers.
-MAX_MARKDOWN_LINE = 200_000  # Characters. The parser slows with the square of a line.
-MAX_MARKDOWN_SIGNS = 1_000_000  # Brackets, stars and the like, each of which the parser tries many ways.
+MAX_MARKDOWN_LINE = 200_000  # Characters. Parsing time is quadratic in a line's length.
+MAX_MARKDOWN_SIGNS = 1_000_000  # Brackets, asterisks and the like, on each of which the parser backtracks.
 MAX_ELEMENTS = 3_000_000  # Tags in a web page or one part of a docx. Their tree takes far more memory than the file.
 
 

@@ -109,7 +109,7 @@ def _roman(name: str) -> int:
 
 
 def is_title(text: str, *, sentence_case: bool = False) -> bool:
-    """Whether words read as a heading: few, with no verb of a sentence, and capitalised unless that is waived."""
+    """Whether text is like a heading: short, with no verb like "shall", and in title case unless `sentence_case`."""
     if len(text) > 120 or not text[:1].isupper() or text.endswith((",", ";")):
         return False
     words = [word.strip("\"“”'‘’().,;:") for word in text.split()]
@@ -127,17 +127,17 @@ def run_in_heading(text: str, *, sentence_case: bool = False) -> int:
         return found.end()
     if found and sentence_case and found[1].count(" ") < 4 and is_title(found[1], sentence_case=True):
         return 0 if found[1].split()[0] in _OPENERS or _ABBREVIATION.search(found[1]) else found.end()
-    # Conversion often loses the stop. The heading then ends where a sentence visibly begins.
+    # File conversion often loses the full stop. The heading then ends at a word that typically starts a sentence.
     words = text[:160].split(" ")
     capitals = words[0].isupper() and len(words[0]) > 3
     for count in range(1, min(9, len(words) - 2)):
         title, word = " ".join(words[:count]), words[count]
         opens = word in _OPENERS and (words[count + 1][:1].islower() or word in ("The", "This", "Each", "Either"))
         opens = opens and not (word == "A" and words[count - 1] in ("Party", "Exhibit", "Schedule", "Class", "Annex"))
-        shouted = (
+        all_caps = (
             capitals and title.isupper() and (count > 1 or len(title) > 7) and word[:1].isupper() and not word.isupper()
         )
-        if (opens or shouted) and is_title(title) and words[0] not in _OPENERS and title[-1].isalpha():
+        if (opens or all_caps) and is_title(title) and words[0] not in _OPENERS and title[-1].isalpha():
             return len(title) + 1
     return 0
 
@@ -178,5 +178,5 @@ def dangles(text: str) -> bool:
 
 
 def is_dateline(text: str) -> bool:
-    """Whether text is only a date or a version, which a cover sets as large as a heading."""
+    """Whether text is only a date or a version, which cover pages often print as large as a heading."""
     return bool(_DATELINE.fullmatch(text))

@@ -1,4 +1,4 @@
-"""Where a block stands: the headings, clause numbers and lists that are open around it."""
+"""Track the headings, clause numbers and lists that enclose each block."""
 
 from dataclasses import dataclass
 
@@ -20,7 +20,7 @@ class Node:
     title: str = ""
     level: int | None = None  # Of a styled heading.
     depth: int | None = None  # Of a list item, where the file says it.
-    block: int | None = None  # Its own paragraph, which leads into what is nested in it.
+    block: int | None = None  # The index of its paragraph, which is the lead-in of anything nested in it.
     lead_in: int | None = None
 
     @property
@@ -41,7 +41,7 @@ class Outline:
 
     def __init__(self) -> None:
         self.nodes: list[Node] = []
-        self._interrupted = False  # Prose has come since the last item.
+        self._interrupted = False  # A paragraph or table has followed the last item.
         self._position: Position | None = None
 
     def open_heading(self, title: str, level: int, marker: Marker | None) -> Node:
@@ -50,12 +50,12 @@ class Outline:
             node.series, node.value = marker.places[0]
             node.path, node.name = marker.path, marker.name
         keep = len(self.nodes)
-        while keep and not self._holds(self.nodes[keep - 1], node, level):
+        while keep and not self._encloses(self.nodes[keep - 1], node, level):
             keep -= 1
         return self._push(keep, node)
 
     @staticmethod
-    def _holds(outer: Node, node: Node, level: int) -> bool:
+    def _encloses(outer: Node, node: Node, level: int) -> bool:
         if outer.path and node.path and (outer.level is not None or len(node.path) > 1):
             if _is_prefix(outer.path, node.path):
                 return True
@@ -72,7 +72,7 @@ class Outline:
 
     def open_bullet(self, depth: int | None, previous: int | None) -> Node:
         node = Node("bullet", depth=depth or 0, lead_in=previous)
-        keep = self._after_prose()
+        keep = self._open_depth()
         while keep and (top := self.nodes[keep - 1]).level is None:
             if top.depth is None or top.depth < (depth or 0):
                 break
@@ -85,18 +85,18 @@ class Outline:
     def open_clause(self, marker: Marker, title: str, depth: int | None, previous: int | None) -> Node:
         node = Node(*marker.places[0], marker.path, marker.name, title[:_MAX_HEADING], depth=depth, lead_in=previous)
         if node.series in _RANKS:
-            keep = self._outside_division(node)
+            keep = self._division_depth(node)
         elif node.series == "decimal":
-            keep = self._outside_decimal(node)
+            keep = self._decimal_depth(node)
         else:
-            keep = self._outside_series(node, marker)
+            keep = self._series_depth(node, marker)
         if keep < len(self.nodes) and self.nodes[keep].series == node.series and node.value > 1:
             node.lead_in = self.nodes[keep].lead_in
         if keep and self.nodes[keep - 1].series == "guess" and title and node.path:
-            keep -= 1  # "RECITALS" does not stand over "1. Definitions".
+            keep -= 1  # "RECITALS" is not the parent of "1. Definitions".
         return self._push(keep, node)
 
-    def _outside_division(self, node: Node) -> int:
+    def _division_depth(self, node: Node) -> int:
         keep = len(self.nodes)
         while keep:
             top = self.nodes[keep - 1]
@@ -107,7 +107,7 @@ class Outline:
             keep -= 1
         return keep
 
-    def _outside_decimal(self, node: Node) -> int:
+    def _decimal_depth(self, node: Node) -> int:
         keep = len(self.nodes)
         while keep:
             top = self.nodes[keep - 1]
@@ -124,7 +124,7 @@ class Outline:
             keep -= 1
         return keep
 
-    def _outside_series(self, node: Node, marker: Marker) -> int:
+    def _series_depth(self, node: Node, marker: Marker) -> int:
         floor = max((n + 1 for n, outer in enumerate(self.nodes) if outer.level is not None), default=0)
         open_ = [
             (n, outer)
@@ -147,7 +147,7 @@ class Outline:
                         return n
             if len(marker.name) == 1:
                 node.series, node.value = marker.places[-1]
-        keep = self._after_prose()
+        keep = self._open_depth()
         for n, outer in open_:
             restarts = outer.level is None and (not outer.title or node.title or not node.path)
             if n < keep and outer.series == node.series and restarts:
@@ -156,8 +156,8 @@ class Outline:
             keep -= 1
         return keep
 
-    def _after_prose(self) -> int:
-        """Count the nodes that a new list stands in: prose has closed the items before it."""
+    def _open_depth(self) -> int:
+        """Count the nodes that stay open for a new list, as a paragraph closes the items before it."""
         keep = len(self.nodes)
         while self._interrupted and keep and self.nodes[keep - 1].is_item:
             keep -= 1
@@ -172,7 +172,7 @@ class Outline:
         self.nodes, self._position = nodes, None
 
     def interrupt(self) -> None:
-        """Note prose or a table. It stands outside the last items, though their series may go on after it."""
+        """Record a paragraph or table. It is outside the open items, but their numbering may resume after it."""
         if not self._interrupted:
             while self.nodes and self.nodes[-1].series == "bullet":
                 self.nodes.pop()
@@ -180,7 +180,7 @@ class Outline:
 
     def position(self) -> Position:
         if self._position is None:
-            self._position = _position(self.nodes[: self._after_prose()])
+            self._position = _position(self.nodes[: self._open_depth()])
         return self._position
 
 

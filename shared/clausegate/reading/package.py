@@ -1,4 +1,4 @@
-"""The zip of XML parts that a docx or xlsx file is."""
+"""An Office Open XML package: the zip of XML parts in a docx or xlsx file."""
 
 import io
 import posixpath
@@ -20,7 +20,7 @@ Element: TypeAlias = etree._Element
 
 _STRICT_WORD = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _WORD = b"http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-_OTHERS = {
+_UNSUPPORTED = {
     "ppt/presentation.xml": "a presentation (.pptx). Save it as .pdf",
     "xl/workbook.bin": "a binary workbook (.xlsb). Save it as .xlsx",
     "meta-inf/container.xml": "an e-book. Save it as .pdf",
@@ -28,7 +28,7 @@ _OTHERS = {
     "index/document.iwa": "a Pages or Numbers file. Export it as .docx or .xlsx",
 }
 # What zipfile and lxml raise on damaged bytes.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError, etree.LxmlError)
+_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError, etree.LxmlError)
 
 
 class Package:
@@ -37,22 +37,22 @@ class Package:
     def __init__(self, data: bytes) -> None:
         with _refusing_damage("its zip directory"):
             self._zip = zipfile.ZipFile(io.BytesIO(data))
-        self._parts = {part.filename.replace("\\", "/").lstrip("/").lower(): part for part in self._zip.infolist()}
+        self.members = {part.filename.replace("\\", "/").lstrip("/").lower(): part for part in self._zip.infolist()}
         self._unzipped = 0
         limits.enforce_size(sum(part.file_size for part in self._zip.infolist()), limits.MAX_UNZIPPED_BYTES, "unzipped")
-        if any(part.flag_bits & 1 for part in self._parts.values()):
+        if any(part.flag_bits & 1 for part in self.members.values()):
             raise UnreadableError("The file is password-protected. Save a copy without the password.")
         mains = [*self.related("", "officeDocument"), "word/document.xml", "xl/workbook.xml"]
-        self.main = next((name for name in mains if name in self._parts), "")
+        self.main = next((name for name in mains if name in self.members), "")
         if not self.main.endswith(".xml") or self.main.startswith(("ppt/", "visio/")):
-            known = (what for name, what in _OTHERS.items() if name in self._parts)
+            known = (what for name, what in _UNSUPPORTED.items() if name in self.members)
             raise UnsupportedFormatError(next(known, "an archive. Unpack it and upload the files"))
         self.format: DocumentFormat = "xlsx" if self.main.startswith("xl/") or "workbook" in self.main else "docx"
 
     def read(self, name: str) -> bytes:
-        if (part := self._parts.get(name)) is None:
+        if (part := self.members.get(name)) is None:
             raise UnreadableError(f"The file is truncated or damaged: its part {clean(name)[:80]} is missing.")
-        # Many sheets can name one part, so what is read counts again.
+        # Many sheets can point to one part, so every read counts towards the limit.
         self._unzipped += part.file_size
         limits.enforce_size(self._unzipped, limits.MAX_UNZIPPED_BYTES, "unzipped")
         with _refusing_damage(name):
@@ -98,7 +98,7 @@ class Package:
                     del parent[0]
 
     def links(self, name: str) -> dict[str, tuple[str, str]]:
-        """Give the kind and name of each part that a part points to, by the link's id."""
+        """Give a part's relationships by id, each as its type and its target part."""
         folder, file = posixpath.split(name)
         listing = posixpath.join(folder, "_rels", f"{file}.rels")
         return {
@@ -106,12 +106,12 @@ class Package:
                 link.get("Type", "").rpartition("/")[2],
                 posixpath.normpath(posixpath.join(folder, unquote(link.get("Target", "")))).lstrip("/").lower(),
             )
-            for link in (self.tree(listing) if listing in self._parts else ())
+            for link in (self.tree(listing) if listing in self.members else ())
             if link.get("TargetMode") != "External"
         }
 
     def related(self, name: str, kind: str) -> list[str]:
-        found = (target for found, target in self.links(name).values() if found == kind and target in self._parts)
+        found = (target for found, target in self.links(name).values() if found == kind and target in self.members)
         return list(dict.fromkeys(found))
 
     def part(self, kind: str) -> Element | None:
@@ -127,7 +127,7 @@ def link_id(element: Element, name: str = "id") -> str:
     return next((str(value) for key, value in element.items() if str(key).endswith(f"relationships}}{name}")), "")
 
 
-def whole(value: str | None, default: int = 0) -> int:
+def to_int(value: str | None, default: int = 0) -> int:
     return int(value) if value and len(value) < 10 and value.isdecimal() else default
 
 
@@ -135,6 +135,6 @@ def whole(value: str | None, default: int = 0) -> int:
 def _refusing_damage(what: str) -> Iterator[None]:
     try:
         yield
-    except _DAMAGE as error:
+    except _ERRORS as error:
         cause = "nested too deeply" if "depth" in str(error) else "truncated or damaged"
         raise UnreadableError(f"The file is {cause}: {clean(what)[:80]} cannot be read.") from error

@@ -12,8 +12,9 @@ _KINDS = (
     "|handbook|report|memorandum|lease|charter|code|statement|requirements|regulations?|act|framework|library|register"
 )
 _NAMES_A_KIND = re.compile(rf"\b(?:{_KINDS})\b", re.I)
-# A title in capitals that conversion ran into the text around it.
-_SHOUTED = re.compile(rf"\b(?:[A-Z][A-Z&/,-]{{0,24}} ){{1,9}}?(?!ACT\b)(?:{_KINDS.upper()})\b(?: AGREEMENT)?")
+# A title in capitals that file conversion joined to the text around it.
+_ALL_CAPS = re.compile(rf"\b(?:[A-Z][A-Z&/,-]{{0,24}} ){{1,9}}?(?!ACT\b)(?:{_KINDS.upper()})\b(?: AGREEMENT)?")
+# Boilerplate that is printed like a title.
 _STAMP = re.compile(
     r"(?:exhibit [\d.()a-z-]+|execution (?:copy|version)|confidential|draft"
     r"|(?:table of )?contents|(?:\w+ )?(?:revision|version) history)\W*",
@@ -24,7 +25,7 @@ _FILE_NAME = re.compile(r"^microsoft |^untitled|^(?:word )?document\d*$|\.(?:doc
 
 
 def largest_opening(lines: Sequence[tuple[str, float]], body: float) -> str:
-    """Give the run of opening lines in the largest type, if that is clearly larger than the body's."""
+    """Give the consecutive opening lines in the largest font, if that is clearly larger than the body's."""
     worded = [(text, size) for text, size in lines if sum(map(str.isalpha, text)) > 3 and not _STAMP.fullmatch(text)]
     largest = max((size for _, size in worded), default=0)
     run = list(takewhile(lambda line: line[1] == largest, dropwhile(lambda line: line[1] < largest, worded)))
@@ -49,7 +50,7 @@ def choose_title(lines: Sequence[str], blocks: Sequence[Block], stored: str) -> 
         if block.kind == "heading" and any(other.place.startswith(f"sheet {line},") for _, other in opening):
             continue
         if block.number or (block.kind == "heading" and parse_marker(line)):
-            if found := _SHOUTED.search(line[:400]) if position < 3 else None:
+            if found := _ALL_CAPS.search(line[:400]) if position < 3 else None:
                 return found[0].removeprefix("THIS ")
             continue
         short = is_title(line) and not line.endswith(":") and not _BYLINE.match(line)
@@ -57,7 +58,7 @@ def choose_title(lines: Sequence[str], blocks: Sequence[Block], stored: str) -> 
             return line
         if short and _NAMES_A_KIND.search(line) and line.lower().count("agreement") < 2 and " " in line:
             return line
-        if found := _SHOUTED.search(line[:600]):
+        if found := _ALL_CAPS.search(line[:600]):
             return found[0].removeprefix("THIS ")
         if position < 3 and (short or (block.kind == "heading" and line.count(" ") < 12)) and not plain:
             plain.append(line[:200])

@@ -1,23 +1,23 @@
-"""The text of a reading as it is written, with the exact offsets of its blocks, cells, pages and footnotes."""
+"""Build a reading's text, with the exact offsets of its blocks, cells, pages and footnotes."""
 
 from collections import deque
 from collections.abc import Sequence
 
 from clausegate.core.reading import Block, BlockKind, Cell, Page
 from clausegate.reading import limits
-from clausegate.reading.cleaning import MARK, PAGE_TURN, clean, unmarked
+from clausegate.reading.cleaning import MARK, PAGE_BREAK, clean, unmarked
 from clausegate.reading.outline import Outline
 
 
 class Transcript:
     def __init__(self) -> None:
-        self.footnotes: dict[str, tuple[str, str]] = {}  # A place and a text, by the key in their mark.
-        self.coming_pages: deque[str] = deque()  # The label for each page turn inside the coming text.
+        self.footnotes: dict[str, tuple[str, str]] = {}  # Each one's locator and text, by the key in its mark.
+        self.coming_pages: deque[str] = deque()  # The page label for each page break in the text to be written.
         self._lines: list[str] = []
         self._blocks: list[Block] = []
         self._pages: list[Page] = []
         self._outline = Outline()
-        self._previous: int | None = None  # The prose that a list would follow on from.
+        self._previous: int | None = None  # The last paragraph or item, which would be the lead-in of a new list.
         self._offset = self._tables = self._rows = self._cells = 0
 
     def page(self, label: str) -> None:
@@ -84,13 +84,13 @@ class Transcript:
         return index
 
     def _take_marks(self, text: str) -> tuple[str, list[tuple[str, int]]]:
-        """Remove page turns and footnote marks, keeping the offset of each."""
+        """Remove page-break and footnote marks, keeping the offset of each."""
         parts, anchors, length, done = [], [], 0, 0
         for found in MARK.finditer(text):
             parts.append(text[done : found.start()])
             length += found.start() - done
             done = found.end()
-            if found[0] == PAGE_TURN and self.coming_pages:
+            if found[0] == PAGE_BREAK and self.coming_pages:
                 self._pages.append(Page(self.coming_pages.popleft(), self._offset + length))
             elif found[1]:
                 anchors.append((found[1], self._offset + length))

@@ -18,7 +18,7 @@ _RULE = re.compile(r"[-=_*~+|: ]{3,}")
 _CELL_EDGE = re.compile(r" *[\t|] *| {3,}")
 _LABELLED = re.compile(r"[A-Z][\w /&-]{1,40}: ")
 _PAGE_NUMBER = re.compile(r"(?:page )?[- ]*\d{1,3}[- ]*(?:of \d{1,3})?", re.I)
-# A clause that conversion ran into the sentence or the heading before it.
+# A clause that file conversion joined to the sentence or heading before it.
 _RUN_ON = re.compile(
     r"(?:(?<=[a-z)\]\"”]{4}[.:])|(?<=[A-Z]{4})(?<!SECTION)(?<!ARTICLE)(?<!EXHIBIT)(?<!CLAUSE))"
     r" (?=\d\d?\.\d\d?\.? [A-Z\"“])|(?<=[a-z)]{4}\.) (?=\d\d?\. [A-Z]{4})"
@@ -66,7 +66,7 @@ def write_text(composer: Composer, text: str) -> None:
 
 
 def _furniture(parts: list[list[str]]) -> dict[str, None]:
-    """Find what is left of printed pages: their numbers, and a line that keeps standing alone beside them."""
+    """Find page furniture: page numbers, and running headers or footers that recur beside them."""
     alone = [lines[0].strip() if len(lines) == 1 else "" for lines in parts if lines]
     numbered = [n for n, line in enumerate(alone) if _PAGE_NUMBER.fullmatch(line)]
     counts = [int(re.findall(r"\d+", alone[n])[0]) for n in numbered]
@@ -88,7 +88,7 @@ def _is_heading(words: str) -> bool:
 
 
 def _rejoin(parts: Iterator[list[str]]) -> Iterator[list[str]]:
-    """Mend a sentence that a page break or double spacing cut with a blank line."""
+    """Rejoin a sentence that a page break or double spacing split with a blank line."""
     held: list[str] = []
     for lines in parts:
         first = lines[0].lstrip()
@@ -137,7 +137,7 @@ def _begins_paragraph(above: str, line: str, width: int) -> bool:
 
 
 def _table(lines: list[str]) -> list[Row]:
-    """Give the rows of lines that all have the same cells, parted by tabs, bars or runs of spaces."""
+    """Give table rows if all lines have the same number of cells, separated by tabs, bars or runs of spaces."""
     if len(lines) < 3 or (not _CELL_EDGE.search(lines[-1].strip()) and not _RULE.fullmatch(lines[-1].strip())):
         return []
     grid = [_CELL_EDGE.split(line.strip(" |")) for line in lines if not _RULE.fullmatch(line.strip())]

@@ -15,7 +15,7 @@ EDGE_DECAY = 0.5
 _MEASURE = r"(?:metric|kpi|target|goal|success|measur|track|reduc|cut|increas|rais|improv|reach|coverage|rate)"
 _FIGURE = r"(?:\d+(?:\.\d+)? ?(?:%|percent)|(?:under|below|above|over|to|than|least|most) (?:\d|zero))"
 _WHO = r"(?:(?i:the|our) [\w-]+|[A-Z][\w-]+)"
-# Each sign needs its substance: a date, a figure or a someone. The bare word "timeline" is none of them.
+# Each pattern needs a specific date, figure or owner. The bare word "timeline" earns no bonus.
 _SIGNS = {
     "timeline": re.compile(
         rf"(?i:\b(?:within|in|over|after|for) (?:the (?:next|first) )?(?:{PERIOD}|(?:{NUMBER}|a) sprints?))"

@@ -15,7 +15,7 @@ from clausegate.core.errors import BusyError, LlmError, LlmUnavailableError
 from clausegate.core.ports import Chat, Reply
 from clausegate.sentinel.config import BreakerConfig
 
-PROBE_SECONDS = 90  # Longer than a completion may take by default. Then a probe that died is made again.
+PROBE_SECONDS = 90  # Longer than the default LLM timeout. After it, a probe that never finished is retried.
 
 
 class Shared(Protocol):
@@ -103,7 +103,7 @@ class GuardedChat:
 
     def _refresh(self) -> None:
         self._read_at = self._clock()
-        if self._unsaved:  # This instance knows something that the store does not.
+        if self._unsaved:  # The last write failed, so the local state is newer than the store's.
             return self._save()
         try:
             self._state = BreakerState.parse(self._shared.read(), now=self._read_at)

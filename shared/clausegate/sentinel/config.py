@@ -52,7 +52,7 @@ class SentinelMechanismConfig(Value, extra="forbid"):
         )
 
     def terms(self, stage: Stage, adapted: Iterable[Tuning] = ()) -> Terms:
-        """Lay a stage's values over the general ones, and then a collection's changes to that stage, in order."""
+        """Merge the general values, then the stage's, then a collection's changes to that stage. Later ones win."""
         values = dict(self) | {"stage": stage, "focus": self.default_focus}
         own = [settings for name, settings in self.stages.items() if name == stage]
         for layer in (*own, *adapted):

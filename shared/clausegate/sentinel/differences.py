@@ -1,4 +1,4 @@
-"""What an embedder overlooks: two proposals that read alike may set other numbers, or bind other parties."""
+"""Differences that embeddings miss: two similar proposals may set different numbers, or bind different parties."""
 
 import re
 from difflib import SequenceMatcher
@@ -35,11 +35,11 @@ _PARTIES = [
         "seller|licensor|landlord",
     )
 ]
-SAME_WORDING = 0.6  # The share of words in common from which a swapped name is the point, and not a rewording.
+SAME_WORDING = 0.6  # Above this share of common words, a replaced name means another party, not a rewording.
 
 
 def differs_in(one: str, other: str) -> Literal["number", "party"] | None:
-    """Say what each text has where the other has something else. Only adding a detail is no difference."""
+    """Say whether the texts differ in a number or a party. A detail that only one of them adds is not a difference."""
     ours, theirs = find_quantities(one), find_quantities(other)
     if _has_other_amount(ours, theirs) and _has_other_amount(theirs, ours):
         return "number"
@@ -70,7 +70,7 @@ def _swaps_a_name(one: str, other: str) -> bool:
 
 
 def _is_name(words: list[str], start: int, end: int) -> bool:
-    """A word with a capital names someone, unless it opens a sentence. So does whoever "must" do something."""
+    """Whether words are a name: capitalised inside a sentence, or followed by a word such as "must" or "team"."""
     if end < len(words) and words[end].lower() in ("must", "shall", "should", "will", "may", "team", "department"):
         return True
     return any(words[n][0].isupper() and n > 0 and words[n - 1] not in ".!?" for n in range(start, end))

@@ -1,4 +1,4 @@
-"""How the sentinel has been doing."""
+"""Statistics on the sentinel's assessments, with advice when too many could not use the LLM's scores."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""One assessment, from a proposal and the one that it is nearest to."""
+"""Assess one proposal, given the most similar earlier one."""
 
 from collections.abc import Callable, Mapping
 
@@ -43,7 +43,7 @@ def score_proposal(
 
 
 class BudgetedChat:
-    """Stores each completion in the frame before making it, so that no retry of the step can overspend."""
+    """Saves the count of LLM calls before each call, so that a retry of the step cannot exceed the budget."""
 
     def __init__(self, chat: Chat, proposal: Proposal, *, save: Callable[[Proposal], None]) -> None:
         self._save, self._chat, self._proposal = save, chat, proposal

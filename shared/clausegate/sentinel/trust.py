@@ -1,4 +1,4 @@
-"""From three axes to trust, and from trust to a decision."""
+"""Combine alignment, feasibility and novelty into a trust score, and decide from it."""
 
 from collections.abc import Mapping
 
@@ -12,7 +12,7 @@ def score_novelty(nearest: Nearest | None) -> AxisScore:
         return AxisScore(score=10, explanation="There is no earlier proposal to compare with.")
     which = "its parent" if nearest.is_parent else "proposal"
     return AxisScore(
-        score=_within_scale((1 - nearest.similarity) * 9 + 1),
+        score=_clamp((1 - nearest.similarity) * 9 + 1),
         explanation=f"The nearest is {which} {nearest.idea_id}, at a similarity of {nearest.similarity:.2f}.",
     )
 
@@ -33,10 +33,10 @@ def assess(
         "novelty": score_novelty(nearest),
     }
     weighted = sum(getattr(terms.weights, name) * axis.score for name, axis in axes.items())
-    trust = _within_scale(weighted + sum(adjustments.values()))
+    trust = _clamp(weighted + sum(adjustments.values()))
     shortfalls = [f"trust={trust:g} < {terms.trust_threshold:g}"] if trust < terms.trust_threshold else []
     shortfalls += [
-        _short(name, axis, terms.min_axis_score) for name, axis in axes.items() if axis.score < terms.min_axis_score
+        _shortfall(name, axis, terms.min_axis_score) for name, axis in axes.items() if axis.score < terms.min_axis_score
     ]
     return IdeaAssessment(
         idea_id=idea_id,
@@ -64,13 +64,13 @@ def decide(assessment: IdeaAssessment, *, conflicts: int = 0) -> tuple[Verdict, 
     """Give the decision and its reasons. Only measured scores can reject, and only measured scores can accept."""
     axes, held = assessment.axis_scores, assessment.metadata
     short = {name: axis for name, axis in axes.items() if axis.measured and axis.score < held.min_axis_score}
-    against = [_short(name, axis, held.min_axis_score) for name, axis in short.items()]
+    against = [_shortfall(name, axis, held.min_axis_score) for name, axis in short.items()]
     doubts = []
     trust, nearest = assessment.trust_score, held.nearest
     if nearest and short.keys() == {"novelty"} and (nearest.is_parent or nearest.differs_in):
         why = "is its parent" if nearest.is_parent else f"differs in a {nearest.differs_in}"
         doubts.append(f"{against.pop()}, but the nearest proposal {why}")
-        # Novelty is alone at fault if trust would do without its shortfall.
+        # Recheck trust as if novelty met its minimum, so that low novelty alone does not reject.
         trust += held.weights.novelty * (held.min_axis_score - axes["novelty"].score)
     if not held.used_defaults and round(trust, 4) < held.trust_threshold:
         against.append(f"trust={assessment.trust_score:g} < {held.trust_threshold:g}")
@@ -83,9 +83,9 @@ def decide(assessment: IdeaAssessment, *, conflicts: int = 0) -> tuple[Verdict, 
     return ("human_review", doubts) if doubts else ("accept", [])
 
 
-def _short(name: str, axis: AxisScore, minimum: float) -> str:
+def _shortfall(name: str, axis: AxisScore, minimum: float) -> str:
     return f"{name}={axis.score:g}{'' if axis.measured else ' (a default)'} < {minimum:g}"
 
 
-def _within_scale(score: float) -> float:
+def _clamp(score: float) -> float:
     return round(min(10.0, max(1.0, score)), 4)

@@ -1,4 +1,4 @@
-"""What a running engine tells the commands that use it, and the environment that it is given."""
+"""A running engine's endpoint and resources, and the environment variables that it is started with."""
 
 import os
 from collections.abc import Mapping
@@ -12,10 +12,10 @@ from clausegate.cli.local.home import Home
 from clausegate.core.errors import ConfigError
 from clausegate.core.fingerprints import fingerprint
 
-_OURS = ("CLAUSEGATE_", "OPENAI_", "ENABLE_SAFE_CONTROLLER", "SAFE_CONTROLLER_COLLECTIONS")
-# Nothing else reaches the engine, so no AWS credential can, by whatever variable or file it is given.
-_PASSED = (
-    *_OURS,
+_SETTINGS = ("CLAUSEGATE_", "OPENAI_", "ENABLE_SAFE_CONTROLLER", "SAFE_CONTROLLER_COLLECTIONS")
+# An allowlist, so that no real AWS credential reaches the engine through any variable or file.
+_ALLOWED = (
+    *_SETTINGS,
     "PATH",
     "LANG",
     "LC_",
@@ -40,7 +40,7 @@ class Address(BaseModel):
 
 def engine_environment(home: Home) -> dict[str, str]:
     """Give the whole environment of the engine and its workers."""
-    passed = {name: value for name, value in os.environ.items() if value and name.upper().startswith(_PASSED)}
+    passed = {name: value for name, value in os.environ.items() if value and name.upper().startswith(_ALLOWED)}
     for name, choices in _CHOICES.items():
         if name in passed:
             passed[name] = passed[name].strip().lower()
@@ -64,13 +64,13 @@ def engine_environment(home: Home) -> dict[str, str]:
         "BOTO_CONFIG": os.devnull,
         "POWERTOOLS_TRACE_DISABLED": "true",
         "ORT_DISABLE_TELEMETRY": "1",
-        "OPENBLAS_NUM_THREADS": "1",  # Its idle threads spin, and take the cores from the models.
+        "OPENBLAS_NUM_THREADS": "1",  # Idle OpenBLAS threads busy-wait, and take CPU from the models.
         "LAMBDA_EXECUTOR": "local",
         "LOG_LEVEL": "WARNING",
     }
 
 
 def settings_fingerprint(environment: Mapping[str, str]) -> str:
-    """Sum up what decides how an engine behaves, so that a command can tell that it would have chosen otherwise."""
-    settings = {name: value for name, value in environment.items() if name.startswith(_OURS)}
+    """Hash the engine's settings, so that a command can warn when a running engine has different ones."""
+    settings = {name: value for name, value in environment.items() if name.startswith(_SETTINGS)}
     return fingerprint(__version__, settings | {"CLAUSEGATE_HOME": ""})

@@ -20,7 +20,7 @@ from clausegate.core.errors import ClausegateError
 from clausegate.core.fingerprints import fingerprint
 
 STACK = "clausegate"
-_CODE = "clausegate-code"
+_CODE_BUCKET = "clausegate-code"
 # On a laptop, these variables stand in for the template's parameters.
 PARAMETERS = {
     "ENABLE_SAFE_CONTROLLER": "EnableSafeController",
@@ -45,14 +45,14 @@ class Deployed:
 def deploy(aws: Aws, *, parameters: Mapping[str, str], cache: Path) -> Deployed:
     """Create the stack. Layers are left empty, as the engine's workers import the installed package."""
     s3, cloudformation = aws.client("s3"), aws.client("cloudformation")
-    s3.create_bucket(Bucket=_CODE)
-    s3.put_object(Bucket=_CODE, Key="layer", Body=_zip([]))
+    s3.create_bucket(Bucket=_CODE_BUCKET)
+    s3.put_object(Bucket=_CODE_BUCKET, Key="layer", Body=_zip([]))
     for handler in (bundle_root() / "functions").glob("*/app.py"):
-        s3.put_object(Bucket=_CODE, Key=handler.parent.name, Body=_zip([handler]))
-    s3.put_object(Bucket=_CODE, Key="template", Body=_expanded(cache))
+        s3.put_object(Bucket=_CODE_BUCKET, Key=handler.parent.name, Body=_zip([handler]))
+    s3.put_object(Bucket=_CODE_BUCKET, Key="template", Body=_expanded(cache))
     cloudformation.create_stack(
         StackName=STACK,
-        TemplateURL=f"{aws.endpoint}/{_CODE}/template",
+        TemplateURL=f"{aws.endpoint}/{_CODE_BUCKET}/template",
         Parameters=[{"ParameterKey": name, "ParameterValue": value} for name, value in parameters.items()],
         Capabilities=["CAPABILITY_IAM"],
     )
@@ -71,7 +71,7 @@ def deploy(aws: Aws, *, parameters: Mapping[str, str], cache: Path) -> Deployed:
 
 
 def _expanded(cache: Path) -> bytes:
-    """Give the template as plain CloudFormation. SAM's transform takes seconds, so its result is kept."""
+    """Give the template as plain CloudFormation. SAM's transform takes seconds, so its result is cached."""
     root = bundle_root()
     sources = [path.read_text("utf-8") for path in (root / "template.yaml", *sorted(root.glob("functions/*.yaml")))]
     kept = cache / f"template-{fingerprint(sources, version('aws-sam-translator'), __version__)}.json"
@@ -93,9 +93,9 @@ def expand(source: str) -> dict[str, Any]:
     for resource in template["Resources"].values():
         properties = resource.get("Properties", {})
         if "CodeUri" in properties:
-            properties["CodeUri"] = f"s3://{_CODE}/{Path(properties['CodeUri']).name}"
+            properties["CodeUri"] = f"s3://{_CODE_BUCKET}/{Path(properties['CodeUri']).name}"
         if "ContentUri" in properties:
-            properties["ContentUri"] = f"s3://{_CODE}/layer"
+            properties["ContentUri"] = f"s3://{_CODE_BUCKET}/layer"
         if "DefinitionUri" in properties:
             properties["Definition"] = yaml.safe_load((bundle_root() / properties.pop("DefinitionUri")).read_bytes())
     no_managed_policies: Any = SimpleNamespace(load=dict)  # The template names none, and the loader would ask AWS.

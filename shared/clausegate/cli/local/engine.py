@@ -28,7 +28,7 @@ from clausegate.core.errors import ClausegateError
 if TYPE_CHECKING:
     from clausegate.cli.local.patches import Functions
 
-DRAIN_SECONDS = 5  # For work that nobody waits on. What is cut short goes on at the next start.
+DRAIN_SECONDS = 5  # How long background work may run at shutdown. What is unfinished resumes at the next start.
 Send = Callable[[dict[str, Any]], Awaitable[None]]
 
 
@@ -45,7 +45,7 @@ class Engine:
         patches.patch_step_functions()
 
     async def handle(self, scope: dict[str, Any], receive: Any, send: Send) -> None:
-        """Refuse web pages, and make each write durable before its reply leaves."""
+        """Refuse requests from browsers, and commit each write to disk before its response is sent."""
         if scope["type"] != "http":
             return None
         if reason := refusal({name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}):
@@ -56,7 +56,7 @@ class Engine:
         async def durably(message: dict[str, Any]) -> None:
             try:
                 self.store.commit()
-            except sqlite3.Error as error:  # Memory and disk now differ, and only a restart mends that.
+            except sqlite3.Error as error:  # Memory and disk now differ, and only a restart fixes that.
                 _quit(f"{self.home.state} cannot be written to: {error}.")
             await send(message)
 
@@ -72,9 +72,9 @@ class Engine:
         )
         for name in warm:
             threading.Thread(target=self.functions.warm, args=(f"{STACK}-{name}",), daemon=True).start()
-        patches.keep_tables(self.store, deployed)
-        patches.keep_buckets(self.store, deployed, linked=_model_files(deployed.resources["DerivedBucket"]))
-        patches.keep_events(self.store, deployed, self.functions)
+        patches.persist_tables(self.store, deployed)
+        patches.persist_buckets(self.store, deployed, linked=_model_files(deployed.resources["DerivedBucket"]))
+        patches.persist_events(self.store, deployed, self.functions)
         if any('"status":"running"' in item["body"]["S"] for _, _, item in self.store.items("JobsTable")):
             sweep = (f"{STACK}-recovery", {"grace_seconds": 0})  # Their executions died with the last engine.
             self.functions.invoke(*sweep)
@@ -116,7 +116,7 @@ class Engine:
         self.deadline = min(self.deadline or float("inf"), time.monotonic() + seconds)
 
     def _stop_if_abandoned(self) -> None:
-        """The last command stops the engine, unless it was killed."""
+        """Stop when no client is left. The last command normally stops the engine, but it may have been killed."""
         if self.deadline is None and (starting := self.home.try_lock("start")):
             if self.home.is_held("clients"):
                 starting.close()
@@ -126,7 +126,7 @@ class Engine:
 
 
 def _workers() -> dict[str, int]:
-    """Functions that are not named get one worker. A second controller costs a gigabyte, and only pays with an LLM."""
+    """Give worker counts; the default is 1. A second controller takes 1 GB of memory, and helps only with an LLM."""
     counts = {"api": 4, "reading": 2 if (os.cpu_count() or 1) > 2 else 1}
     counts["controller"] = 2 if os.environ.get("CLAUSEGATE_LLM_MODEL") else 1
     return {f"{STACK}-{name}": count for name, count in counts.items()}
@@ -140,7 +140,7 @@ def _model_files(bucket: str) -> dict[tuple[str, str], Path]:
 
 
 def _report(message: dict[str, Any]) -> None:
-    """Tell the command that started the engine, which may be gone."""
+    """Write a JSON status line to the command that started the engine, which may have exited."""
     try:
         os.write(sys.stdout.fileno(), json.dumps(message).encode() + b"\n")
     except OSError:

@@ -51,7 +51,7 @@ class Home:
 
     @property
     def run(self) -> Path:
-        """Holds nothing that must outlive the engine."""
+        """The folder for locks, caches and temporary files, none of which needs to outlive the engine."""
         return self.path / "run"
 
     @property

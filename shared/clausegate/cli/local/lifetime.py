@@ -21,7 +21,7 @@ STOP_SECONDS = 15
 
 @contextmanager
 def local_stack(home: Home, *, warm: Sequence[str] = ()) -> Iterator[Address]:
-    """Join the home's engine, or start it with the `warm` functions ready. The last to leave stops it."""
+    """Connect to the running engine, or start one with the `warm` functions preloaded. The last client stops it."""
     if find_spec("ministack") is None:
         raise ConfigError("The local stack is not installed. Install `clausegate[local]`, or give --stack NAME.")
     environment = engine_environment(home)
@@ -49,7 +49,7 @@ def local_stack(home: Home, *, warm: Sequence[str] = ()) -> Iterator[Address]:
 
 
 def _is_ready(home: Home) -> bool:
-    """An engine without an address is one whose starter was killed, or that is about to stop."""
+    """Wait while an engine runs with no address file: the command that started it was killed, or it is stopping."""
     while home.is_held("engine"):
         if home.address.exists():
             return True
@@ -71,7 +71,7 @@ def _start(home: Home, environment: dict[str, str], warm: Sequence[str]) -> "sub
             stdout=subprocess.PIPE,
             stderr=log,
             pass_fds=[lock.fileno()],
-            start_new_session=True,  # Ctrl-C is for the command, as other commands may be using the engine.
+            start_new_session=True,  # Ctrl-C must not reach the engine, which other commands may be using.
         )
     assert process.stdout is not None
     try:
@@ -89,7 +89,7 @@ def _start(home: Home, environment: dict[str, str], warm: Sequence[str]) -> "sub
 def _stop(home: Home, how: signal.Signals) -> None:
     if not (home.is_held("engine") and home.address.exists()):
         return
-    pid = Address.model_validate_json(home.address.read_bytes()).pid  # Its lock is held, so the id is still its own.
+    pid = Address.model_validate_json(home.address.read_bytes()).pid  # It holds its lock, so the pid is not reused.
     deadline = time.monotonic() + STOP_SECONDS
     try:
         with suppress(ProcessLookupError):

@@ -1,4 +1,4 @@
-"""Telling a program on this computer from a web page, which can also send requests to loopback."""
+"""CSRF protection: accept local programs but not web pages, which can also send requests to loopback."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ def refusal(headers: Mapping[str, str]) -> str | None:
     """Say why a request to the engine is refused, if it is. Header names are in lower case."""
     if any(name in headers for name in _SENT_BY_BROWSERS):
         return "The local stack takes no requests from web pages."
-    # A page can point its own host name at 127.0.0.1, but cannot change the name that is sent.
+    # DNS rebinding: a page can point its host name at 127.0.0.1, but cannot change the Host header.
     if headers.get("host", "").lower().partition(":")[0] not in LOCAL_HOSTS:
         return "The local stack answers only to 127.0.0.1, localhost and host.docker.internal."
     return None

@@ -1,4 +1,4 @@
-"""Every use of ministack's internals. Each patch closes a gap between it and AWS, or makes it fit a laptop.
+"""Every use of ministack's internals. Each patch makes it behave more like AWS, or saves time or memory.
 
 Import this only in the engine's process, once its environment is set.
 """
@@ -36,18 +36,18 @@ function_log = logging.getLogger("clausegate.functions")
 
 
 def replace(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
-    """Put a function in place of an attribute, which it is given as its first argument."""
+    """Monkeypatch an attribute with the decorated function, which gets the original as its first argument."""
     original = getattr(owner, name)
     return lambda patch: setattr(owner, name, lambda *args, **kwargs: patch(original, *args, **kwargs))
 
 
 class Functions:
-    """Lambda: a bounded number of workers, errors under their own names, and logs in a file."""
+    """Patches Lambda to limit its workers, keep exception names, and write logs to a file."""
 
     def __init__(self, workers: Mapping[str, int]) -> None:
         self.running: set[str] = set()
         slots = defaultdict(threading.Semaphore, {name: threading.Semaphore(n) for name, n in workers.items()})
-        # Left alone, an exception loses its name, by which Retry and Catch match, and its worker is killed.
+        # Unpatched, ministack kills the worker and drops the exception's name, which Retry and Catch match on.
         failure = '{"status": "error", "error": str(e), "trace": traceback.format_exc()}'
         raised = f'{{"status": "ok", "result": {{"{_RAISED}": [type(e).__name__, str(e), traceback.format_exc()]}}}}'
         lambda_runtime._PYTHON_WORKER_SCRIPT = lambda_runtime._PYTHON_WORKER_SCRIPT.replace(failure, raised)
@@ -97,7 +97,7 @@ class Functions:
 
 
 def patch_step_functions() -> None:
-    """Start executions without delay, fail a token task whose function fails, and forget old executions."""
+    """Start executions without delay, fail a `waitForTaskToken` task whose function fails, and drop old executions."""
     stepfunctions.time = SimpleNamespace(**vars(time) | {"sleep": lambda s: None if s == 0.15 else time.sleep(s)})
     waiting, ended = threading.local(), deque[str]()
 
@@ -127,7 +127,7 @@ def patch_step_functions() -> None:
             stepfunctions._executions.pop(ended.popleft(), None)
 
 
-def keep_tables(store: Store, deployed: Deployed) -> None:
+def persist_tables(store: Store, deployed: Deployed) -> None:
     """Fill the tables and parameters from the store, and copy every later write to it."""
     tables, parameters = deployed.of_type("AWS::DynamoDB::Table"), deployed.of_type("AWS::SSM::Parameter")
     for name, resource in tables.items():
@@ -153,7 +153,7 @@ def keep_tables(store: Store, deployed: Deployed) -> None:
         return reply
 
 
-def keep_buckets(store: Store, deployed: Deployed, *, linked: Mapping[tuple[str, str], Path]) -> None:
+def persist_buckets(store: Store, deployed: Deployed, *, linked: Mapping[tuple[str, str], Path]) -> None:
     """Serve the buckets from the store, and each `linked` bucket and key from a file."""
     buckets = deployed.of_type("AWS::S3::Bucket")
     blank = s3._build_object_record(b"", {}) | {"body": None}
@@ -177,8 +177,8 @@ def keep_buckets(store: Store, deployed: Deployed, *, linked: Mapping[tuple[str,
     s3._delete_persisted_object = lambda bucket, key: store.delete_object(buckets.get(bucket, ""), key)
 
 
-def keep_events(store: Store, deployed: Deployed, functions: Functions) -> None:
-    """Deliver events at least once, as AWS does: each is stored with the write that caused it, and tried thrice."""
+def persist_events(store: Store, deployed: Deployed, functions: Functions) -> None:
+    """Deliver events at least once, as AWS does: each is stored with the write that caused it, and tried 3 times."""
     resources = deployed.of_type("AWS::Lambda::Function")
 
     def deliver(number: int, name: str, event: str) -> None:

@@ -25,11 +25,11 @@ _HEAD = ("content_type", "etag", "last_modified", "size", "metadata")
 
 
 class Store:
-    """Writes gather in a transaction until `commit`."""
+    """Writes stay in one open transaction until `commit`."""
 
     def __init__(self, path: Path) -> None:
         self._lock = threading.RLock()
-        self._seen = self._emptied = -1  # The count of changes at the last tidy, and when the log was last emptied.
+        self._seen = self._emptied = -1  # `total_changes` at the last `tidy`, and at the last WAL checkpoint.
         try:
             path.touch(mode=0o600)
             self._db = sqlite3.connect(path, check_same_thread=False)
@@ -91,7 +91,7 @@ class Store:
             self._db.commit()
 
     def tidy(self) -> None:
-        """Commit, and once writing pauses, empty the write-ahead log. Until then the files hold what was replaced."""
+        """Commit, and checkpoint the write-ahead log once writes pause. Until then, deleted data stays on disk."""
         with self._lock:
             self._db.commit()
             changes = self._db.total_changes
@@ -101,7 +101,7 @@ class Store:
             self._seen = changes
 
     def close(self) -> None:
-        """Close for good. A thread that writes after this waits until the process ends."""
+        """Close and keep the lock, so that a thread that writes later blocks until the process ends."""
         self._lock.acquire()
         self._db.commit()
         self._db.close()

@@ -1,4 +1,4 @@
-"""All that the documents have to say on one statement of a proposal."""
+"""Find the rules that conflict with, cover or support one statement of a proposal."""
 
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.relations.candidates import find_candidates
@@ -16,7 +16,7 @@ def find_relations(
     findings: list[RelatedRule] = []
     for action in split_actions(statement):
         candidates = find_candidates(action, index=index, models=models, controller=controller, config=config)
-        findings += _weigh([Pair(action, candidate, models, config) for candidate in candidates])
+        findings += _judge_in_order([Pair(action, candidate, models, config) for candidate in candidates])
     distinct = {}
     for finding in [each for each in findings if each.relation == "conflicts"] or findings:
         provision = finding.candidate.provision
@@ -24,10 +24,10 @@ def find_relations(
     return list(distinct.values())
 
 
-def _weigh(pairs: list[Pair]) -> list[RelatedRule]:
-    """Judge rules from the closest on. Within a document the closer rule governs, but never across documents.
+def _judge_in_order(pairs: list[Pair]) -> list[RelatedRule]:
+    """Judge rules in order of relevance. A more relevant rule overrides later ones, but only in its own document.
 
-    So the next row of a schedule is not held against a proposal, nor a general rule whose exception covers it.
+    This avoids false conflicts with a table's next row, or with a general rule whose exception covers the proposal.
     """
     findings: list[RelatedRule] = []
     measured: set[str] = set()  # Documents in which a limit has been compared.

@@ -1,4 +1,4 @@
-"""Decide how one provision bears on one action of a proposal."""
+"""Decide whether one provision conflicts with, covers or supports one action of a proposal."""
 
 import re
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class RelatedRule:
 
 @dataclass(frozen=True)
 class Pair:
-    """An action and a rule. Each inference is made only when a decision turns on it."""
+    """An action and a rule. The entailment model runs lazily, only when a decision needs its result."""
 
     action: str
     candidate: CandidateRule
@@ -42,7 +42,7 @@ class Pair:
 
     @cached_property
     def outcome(self) -> Outcome | None:
-        """How the action's amounts stand to the rule's, if they are of one kind."""
+        """How the action's amounts compare with the rule's limits, or None if they measure different things."""
         return compare(*self._measured)
 
     def conflict(self) -> RelatedRule | None:
@@ -51,8 +51,8 @@ class Pair:
         if self.outcome != "breaks" and self._only_permits and (self._abstains or not is_limit(self._rule)):
             return None  # Leaving a permission unused, or doing what is not required, breaks nothing.
         if self._meets_limit and not is_clear:
-            return None  # Hiding the amounts makes two subjects look more alike than they are.
-        if (is_remote and not self._binds) or not (is_clear or any(map(self._rule.mentions, self._action.terms))):
+            return None  # Masking the amounts makes different subjects look alike.
+        if (is_remote and not self._is_binding) or not (is_clear or any(map(self._rule.mentions, self._action.terms))):
             return None
         forward = self._forward.contradiction
         if is_remote:
@@ -65,7 +65,7 @@ class Pair:
         elif self.outcome == "differs":
             score = (forward + self._reverse.contradiction) / 2
             holds = score >= limits.other_amount
-        elif self._only_permits:  # The model sets a permission against any other use of the same thing.
+        elif self._only_permits:  # The model wrongly finds that a permission contradicts other uses of its object.
             score = min(forward, self._reverse.contradiction)
             holds = score >= limits.both_ways
         elif forward >= limits.sure or self._waives_duty:
@@ -76,7 +76,7 @@ class Pair:
         return self._finding("conflicts", score) if holds else None
 
     def agreement(self) -> RelatedRule | None:
-        """A rule covers what it already says, and supports what carries it out or goes further."""
+        """A rule covers an action that it already states, and supports one that implements it or is stricter."""
         config, relevance, doubtful = self.config, self.candidate.relevance, self.config.contradiction.doubtful
         if self.outcome in ("breaks", "differs") or relevance < config.relevance.clear:
             return None
@@ -84,13 +84,13 @@ class Pair:
             return None
         entailed = self._forward.entailment
         if entailed < config.min_covers and self.outcome != "stricter":
-            # A rule says what must be, so it entails "do this" more readily than "we will do this".
+            # Retry with the original wording: a rule entails "do this" more readily than "we will do this".
             entailed = self.models.infer(*self._texts).entailment
         if entailed >= config.min_covers:
             return self._finding("supports" if self.outcome == "stricter" else "covers", entailed)
         if self._reverse.entailment >= config.min_supports:
             return self._finding("supports", self._reverse.entailment)
-        if self._binds and relevance >= config.relevance.same_subject and self._reverse.contradiction < doubtful:
+        if self._is_binding and relevance >= config.relevance.same_subject and self._reverse.contradiction < doubtful:
             return self._finding("supports", self.candidate.similarity * (1 - self._reverse.contradiction))
         return None
 
@@ -107,7 +107,7 @@ class Pair:
 
     @property
     def _texts(self) -> tuple[str, str]:
-        """The rule and the action. Amounts that meet the limit are hidden, so that the model judges all else."""
+        """The rule and the action. Amounts that meet the limit are masked, so that the model judges the rest."""
         if self._meets_limit:
             return self._measured[1].masked, self._measured[0].masked
         return self.candidate.provision.text, self.action
@@ -131,7 +131,7 @@ class Pair:
         return Wording(self.action)
 
     @property
-    def _binds(self) -> bool:
+    def _is_binding(self) -> bool:
         return bool(self.outcome or forces(self._rule) & {"must", "must_not", "should"})
 
     @property
@@ -141,7 +141,7 @@ class Pair:
 
     @property
     def _abstains(self) -> bool:
-        """Whether the action gives up the very thing that the rule permits."""
+        """Whether the action is to stop doing what the rule permits."""
         given_up = _ABSTAINS.match(self.action)
         return given_up is not None and terms(given_up[1]) in ([modal.verb] for modal in self._rule.modals)
 

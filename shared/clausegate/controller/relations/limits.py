@@ -1,4 +1,4 @@
-"""Limits, compared by arithmetic. An entailment model takes any two numbers for a contradiction."""
+"""Compare numeric limits by arithmetic, as an entailment model treats any two different numbers as a contradiction."""
 
 import re
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from clausegate.language.terms import terms
 Outcome = Literal["equal", "stricter", "breaks", "differs"]
 Direction = Literal["ceiling", "floor"]
 
-_SAME_AS = {
+_IDIOMS = {
     r"\b(?:forever|indefinitely)\b": "for 1000 years",
     r"\b(?:on )?(?:the )?same[ -]day\b|\bon (?:the|their last) day\b": "within 1 day",
     r"\b(?:at|by|until) the end of (?:the|each|every) (?=day|week|month|quarter|year)": "within 1 ",
@@ -23,10 +23,10 @@ _REFERENCE = re.compile(
     r"\b(?:section|part|clause|article|schedule|appendix|table|step|version|type|tier|level|iso|soc|sp|cfr) \d[\d.-]*"
     r"|\b[a-z]+-\d+\b(?!-)(?:\(\d+\))?|\b\d+(?!st|nd|rd|th|bn|[kmgt]b)[a-z]{2,}\b|\(\d\)(?= [a-z]{7})"
 )
-_OUTGOING = re.compile(r"\b(?:from|instead of|rather than|currently|not)(?: the current| every)* $")
-_AHEAD = re.compile(r"(?:'s?|s')? ?(?:\w+ ){0,2}?(?:notice|warning|before|prior|ahead|in advance)\b")
+_OLD_AMOUNT = re.compile(r"\b(?:from|instead of|rather than|currently|not)(?: the current| every)* $")
+_ADVANCE_NOTICE = re.compile(r"(?:'s?|s')? ?(?:\w+ ){0,2}?(?:notice|warning|before|prior|ahead|in advance)\b")
 _AT_MOST = re.compile(r"\b(?:(?:no|not|never)\b[^.;]*more (?:often |frequently )?than|at most|up to) (?:\w+ ){0,2}$")
-_PROMPTLY = re.compile(r"\b(?:after|within|in|deadline|due|timeout)\b[^.;|]{0,12}$")
+_DEADLINE = re.compile(r"\b(?:after|within|in|deadline|due|timeout)\b[^.;|]{0,12}$")
 _MORE_IS_BETTER = frozenset(terms("accuracy availability uptime coverage completeness character bit insurance"))
 
 
@@ -34,7 +34,7 @@ _MORE_IS_BETTER = frozenset(terms("accuracy availability uptime coverage complet
 class Limit:
     quantity: Quantity
     dimension: str  # "time", a unit, or the stem of what is counted.
-    direction: Direction | None  # Read as a rule: what it allows no more, or no less, than.
+    direction: Direction | None  # Whether the amount is a maximum or a minimum, if the text is read as a rule.
     near: frozenset[str]  # The terms around it.
 
 
@@ -45,10 +45,10 @@ class Measured:
 
 
 def measure(text: str) -> Measured:
-    """Find the limits of a sentence. In "from 30 days to 60", the amount that is being replaced is none."""
+    """Find the limits of a sentence. In "from 30 days to 60", the old amount is not a limit."""
     wording = Wording(text)
     marked = _REFERENCE.sub(lambda match: re.sub(r"\d", "", match[0]), take_dates(plain(text))[1].lower())
-    for pattern, same in _SAME_AS.items():
+    for pattern, same in _IDIOMS.items():
         marked = re.sub(pattern, same, marked)
     quantities = list({each.start: each for each in find_quantities(marked)}.values())
     edges = [0, *(edge for each in quantities for edge in (each.start, each.end)), len(marked)]
@@ -56,13 +56,13 @@ def measure(text: str) -> Measured:
     limits, masked = [], pieces[0]
     for quantity, before, after in zip(quantities, pieces, pieces[1:], strict=False):
         masked = f"{masked.removesuffix('every ')}every X{after}" if quantity.recurring else f"{masked}X{after}"
-        if not (_OUTGOING.search(before) and len(quantities) > 1):
+        if not (_OLD_AMOUNT.search(before) and len(quantities) > 1):
             limits.append(_limit(quantity, before, after, wording))
     return Measured(tuple(limit for limit in limits if limit.dimension), masked)
 
 
 def compare(proposed: Measured, required: Measured) -> Outcome | None:
-    """Hold each amount of a statement against the rule's nearest of its kind, and give the worst outcome."""
+    """Compare each proposed amount with the rule's closest amount of the same kind, and give the worst outcome."""
     outcomes = set()
     for ours in proposed.limits:
         options = [(len(ours.near & theirs.near), _outcome(ours, theirs)) for theirs in required.limits]
@@ -103,11 +103,11 @@ def _direction(quantity: Quantity, before: str, after: str, sentence: Wording) -
         return (
             "floor" if re.search(r"\b(?:be|have|shows?) [a-z ]{0,14}$", before) and not sentence.negative else "ceiling"
         )
-    if _AHEAD.match(after) and quantity.unit and quantity.bound is None:
+    if _ADVANCE_NOTICE.match(after) and quantity.unit and quantity.bound is None:
         return "floor"
     if quantity.bound:
         return "floor" if quantity.bound == ">=" else "ceiling"
-    if _PROMPTLY.search(before) and quantity.unit != "%":
+    if _DEADLINE.search(before) and quantity.unit != "%":
         return "floor" if permits or "only after" in before or "until" in before else "ceiling"
     around = {quantity.unit, *terms(before)[-3:], *terms(after)[:2]}
     return "floor" if around & _MORE_IS_BETTER else None

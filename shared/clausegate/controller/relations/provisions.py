@@ -1,4 +1,4 @@
-"""Provisions: the whole sentences and rows that a proposal is held against, with what must be quoted beside them."""
+"""Provisions: the sentences and rows that a proposal is checked against, each with the context to quote."""
 
 import re
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from clausegate.language.modals import MODAL
 from clausegate.language.sentences import without_label
 
 MAX_SOURCES = 4  # Of one provision: a lead-in, the sentence with its exception, its list and a footnote.
-_ROOM = 1500  # Characters. A lead-in is quoted with its list if that fits.
+_QUOTE_CHARS = 1500  # Characters. A lead-in is quoted with its list if that fits.
 _INLINE_ITEM = re.compile(r"(?:[,;]? (?:and|or)|[,;:])? \((?:[a-z]|[ivx]{1,4})\) ")
 
 
@@ -40,7 +40,7 @@ def read_provisions(hit: Hit) -> list[Provision]:
         for start, end in block_sentences(reading, block):
             if start < passage.start or end > passage.end:
                 continue
-            spans = widen(reading, start, end, room=_ROOM, neighbours=False)
+            spans = widen(reading, start, end, room=_QUOTE_CHARS, neighbours=False)
             nearest = sorted(sorted(spans, key=lambda span: max(span[0] - start, start - span[1]))[:MAX_SOURCES])
             text = _text(reading, (start, end))
             if lead and not (text[:1].isupper() and MODAL.search(text)):  # With its own modal, an item stands alone.
@@ -56,7 +56,7 @@ def _text(reading: Reading, span: Extent) -> str:
 
 
 def _duties(text: str) -> list[str]:
-    """Part "X will: (a) ..., (b) ..." into a sentence for each duty, as the models lose one among many."""
+    """Split "X will: (a) ..., (b) ..." into one sentence per duty, as the models miss one duty among many."""
     lead, *items = _INLINE_ITEM.split(text)
     if len(items) < 2 or not re.search(r"\b(?:will|shall|must|not|to)$", lead):
         return [text]

@@ -7,16 +7,16 @@ from clausegate.controller.verification.wording import plain
 from clausegate.language.sentences import split_sentences, without_label
 from clausegate.language.terms import STOP_WORDS, terms, words
 
-_LONGEST = 500  # Characters. A longer sentence is cut, so that the models read all of it.
+_MAX_CHARS = 500  # Characters. A longer sentence is cut, so that the models read all of it.
 _MAX_ACTIONS = 4
 _PREAMBLE = re.compile(
     r"^(?:(?:proposal|idea|suggestion): |(?:in order )?to [^,]{1,80}, |(?:also|finally|first|next|then|lastly), "
     r"|(?:we|i) (?:also )?(?:propose|suggest|plan|want|intend|would like)(?: to| that)? |let's |please )+",
     re.IGNORECASE,
 )
-_CHANGES = "allow|let|permit|stop|skip|drop|waive|exempt|keep|store|disable|turn|delete|remove|lower|raise|cut|extend"
-_JOINT = re.compile(rf"; (?:and |but )?|, (?:and|but|while|then) | (?:and|but) (?=(?:{_CHANGES}) )")
-_REFUSAL = re.compile(r"^(?:do not|don't) ", re.IGNORECASE)
+_VERBS = "allow|let|permit|stop|skip|drop|waive|exempt|keep|store|disable|turn|delete|remove|lower|raise|cut|extend"
+_CONJUNCTION = re.compile(rf"; (?:and |but )?|, (?:and|but|while|then) | (?:and|but) (?=(?:{_VERBS}) )")
+_DO_NOT = re.compile(r"^(?:do not|don't) ", re.IGNORECASE)
 _NOT_A_VERB = re.compile(r"(?:[^su]s|[a-z]{3}ing|[a-z]{2}[^e]ed)$")
 _FINITE = re.compile(r"\b(?:is|are|was|were|will|would|shall|should|must|may|can|could)\b")
 _SUBORDINATE = re.compile(r"\b(?:that|which|who|when(?:ever)?|where|if|once|so|as|unless|until|while|after|before)\b")
@@ -25,15 +25,15 @@ _SUBORDINATE = re.compile(r"\b(?:that|which|who|when(?:ever)?|where|if|once|so|a
 def split_statements(text: str) -> list[str]:
     """Give each distinct sentence that says enough to be checked, as it was written."""
     sentences = (text[start:end] for start, end in split_sentences(text))
-    parts = (part for each in sentences for part in (textwrap.wrap(each, _LONGEST) if each[_LONGEST:] else [each]))
+    parts = (part for each in sentences for part in (textwrap.wrap(each, _MAX_CHARS) if each[_MAX_CHARS:] else [each]))
     return list(dict.fromkeys(part for part in parts if len(terms(part)) > 1))
 
 
 def split_actions(statement: str) -> list[str]:
-    """Give a statement without its preamble, then each action that it joins: one topic would hide another in search."""
+    """Give a statement without its preamble, then each of its actions: one search for all would find only one topic."""
     whole = without_label(plain(statement))
     whole = _PREAMBLE.sub("", whole) or whole
-    parts = [part for part in _JOINT.split(whole) if len(terms(part)) > 2]
+    parts = [part for part in _CONJUNCTION.split(whole) if len(terms(part)) > 2]
     return [whole, *parts[-_MAX_ACTIONS:]] if len(parts) > 1 else [whole]
 
 
@@ -41,8 +41,8 @@ def as_fact(action: str) -> str:
     """Turn "Keep logs" into "We will keep logs". The model finds far fewer false contradictions in a statement."""
     first = "".join(words(action)[:1])
     main = _SUBORDINATE.split(action.lower())[0]
-    if _REFUSAL.match(action):
-        return _REFUSAL.sub("We will not ", action)
+    if _DO_NOT.match(action):
+        return _DO_NOT.sub("We will not ", action)
     has_subject = first in STOP_WORDS - {"have", "do"} or _NOT_A_VERB.search(first) or not first.isalpha()
     if has_subject or _FINITE.search(main):
         return action

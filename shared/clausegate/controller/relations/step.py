@@ -13,13 +13,13 @@ from clausegate.core.answers import Clause, Plan, Progress, Question, Source
 from clausegate.core.ports import Models
 from clausegate.evidence.index import Index
 
-MAX_ROWS = 20  # New sources in a step, which are stored in one transaction.
-_PER_STATEMENT = 3  # Clauses.
-_PER_RULE = 3  # Statements that are shown to conflict with one rule.
-_STEPS = 40  # A proposal of very many short sentences takes more of them in a step, to need about this many.
+MAX_ROWS = 20  # The most new sources in one step, as they are stored in one transaction.
+_PER_STATEMENT = 3  # The most clauses reported for one statement.
+_PER_RULE = 3  # The most statements reported as conflicting with one rule.
+_MAX_STEPS = 40  # A very long proposal gets more statements per step, so that it ends in about this many steps.
 _RELATED = 5
 _QUERY_CHARACTERS = 2000  # The opening of a proposal says what it is about.
-_LEADS = {"conflicts": "Conflicts with", "covers": "Already covered by", "supports": "Supported by"}
+_PREFIXES = {"conflicts": "Conflicts with", "covers": "Already covered by", "supports": "Supported by"}
 
 
 def relate(
@@ -39,13 +39,13 @@ def relate(
     checked = (progress.plan or Plan()).checked
     clauses = list(progress.clauses)
     rows = 0
-    for statement in statements[checked:][: max(config.statements_per_step, math.ceil(len(statements) / _STEPS))]:
+    for statement in statements[checked:][: max(config.statements_per_step, math.ceil(len(statements) / _MAX_STEPS))]:
         if rows + _PER_STATEMENT * MAX_SOURCES > MAX_ROWS:
             break
         findings = find_relations(statement, index=index, models=models, controller=controller, config=config)
         for finding in findings[:_PER_STATEMENT]:
             clause = _clause(finding, statement, proposal.clause_id(len(clauses)))
-            if _adds(clause, clauses, config):
+            if _should_report(clause, clauses, config):
                 clauses.append(clause)
                 rows += len(clause.sources)
         checked += 1
@@ -80,8 +80,8 @@ def _clause(finding: RelatedRule, statement: str, clause_id: str) -> Clause:
     )
 
 
-def _adds(clause: Clause, clauses: list[Clause], config: RelationsConfig) -> bool:
-    """Only agreement has a cap for the whole proposal, so that nothing crowds out a rule that is broken."""
+def _should_report(clause: Clause, clauses: list[Clause], config: RelationsConfig) -> bool:
+    """Whether to report a clause. Only agreeing clauses have an overall cap, so that they never displace a conflict."""
     alike = [other.sources for other in clauses if (other.relation == "conflicts") == (clause.relation == "conflicts")]
     if clause.relation == "conflicts":
         return alike.count(clause.sources) < _PER_RULE
@@ -93,5 +93,5 @@ def _response(clauses: list[Clause]) -> str:
     lines = []
     for clause in clauses:
         marks = "".join(f"[{numbers.setdefault(source, len(numbers) + 1)}]" for source in clause.sources)
-        lines.append(f"{_LEADS[clause.relation or 'supports']}: {clause.text} {marks}")
+        lines.append(f"{_PREFIXES[clause.relation or 'supports']}: {clause.text} {marks}")
     return "\n".join(lines) or "No clause was found that bears on the proposal."

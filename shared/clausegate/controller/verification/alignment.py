@@ -11,7 +11,7 @@ from clausegate.language.sentences import without_label
 from clausegate.language.terms import terms
 
 _INLINE_LABEL = re.compile(r"(?<= )\((?:[a-z]|[ivx]{1,5})\) ")
-_JOINT = re.compile(r"(?:; (?:and )?|,? and |,? (?:while|whereas) |, )")
+_CONJUNCTION = re.compile(r"(?:; (?:and )?|,? and |,? (?:while|whereas) |, )")
 _CELL = re.compile(r"(?:^|; | \| )[^:;|]{1,60}: ")
 _EXAMPLES = re.compile(
     r"\((?:the |an? |e\.g\.|including|such as|for example|\")[^()]*\)|, (?:such as|including) [^,.;]*"
@@ -20,19 +20,19 @@ _PRONOUN = re.compile(r"^(?:it|they|he|she) ", re.IGNORECASE)
 # A bare word before an article or pronoun is taken for a verb.
 _SECOND_ACTION = re.compile(r",? and (?=[a-z]+(?<!ing)(?<![^s]s) (?:the|an?|all|any|its|their|them|it) )")
 _DEADLINE = re.compile(r" (?:within|no later than|after|every|at least|by \d).*")
-_LONGEST_SPLIT = 1500  # Characters. A longer sentence is taken whole, which keeps the search for joints short.
+_MAX_SPLIT_CHARS = 1500  # Characters. A longer sentence is not split, to bound the search for conjunctions.
 
 
 @dataclass(frozen=True, slots=True)
 class Alignment:
     claim: Wording
-    source: Wording  # The statements that the claim restates, with their exceptions. It must keep all of them.
+    source: Wording  # The statements that the claim restates, with their exceptions. The claim may omit none.
     context: Wording  # The whole rules that those come from.
-    new: set[str]  # The claim's terms that stand nowhere in the evidence, and so may be synonyms.
+    new: set[str]  # The claim's terms that appear nowhere in the evidence, and so may be synonyms.
 
 
 def closest_rules(claim: Wording, rules: list[Rule], *, characters: int) -> str:
-    """Give the rules that share most with a claim, whole and in order: the best, and others while they fit."""
+    """Give the rule that overlaps most with a claim, and the next best that fit in `characters`, in source order."""
     shared = {rule: len(_shared(claim, Wording(rule.body))) for rule in rules}
     chosen: set[Rule] = set()
     for rule in sorted(rules, key=lambda each: -shared[each]):
@@ -43,19 +43,19 @@ def closest_rules(claim: Wording, rules: list[Rule], *, characters: int) -> str:
 
 
 def overlap(claim: Wording, rules: list[Rule]) -> int:
-    """Count the most of a claim's ordinary terms that stand together in one rule."""
+    """Count the claim's ordinary terms that each rule contains, and give the highest count."""
     return max(len(claim.ordinary_terms - claim.absent_from(rule.body)) for rule in rules)
 
 
 def align(claim: Wording, rules: list[Rule]) -> Alignment:
-    """Choose the fewest statements that hold what a claim says. It is free to leave out the others."""
+    """Greedy set cover: choose the fewest statements that contain the claim's terms. The claim may omit the others."""
     options = [(Wording(statement), rule) for rule in rules for statement in _statements(rule, claim)]
     shared = [_shared(claim, wording) for wording, _ in options]
     chosen: list[int] = []
     covered: set[object] = set()
     while True:
         best = max(range(len(options)), key=lambda n: (len(shared[n] - covered), -len(options[n][0].terms)))
-        if chosen and len(shared[best] - covered) < 2:  # One more word is chance, and an amount alone was borrowed.
+        if chosen and len(shared[best] - covered) < 2:  # One more shared word or amount is too little to show a match.
             break
         chosen.append(best)
         covered |= shared[best]
@@ -79,7 +79,7 @@ def _shared(claim: Wording, other: Wording) -> set[object]:
 def _statements(rule: Rule, claim: Wording) -> list[str]:
     """Cut a rule into statements that are each true alone."""
     lead, *items = (_INLINE_LABEL.sub("", without_label(part)) for part in (rule.lead, *rule.items))
-    lead = _EXAMPLES.sub(lambda match: match[0] if _matters(match[0], claim) else "", lead)
+    lead = _EXAMPLES.sub(lambda match: match[0] if _is_relevant(match[0], claim) else "", lead)
     if items:
         wording, whole = Wording(lead), " ".join((lead, *items))
         choice = any(item.endswith(" or") for item in items) and not wording.negative
@@ -87,23 +87,23 @@ def _statements(rule: Rule, claim: Wording) -> list[str]:
             return [whole]
         return [f"{lead.rstrip(':')} {re.sub(r'[;,]? (?:and|or)$', '', item)}" for item in items]
     if len(_CELL.findall(lead)) > 1 and _CELL.match(lead):  # A table row, whose cells are "Header: value".
-        cells = "; ".join(cell for cell in _CELL.split(lead)[1:] if _matters(cell, claim))
+        cells = "; ".join(cell for cell in _CELL.split(lead)[1:] if _is_relevant(cell, claim))
         return [cells if any(map(claim.mentions, terms(cells))) else lead]
     return _conjuncts(lead)
 
 
-def _matters(aside: str, claim: Wording) -> bool:
+def _is_relevant(aside: str, claim: Wording) -> bool:
     wording = Wording(aside)
     return bool(_shared(claim, wording)) or wording.has(CONDITION, EXCEPTION, RESTRICTION)
 
 
 def _conjuncts(sentence: str) -> list[str]:
-    """Split where both sides have a modal, or a like amount. A qualifier could govern both, so it prevents that."""
-    if len(sentence) > _LONGEST_SPLIT or CONDITION.search(sentence) or EXCEPTION.search(sentence):
+    """Split where both sides have a modal or the same unit, unless a condition or exception could apply to both."""
+    if len(sentence) > _MAX_SPLIT_CHARS or CONDITION.search(sentence) or EXCEPTION.search(sentence):
         return [sentence]
-    for joint in _JOINT.finditer(sentence):
+    for joint in _CONJUNCTION.finditer(sentence):
         left, right = sentence[: joint.start()], sentence[joint.end() :]
-        first, second = Wording(left), Wording(_JOINT.split(right, maxsplit=1)[0])
+        first, second = Wording(left), Wording(_CONJUNCTION.split(right, maxsplit=1)[0])
         alike = {each.unit for each in first.quantities} & {each.unit for each in second.quantities}
         if (alike and second.terms) or (first.modals and second.modals and joint[0] != ", "):
             modal, right = MODAL.search(left), _PRONOUN.sub("", right.removeprefix("and "))
@@ -114,7 +114,7 @@ def _conjuncts(sentence: str) -> list[str]:
 
 
 def _actions(statement: str) -> list[str]:
-    """Split "must do this and do that", where each action is a duty alone. A closing deadline stays with both."""
+    """Split "must do this and do that" into two duties. A deadline at the end applies to both."""
     modal = MODAL.search(statement)
     joint = _SECOND_ACTION.search(statement, modal.end()) if modal else None
     if not modal or not joint:

@@ -7,12 +7,12 @@ from pydantic import Field, PositiveInt
 from clausegate.controller.finding.weights import probability
 from clausegate.core.answers import Value
 
-_SUREST = 0.999  # The model's odds beyond this are noise.
+_CLIP = 0.999  # Probabilities are clipped here, as the model's log odds beyond it are noise.
 
 
 def features(entailment: float, contradiction: float, overlap: int) -> tuple[float, ...]:
-    """Give what the weights multiply, in their order."""
-    entails, contradicts = (min(max(share, 1 - _SUREST), _SUREST) for share in (entailment, contradiction))
+    """Give the features of the logistic regression for confidence, in the order of its weights."""
+    entails, contradicts = (min(max(share, 1 - _CLIP), _CLIP) for share in (entailment, contradiction))
     return 1, math.log(entails / (1 - entails)), math.log(contradicts), math.log1p(overlap)
 
 

@@ -1,7 +1,7 @@
-"""Guards: the small changes to a rule that an entailment model lets through.
+"""Guards: rule-based checks for the small edits to a rule that an entailment model misses.
 
-Each compares the claim with the statements that it restates. They lean to firing: a faithful draft that trips one is
-replaced by its source sentence, while an altered one that passes reaches an auditor.
+Each compares the claim with the statements that it restates. They prefer false positives: a faithful draft that
+fails one is only replaced by its source sentence, while an altered one that passes reaches an auditor.
 """
 
 import re
@@ -44,10 +44,10 @@ _OPPOSITE: dict[Bound | None, Bound] = {">": "<=", "<": ">="}
 _CONJUNCTION = re.compile(r"\b(and/or|and|n?or|as well as)\b")
 _CONCESSION = re.compile(r"\b(?:even (?:if|when|where|without)|regardless|whether or not|with or without)\b")
 _RATE = re.compile(r"\bper (\w+)")
-_SIDE = re.compile(r"\b([a-z]{3,}?)(?:(ee)|[eo]r)s?\b")
-_PARTICLES = frozenset(terms("back away off over down forward"))  # "Send back" stands for one word.
-_PHRASE = 3  # So many more words lost than gained are a phrase left out, and no rewording.
-_NEAR = 3  # Terms on each side of "and" or "or" that stand for what it joins.
+_ROLE = re.compile(r"\b([a-z]{3,}?)(?:(ee)|[eo]r)s?\b")
+_PARTICLES = frozenset(terms("back away off over down forward"))  # "Send back" counts as one word.
+_PHRASE_WORDS = 3  # A net loss of this many words is an omitted phrase, not a rewording.
+_NEAR = 3  # Terms on each side of "and" or "or" that are taken as its operands.
 
 
 def fired_guards(alignment: Alignment) -> tuple[str, ...]:
@@ -59,9 +59,9 @@ def fired_guards(alignment: Alignment) -> tuple[str, ...]:
         *_conjunctions(claim, context),
         *_qualifiers(claim, source, context),
     }
-    if _takes_other_side(claim, source):
+    if _swaps_role(claim, source):
         fired.add("party")
-    if not fired and _deletes(alignment):
+    if not fired and _drops_words(alignment):
         fired.add("scope")
     return tuple(name for name in REASONS if name in fired)
 
@@ -88,33 +88,33 @@ def _amounts(claim: Wording, source: Wording) -> Iterator[str]:
 
 
 def _bounds(quantity: Quantity, wording: Wording) -> set[Bound | None]:
-    """Give the readings of a bound: "must not be kept for more than" is "at most"."""
+    """Give the possible meanings of a bound: "must not be kept for more than" is "at most"."""
     negated = wording.negative and quantity.bound in _OPPOSITE
     return {quantity.bound, _OPPOSITE[quantity.bound]} if negated else {quantity.bound}
 
 
-def _takes_other_side(claim: Wording, source: Wording) -> bool:
-    """Whether a licensee became a licensor. Such pairs share a root, so elsewhere they pass for one word."""
-    ours, theirs = (set(_SIDE.findall(wording.text)) for wording in (claim, source))
+def _swaps_role(claim: Wording, source: Wording) -> bool:
+    """Whether a licensee became a licensor. Such pairs share a root, so other guards treat them as one word."""
+    ours, theirs = (set(_ROLE.findall(wording.text)) for wording in (claim, source))
     return any((root, "" if ending else "ee") in theirs for root, ending in ours - theirs)
 
 
 def _conjunctions(claim: Wording, source: Wording) -> Iterator[str]:
-    given = list(_joins(source))
-    for word, left, right in _joins(claim):
+    given = list(_operands(source))
+    for word, left, right in _operands(claim):
         fit = [
             (max(bool(left & a) + bool(right & b), bool(left & b) + bool(right & a)), other == word)
             for other, a, b in given
         ]
         sides, same = max(fit, default=(0, True))
-        if not same and (sides == 2 or (sides == 1 and len(given) == len(list(_joins(claim))))):
+        if not same and (sides == 2 or (sides == 1 and len(given) == len(list(_operands(claim))))):
             yield "and_or"
 
 
-def _joins(wording: Wording) -> Iterator[tuple[str, set[str], set[str]]]:
+def _operands(wording: Wording) -> Iterator[tuple[str, set[str], set[str]]]:
     parts = _CONJUNCTION.split(wording.content)
     for left, word, right in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-        yield {"nor": "or", "as well as": "and"}.get(word, word), set(terms(left)[-_NEAR:]), set(terms(right)[:_NEAR])
+        yield ({"nor": "or", "as well as": "and"}.get(word, word), set(terms(left)[-_NEAR:]), set(terms(right)[:_NEAR]))
 
 
 def _qualifiers(claim: Wording, source: Wording, context: Wording) -> Iterator[str]:
@@ -147,21 +147,21 @@ def _adds(wording: Wording, other: Wording, marker: re.Pattern[str]) -> bool:
 
 
 def _obliges(duty: Wording, restriction: Wording) -> bool:
-    """A duty such as "must use the portal" can stand for "may only use the portal"."""
+    """Whether only the first text says "must". "Must use the portal" can paraphrase "may only use the portal"."""
     return "must" in forces(duty) and "must" not in forces(restriction)
 
 
-def _deletes(alignment: Alignment) -> bool:
-    """Whether words are gone with nothing new in their place. Freer rewording is left to the entailment model."""
+def _drops_words(alignment: Alignment) -> bool:
+    """Whether words were dropped without replacement. Freer rewording is left to the entailment model."""
     claim, source, new = alignment.claim, alignment.source, alignment.new - _PARTICLES
     if not (missing := set(claim.omits(source))):
         return False
     remaining = iter(source.terms)
     same_order = all(term in remaining for term in claim.terms)
     borrows = set(alignment.context.lacks(claim.terms)) - new  # From another rule of the evidence.
-    if same_order or (borrows and not new) or len(missing) - len(new) >= _PHRASE:
+    if same_order or (borrows and not new) or len(missing) - len(new) >= _PHRASE_WORDS:
         return True
-    gone = 0  # Words in a row. One new word cannot stand for both "pay" and "undisputed" before "invoices".
+    gone = 0  # Consecutive dropped words. One new word cannot replace both "pay" and "undisputed" before "invoices".
     for word, head in pairwise(re.findall(r"\w+|\S", source.content.replace("-", " "))):
         gone = gone + 1 if stem(word) in missing else 0
         if gone and head not in STOP_WORDS and stem(head) in claim.terms:

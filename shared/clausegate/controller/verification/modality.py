@@ -13,18 +13,18 @@ _LIMITING = re.compile(r"\b(?:cap(?:s|ped)?|exceeds?|limit(?:s|ed)?|maximum|(?:n
 
 def force_guards(claim: Wording, source: Wording, context: Wording) -> Iterator[str]:
     stated = source if source.modals else context
-    recast = is_limit(claim) and is_limit(stated) and _shape(claim) != _shape(stated)
+    recast = is_limit(claim) and is_limit(stated) and _phrasing(claim) != _phrasing(stated)
     excepts = claim.has(EXCEPTION) or source.has(EXCEPTION)
     if claim.negative != source.negative and not (recast or excepts or source.lacks(claim.terms)):
         yield "negation"
-    ours, theirs = forces(claim) or _plain_forces(claim), forces(stated) or _plain_forces(stated)
+    ours, theirs = forces(claim) or _implied_forces(claim), forces(stated) or _implied_forces(stated)
     if not recast and (forces(claim) - theirs or not ours & theirs):
         yield "modality"
     for modal in claim.modals:
-        twins = [each for each in stated.modals if each.verb == modal.verb != ""]
-        if twins and not recast and _strength(modal) not in map(_strength, twins):
+        same_verb = [each for each in stated.modals if each.verb == modal.verb != ""]
+        if same_verb and not recast and _strength(modal) not in map(_strength, same_verb):
             yield "modality"
-        subjects = {each.subject for each in twins if each.passive == modal.passive}
+        subjects = {each.subject for each in same_verb if each.passive == modal.passive}
         if subjects and all(_swapped(modal.subject, other, claim, stated) for other in subjects):
             yield "party"
 
@@ -44,13 +44,13 @@ def _swapped(ours: str, theirs: str, claim: Wording, source: Wording) -> bool:
     return claim.terms.index(ours) < claim.terms.index(theirs) and source.terms.index(theirs) < source.terms.index(ours)
 
 
-def _plain_forces(wording: Wording) -> set[Force]:
-    """Policies often give a duty as a plain fact: "Logs are kept for a year". Never so a permission or advice."""
+def _implied_forces(wording: Wording) -> set[Force]:
+    """Policies often state a duty with no modal ("Logs are kept for a year"), but never a permission or advice."""
     return {"must", "must_not"} if wording.negative else {"must"}
 
 
 def is_limit(wording: Wording) -> bool:
-    """A limit can be put in any force: "may only with", "must not without", "must first", "is capped at"."""
+    """Whether text sets a limit, which any modal can express: "may only with", "must not without", "must first"."""
     if forces(wording) & {"should", "should_not"}:
         return False
     return any(each.bound for each in wording.quantities) or wording.has(
@@ -58,8 +58,8 @@ def is_limit(wording: Wording) -> bool:
     )
 
 
-def _shape(wording: Wording) -> tuple[object, ...]:
-    """How a limit is put. With the same shape, a change of force is a change of meaning."""
+def _phrasing(wording: Wording) -> tuple[object, ...]:
+    """How a limit is phrased. If two texts phrase it alike, a change of modal is a change of meaning."""
     markers = (wording.has(RESTRICTION), wording.has(EXCEPTION, WITHOUT), "until" in wording.text)
     return (
         *markers,

@@ -1,6 +1,6 @@
 """Cutting evidence into rules.
 
-A rule is a sentence with all that must not be parted from it: the items of its list, and exceptions that follow it.
+A rule is a sentence together with the items of its list, and the exceptions that follow it.
 """
 
 import re
@@ -12,8 +12,8 @@ from clausegate.language.sentences import LABEL, split_sentences, without_label
 
 _UNFINISHED = re.compile(r"(?:[:;,]|\b(?:and|or))$")
 _WRAPPED = re.compile(r"\b(?:the|an?|of|to|by|for|in|with|unless|if|not)$")
-_REACHES_BACK = re.compile(r"\b(?:foregoing|above|these|this (?:section|clause|article|policy))\b", re.IGNORECASE)
-_SECTION = 20  # Rules that "the foregoing" is taken to cover.
+_BACK_REFERENCE = re.compile(r"\b(?:foregoing|above|these|this (?:section|clause|article|policy))\b", re.IGNORECASE)
+_LOOKBACK = 20  # How many earlier rules "the foregoing" is taken to cover.
 
 
 @dataclass(eq=False)
@@ -42,7 +42,7 @@ def split_rules(evidence: str) -> list[Rule]:
         else:
             rule = Rule(sentence)
             if is_exception(sentence):
-                for earlier in rules[-_SECTION:] if _REACHES_BACK.search(sentence) else rules[-1:]:
+                for earlier in rules[-_LOOKBACK:] if _BACK_REFERENCE.search(sentence) else rules[-1:]:
                     earlier.exceptions.append(rule)
             rules.append(rule)
     return rules
@@ -69,7 +69,7 @@ def _continues(rule: Rule, sentence: str) -> bool:
 
 def _is_item(sentence: str, rule: Rule) -> bool:
     label, first = LABEL.match(sentence), LABEL.match(rule.items[0])
-    if label is None or first is None:  # Bare lines after a colon are a list until one ends as a sentence does.
+    if label is None or first is None:  # Unlabelled lines after a colon are items until one ends in a full stop.
         return first is None and not rule.items[-1].endswith(".")
     return (
         re.sub(r"\w+", "", label[0]) == re.sub(r"\w+", "", first[0]) and label[0][0].isdigit() == first[0][0].isdigit()

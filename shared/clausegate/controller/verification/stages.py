@@ -26,7 +26,7 @@ def verify_claim(
     """Run the stages in order until one fails. Stages 1 and 2 score against `query` if there is one.
 
     Whole sentences quoted unchanged skip the entailment model, and without a query every model. The guards that need
-    no model run whatever the stages find, as they give a reviser the more useful reason.
+    no model run even if a stage fails, as their reasons are more useful for revising the claim.
     """
     rules = split_rules(evidence)
     if not words(claim) or not words(evidence):
@@ -36,7 +36,7 @@ def verify_claim(
     if len(premise) > config.premise_characters:
         premise = closest_rules(wording, rules, characters=config.premise_characters)
     guards: tuple[str, ...]
-    if quoted:  # A quote changes nothing, but it can stop short of a sentence that takes part of it back.
+    if quoted:  # A quote changes no words, but it can omit an exception in a later sentence.
         guards = ("exception",) if any(each not in repeated for rule in repeated for each in rule.exceptions) else ()
     else:
         alignment = align(wording, rules)
@@ -62,7 +62,7 @@ def verify_claim(
     )
     if inference.entailment < config.min_entailment or confidence < config.min_confidence:
         return failed("entailment")
-    # Words were replaced. If the claim does not entail its source in turn, more than wording was lost.
+    # Words were replaced, so check the converse: if the claim does not entail its source, meaning was lost.
     reworded = not quoted and not guards and wording.omits(source)
     if reworded and models.infer(plain(claim), source.original).entailment < config.min_converse:
         guards = ("scope",)
@@ -76,7 +76,7 @@ def verify_cited(
 ) -> tuple[Verdict, tuple[int, ...]]:
     """Verify a claim against the quotes that it cites, and give the positions of those that it needs.
 
-    The quotes are judged together first, so that one which holds an exception is never dropped for being unhelpful.
+    All quotes are checked together first, so that a claim cannot pass by dropping a quote that holds an exception.
     """
 
     def against(positions: Sequence[int]) -> Verdict:

@@ -1,4 +1,4 @@
-"""What the guards see in a piece of English: its amounts, modals, qualifiers and remaining terms."""
+"""Parse English text for the guards: its amounts, modals, qualifiers and remaining terms."""
 
 import re
 import unicodedata
@@ -35,12 +35,12 @@ NEGATION = _phrases(
 )
 EARLIER = _phrases(r"before(?:hand)?|prior|in advance|ahead of|preceding|previous|first|until")
 LATER = _phrases(r"after(?:wards)?|(?<!the )following|subsequent")
-_WAIVER = r"including,? (?:but not limited to|without limitation)"
+_INCLUDING = r"including,? (?:but not limited to|without limitation)"
 _FILLER = _phrases(
     r"here(?:by|in|under|of|to)|there(?:of|to|in)|however|also|still|ever|even|out|up|per|once|upon"
     r"|against|across|among|towards?|regarding|concerning|via|(?:takes?|took|taken) place|in order|in respect"
 )
-# A paraphrase may add or lose these freely, though one can stand in for a word that matters.
+# Light words: a paraphrase may drop them freely, but one that it adds may replace a content word.
 _LIGHT = """use take taken make made give given get do ensure sure provide occur own period basis term long length
     total time date follows amount respectively include otherwise always while during whichever one
     anyone everyone anything"""
@@ -49,12 +49,12 @@ _GRAMMAR = [MODAL, EXCEPTION, CONDITION, RESTRICTION, NEGATION, EARLIER, LATER, 
 _CONTRACTIONS = {"cannot": "can not", "can't": "can not", "won't": "will not", "shan't": "shall not", "n't": " not"}
 _CONTRACTION = re.compile("|".join(_CONTRACTIONS))
 _PLAIN = str.maketrans("‘’“”–—‑", "''\"\"---", "\u200b\u00ad")
-_REACH = 200  # Characters around a modal in which its subject and verb are sought.
-_SAME_ROOT = 5  # Leading letters that two stems must share: the stemmer parts "discovery" from "discover".
+_WINDOW = 200  # Characters around a modal in which its subject and verb are sought.
+_ROOT_LETTERS = 5  # Leading letters that two stems must share, as "discovery" and "discover" stem differently.
 
 
 def plain(text: str) -> str:
-    """Even out white space, quotes and dashes."""
+    """Normalise white space, quotes and dashes."""
     return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN).split())
 
 
@@ -66,7 +66,7 @@ class ModalUse(NamedTuple):
 
 
 def _with_neighbours(modal: Modal, text: str) -> ModalUse:
-    before, after = text[max(0, modal.start - _REACH) : modal.start], text[modal.end : modal.end + _REACH]
+    before, after = text[max(0, modal.start - _WINDOW) : modal.start], text[modal.end : modal.end + _WINDOW]
     subject, verb = terms(before)[-1:], terms(after.replace(" only ", " "))[:1]
     return ModalUse(modal.force, "".join(subject), "".join(verb), after.startswith((" be ", " to be ")))
 
@@ -75,10 +75,10 @@ class Wording:
     def __init__(self, text: str) -> None:
         self.original = plain(text)
         self.dates, rest = take_dates(self.original)
-        rest = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], re.sub(_WAIVER, "including", rest.lower()))
+        rest = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], re.sub(_INCLUDING, "including", rest.lower()))
         self.quantities, self.text = take_quantities(rest)
         self.modals = [_with_neighbours(modal, rest) for modal in find_modals(rest)]
-        self.content = self.text  # With commas in place of all that has a guard of its own.
+        self.content = self.text  # The text with commas in place of filler and of words that have their own guard.
         for pattern in (*_GRAMMAR, _FILLER):
             self.content = pattern.sub(",", self.content)
         self.terms = terms(self.content)
@@ -99,7 +99,7 @@ class Wording:
 
     @cached_property
     def ordinary_terms(self) -> set[str]:
-        """The terms that are not capitalised. Parties and defined terms stand in most sentences of their document."""
+        """The terms that are not capitalised. Parties and defined terms occur too often to identify a sentence."""
         return set(terms(" ".join(re.findall(r"\b[a-z]\w*", self.original)))) & set(self.terms) or set(self.terms)
 
     def absent_from(self, text: str) -> set[str]:
@@ -111,4 +111,4 @@ class Wording:
 
 
 def _root(term: str) -> str:
-    return term[:_SAME_ROOT] if term.isalpha() else term
+    return term[:_ROOT_LETTERS] if term.isalpha() else term

@@ -24,14 +24,14 @@ class Body:
                 sizes[part.size] += len(part.text)
         self._size = max(sizes, key=sizes.__getitem__, default=0)
         opening = [
-            p for p in islice(_unframed(parts), 10) if isinstance(p, Paragraph) and not (p.label or p.style.heading)
+            p for p in islice(_unwrap(parts), 10) if isinstance(p, Paragraph) and not (p.label or p.style.heading)
         ]
         composer.title = largest_opening([(unmarked(clean(part.text)), part.size) for part in opening], self._size)
         self._written = 0
         self._indents: list[int] = []  # Of the bullets that are open.
 
     def write(self, parts: Iterable[Paragraph | WordTable]) -> None:
-        for part in _unframed(parts):
+        for part in _unwrap(parts):
             if isinstance(part, Paragraph):
                 self._paragraph(part)
             else:
@@ -49,7 +49,7 @@ class Body:
         elif style.name == "title" and len(text) <= 200 and not number:
             composer.title = composer.title or (unmarked(text) if self._written < 6 else "")
             composer.guessed_heading(text)
-        elif style.heading and not (label and not number) and not _is_outlined_step(paragraph):
+        elif style.heading and not (label and not number) and not _has_stray_outline_level(paragraph):
             composer.heading(text, style.heading, depth=depth, emphasis=bold)
         elif not label and self._looks_like_heading(paragraph, unmarked(text)):
             composer.guessed_heading(text)
@@ -94,7 +94,7 @@ class Body:
                     bold.add(len(cells))
                 cells += [text, *[None] * (cell.span - 1)]
             above = list(cells)
-            # Authors often mark every row to repeat, which then says nothing.
+            # Authors often mark every row as a repeating header, in which case the mark is ignored.
             yield Row(index + 1, cells, index in grid.headers and len(grid.headers) < len(grid.rows), frozenset(bold))
 
     def flat(self, parts: Iterable[Paragraph | WordTable]) -> str:
@@ -110,8 +110,8 @@ class Body:
         return LINE_BREAK.join(lines).strip()
 
 
-def _is_outlined_step(paragraph: Paragraph) -> bool:
-    """Whether an entry of a list only carries an outline level, as pasting leaves behind, and is no heading."""
+def _has_stray_outline_level(paragraph: Paragraph) -> bool:
+    """Whether a list item has an outline level left over from pasting, and is not really a heading."""
     return bool(paragraph.label) and paragraph.style.name == "list paragraph" and not _is_bold(paragraph)
 
 
@@ -119,16 +119,16 @@ def _is_bold(paragraph: Paragraph) -> bool:
     return paragraph.emphasis >= len(unmarked(clean(paragraph.text))) > 0
 
 
-def _unframed(parts: Iterable[Paragraph | WordTable]) -> Iterator[Paragraph | WordTable]:
+def _unwrap(parts: Iterable[Paragraph | WordTable]) -> Iterator[Paragraph | WordTable]:
     for part in parts:
-        if isinstance(part, WordTable) and _is_frame(part):
-            yield from _unframed(inner for row in part.rows for cell in row for inner in cell.parts)
+        if isinstance(part, WordTable) and _is_layout_table(part):
+            yield from _unwrap(inner for row in part.rows for cell in row for inner in cell.parts)
         else:
             yield part
 
 
-def _is_frame(grid: WordTable) -> bool:
-    """Whether a table only arranges whole sections on the page."""
+def _is_layout_table(grid: WordTable) -> bool:
+    """Whether a table is only for page layout, and holds whole sections."""
     parts = [part for row in grid.rows for cell in row for part in cell.parts]
     if len(grid.rows) == 1 and (
         len(parts) > 2 * len(grid.rows[0]) or any(isinstance(part, WordTable) for part in parts)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from clausegate.reading.counters import format_counter
 from clausegate.reading.docx.styles import Style, Styles, W, indent_of, is_on, value
-from clausegate.reading.package import Element, whole
+from clausegate.reading.package import Element, to_int
 
 _SLOT = re.compile(r"%([1-9])")
 
@@ -31,7 +31,7 @@ class _Level:
 @dataclass(slots=True)
 class _List:
     levels: dict[int, _Level]
-    counts: dict[int, int]  # Shared by all lists of one definition, which go on from each other.
+    counts: dict[int, int]  # Shared by all lists of one definition, which continue each other's numbering.
     restarts: dict[int, int]  # Each applies once, where the list first uses that level.
 
 
@@ -75,26 +75,26 @@ class Numbering:
         if link := value(self._definitions.get(key), "numStyleLink"):
             key = value(self._instances.get(self._styles.named(link).list_id), "abstractNumId") or key
         defined = self._definitions[key].findall(f"{W}lvl") if key in self._definitions else []
-        levels = {min(8, whole(level.get(f"{W}ilvl"))): _level(level) for level in defined}
+        levels = {min(8, to_int(level.get(f"{W}ilvl"))): _level(level) for level in defined}
         restarts = {}
         for override in self._instances[list_id].findall(f"{W}lvlOverride"):
-            depth = min(8, whole(override.get(f"{W}ilvl")))
+            depth = min(8, to_int(override.get(f"{W}ilvl")))
             if (level := override.find(f"{W}lvl")) is not None:
                 levels[depth] = _level(level)
             if (start := value(override, "startOverride")) is not None and depth in levels:
-                restarts[depth] = whole(start)
-                levels[depth] = replace(levels[depth], start=whole(start))
+                restarts[depth] = to_int(start)
+                levels[depth] = replace(levels[depth], start=to_int(start))
         return _List(levels, self._counts.setdefault(key, {}), restarts)
 
 
 def _level(level: Element) -> _Level:
-    formats = [found.get(f"{W}val", "") for found in level.iter(f"{W}numFmt")]  # The last is the plainest.
+    formats = [found.get(f"{W}val", "") for found in level.iter(f"{W}numFmt")]  # The last is the fallback.
     return _Level(
-        start=whole(value(level, "start")),
+        start=to_int(value(level, "start")),
         kind=formats[-1] if formats else "decimal",
         pattern=(value(level, "lvlText") or "")[:100],
         style=value(level, "pStyle") or "",
         legal=is_on(value(level, "isLgl")),
-        restart=whole(value(level, "lvlRestart"), 9),
+        restart=to_int(value(level, "lvlRestart"), 9),
         indent=indent_of(level.find(f"{W}pPr")),
     )

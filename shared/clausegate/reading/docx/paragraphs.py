@@ -8,7 +8,7 @@ from clausegate.reading.cleaning import CHANGES_NOTE, clean
 from clausegate.reading.docx.numbering import Label, Numbering
 from clausegate.reading.docx.runs import Inline, Runs, local_name
 from clausegate.reading.docx.styles import Style, Styles, W, is_on, value
-from clausegate.reading.package import Element, Package, link_id, whole
+from clausegate.reading.package import Element, Package, link_id, to_int
 
 _LARGE_PICTURE = 12 * 914_400**2  # Twelve square inches: room for a table or a page, unlike a logo.
 _WRAPPERS = frozenset({"sdt", "sdtContent", "customXml", "ins", "moveTo"})
@@ -62,14 +62,14 @@ class Paragraphs:
                 if mark is not None and any(local_name(change) in ("del", "moveFrom") for change in mark):
                     self._notes.append(CHANGES_NOTE)
                     if following is not None and following.tag == f"{W}p":
-                        continue  # Its end was deleted, so it runs into the next paragraph and takes no number.
+                        continue  # Its paragraph mark was deleted, so it joins the next and has no number.
                     if not inline.parts:
                         continue
                 label = self._numbering.advance(style)
                 if (text := "".join(inline.parts)).strip():
                     self._count += 1
                     limits.enforce(self._count, limits.MAX_CELLS, "paragraphs and cells")
-                    if parent.tag != f"{W}txbxContent" and _is_prompt(child) and text.lstrip()[0] not in "[<☐☒":
+                    if parent.tag != f"{W}txbxContent" and _is_placeholder(child) and text.lstrip()[0] not in "[<☐☒":
                         text = f"[{text.strip()}]"
                     yield Paragraph(
                         text, style, label, len(clean("".join(inline.parts[: inline.emphasis]))), inline.size
@@ -91,7 +91,7 @@ class Paragraphs:
                 yield child
 
     def _frame(self, frame: Element) -> Iterator[Paragraph | WordTable]:
-        """Read text boxes and diagrams. Word stores each box twice, for new and old readers."""
+        """Read text boxes and diagrams. Word stores each box twice, for new and old versions, so read the first."""
         name = local_name(frame)
         if name == "txbxContent":
             yield from self.walk(frame)
@@ -102,7 +102,7 @@ class Paragraphs:
             self._notes.append("The document embeds another file, which was not read.")
         else:
             if name in ("inline", "anchor") and (extent := frame.find("{*}extent")) is not None:
-                large = whole(extent.get("cx")) * whole(extent.get("cy")) >= _LARGE_PICTURE
+                large = to_int(extent.get("cx")) * to_int(extent.get("cy")) >= _LARGE_PICTURE
                 self.pictures += large and frame.find(".//{*}blip") is not None
             for child in list(frame)[:1] if name == "AlternateContent" else frame:
                 yield from self._frame(child)
@@ -116,10 +116,10 @@ class Paragraphs:
                 continue
             if is_on(value(properties, "tblHeader")):
                 grid.headers.add(len(grid.rows))
-            cells = [GridCell([]) for _ in range(min(63, whole(value(properties, "gridBefore"))))]
+            cells = [GridCell([]) for _ in range(min(63, to_int(value(properties, "gridBefore"))))]
             for cell in self._unwrap(row):
                 own = cell.find(f"{W}tcPr")
-                span = min(63, max(1, whole(value(own, "gridSpan"))))  # Word allows 63 columns.
+                span = min(63, max(1, to_int(value(own, "gridSpan"))))  # Word allows 63 columns.
                 if cells and value(own, "hMerge") in ("", "continue"):
                     cells[-1].span += span
                     continue
@@ -131,7 +131,7 @@ class Paragraphs:
         return grid
 
 
-def _is_prompt(paragraph: Element) -> bool:
+def _is_placeholder(paragraph: Element) -> bool:
     """Whether a paragraph stands in a content control that nobody has filled in."""
     control = next(paragraph.iterancestors(f"{W}sdt"), None)
     return control is not None and control.find(f"{W}sdtPr/{W}showingPlcHdr") is not None

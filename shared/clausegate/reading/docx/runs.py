@@ -2,8 +2,16 @@
 
 from dataclasses import dataclass, field
 
-from clausegate.reading.cleaning import CHANGES_NOTE, LINE_BREAK, STRUCK_NOTE, footnote_mark, raised, symbol, unreserved
-from clausegate.reading.docx.styles import VAL, Look, Styles, W, is_on, value
+from clausegate.reading.cleaning import (
+    CHANGES_NOTE,
+    LINE_BREAK,
+    STRUCK_NOTE,
+    footnote_mark,
+    superscript,
+    symbol,
+    unreserved,
+)
+from clausegate.reading.docx.styles import VAL, RunStyle, Styles, W, is_on, value
 from clausegate.reading.package import Element
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -21,7 +29,7 @@ class Inline:
     emphasis: int = 0  # How many of the parts, from the first, are bold.
     size: int = 0  # Of the smallest letters.
     frames: list[Element] = field(default_factory=list)  # Text boxes and pictures anchored in it.
-    plain: bool = False  # A word that is not bold has come.
+    plain: bool = False  # A non-bold word has been seen.
 
 
 def local_name(element: Element) -> str:
@@ -35,7 +43,7 @@ class Runs:
         self.references: dict[str, int] = {}  # The number that each footnote and endnote shows.
         self._counts = {"footnote": 0, "endnote": 0}
 
-    def gather(self, parent: Element, look: Look, into: Inline) -> None:
+    def gather(self, parent: Element, look: RunStyle, into: Inline) -> None:
         for child in parent:
             name = local_name(child)
             if child.tag == f"{W}r":
@@ -58,7 +66,7 @@ class Runs:
         if parent.tag == f"{W}p":
             self._fields.clear()  # A field that is never closed must not swallow the document.
 
-    def _run(self, run: Element, look: Look, into: Inline) -> None:
+    def _run(self, run: Element, look: RunStyle, into: Inline) -> None:
         for child in run:
             name = local_name(child)
             if name == "rPr":
@@ -75,7 +83,7 @@ class Runs:
                 elif name != "t":
                     into.parts.append(text)
                 else:
-                    into.parts.append(raised(text) if look.raised else text)
+                    into.parts.append(superscript(text) if look.superscript else text)
                     into.size = min(into.size or look.size, look.size)
                     if look.bold and not into.plain:
                         into.emphasis = len(into.parts)
@@ -119,7 +127,7 @@ class Runs:
 
 
 def _bracket(parts: list[str], start: int) -> None:
-    """Show a content control's prompt as the placeholder that it is, not as a value."""
+    """Put brackets around a content control's prompt, so that it reads as a placeholder and not as a value."""
     prompt = "".join(parts[start:]).strip()
     if prompt and prompt[0] not in "[<☐☒":
         parts[start:] = [f"[{prompt}]"]

@@ -3,29 +3,29 @@
 import re
 from dataclasses import dataclass, replace
 
-from clausegate.reading.package import Element, whole
+from clausegate.reading.package import Element, to_int
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 VAL = f"{W}val"
 
-_SWITCHES = {f"{W}b": "bold", f"{W}vanish": "hidden", f"{W}strike": "struck", f"{W}dstrike": "struck"}
+_TOGGLES = {f"{W}b": "bold", f"{W}vanish": "hidden", f"{W}strike": "struck", f"{W}dstrike": "struck"}
 _HEADING = re.compile(r"heading ?([1-9])")
 
 
 @dataclass(frozen=True, slots=True)
-class Look:
-    """How a run is set."""
+class RunStyle:
+    """A run's character formatting."""
 
     bold: bool = False
     hidden: bool = False
     struck: bool = False
-    raised: bool = False
+    superscript: bool = False
     size: int = 20  # In half points.
 
 
 @dataclass(frozen=True, slots=True)
 class Style:
-    """How a paragraph is set."""
+    """A paragraph's formatting."""
 
     ids: tuple[str, ...] = ()  # Its own, then those that it is based on.
     name: str = ""
@@ -33,7 +33,7 @@ class Style:
     list_id: str = ""
     list_level: int | None = None
     indent: int | None = None
-    look: Look = Look()
+    look: RunStyle = RunStyle()
 
 
 def value(parent: Element | None, tag: str) -> str | None:
@@ -51,11 +51,12 @@ class Styles:
         self._defined = {style.get(f"{W}styleId", ""): style for style in defined}
         defaults = (s for s in defined if s.get(f"{W}type") == "paragraph" and is_on(s.get(f"{W}default")))
         self._default = next((style.get(f"{W}styleId", "") for style in defaults), "")
-        self._plain = _lay_run(Look(), None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr"))
+        properties = None if root is None else root.find(f"{W}docDefaults/{W}rPrDefault/{W}rPr")
+        self._plain = _merge_run(RunStyle(), properties)
         self._resolved: dict[str, Style] = {}
 
     def paragraph(self, properties: Element | None) -> Style:
-        return _lay_paragraph(self.named(value(properties, "pStyle") or self._default), properties)
+        return _merge_paragraph(self.named(value(properties, "pStyle") or self._default), properties)
 
     def named(self, key: str) -> Style:
         if key not in self._resolved:
@@ -63,10 +64,10 @@ class Styles:
             for definition in self._chain(key):
                 name = (value(definition, "name") or "").lower()
                 style = replace(
-                    _lay_paragraph(style, definition.find(f"{W}pPr")),
+                    _merge_paragraph(style, definition.find(f"{W}pPr")),
                     ids=(definition.get(f"{W}styleId", ""), *style.ids),
                     name=name,
-                    look=_lay_run(style.look, definition.find(f"{W}rPr")),
+                    look=_merge_run(style.look, definition.find(f"{W}rPr")),
                 )
                 if (found := _HEADING.fullmatch(name)) and not style.heading:
                     style = replace(style, heading=int(found[1]))
@@ -75,16 +76,16 @@ class Styles:
             self._resolved[key] = style
         return self._resolved[key]
 
-    def run(self, look: Look, properties: Element | None) -> Look:
+    def run(self, look: RunStyle, properties: Element | None) -> RunStyle:
         if properties is None:
             return look
         if len(properties) and properties[0].tag == f"{W}rStyle":
             for definition in self._chain(properties[0].get(VAL, "")):
-                look = _lay_run(look, definition.find(f"{W}rPr"))
-        return _lay_run(look, properties)
+                look = _merge_run(look, definition.find(f"{W}rPr"))
+        return _merge_run(look, properties)
 
     def _chain(self, key: str) -> list[Element]:
-        """Give a style after those that it is based on. The chain is cut short, as it can be a loop."""
+        """Give a style's inheritance chain, base first. Its length is capped, as `basedOn` can form a cycle."""
         chain: list[Element] = []
         while key and key in self._defined and len(chain) < 16:
             chain.insert(0, self._defined[key])
@@ -95,35 +96,35 @@ class Styles:
 def indent_of(properties: Element | None) -> int | None:
     found = None if properties is None else properties.find(f"{W}ind")
     left = None if found is None else found.get(f"{W}left") or found.get(f"{W}start")
-    return None if left is None else whole(left.partition(".")[0])
+    return None if left is None else to_int(left.partition(".")[0])
 
 
-def _lay_paragraph(style: Style, properties: Element | None) -> Style:
+def _merge_paragraph(style: Style, properties: Element | None) -> Style:
     for child in () if properties is None else properties:
         if child.tag == f"{W}outlineLvl":
-            style = replace(style, heading=(whole(child.get(VAL)) + 1) % 10)  # Level 9 is body text.
+            style = replace(style, heading=(to_int(child.get(VAL)) + 1) % 10)  # Level 9 is body text.
         elif child.tag == f"{W}numPr":
             level, list_id = value(child, "ilvl"), value(child, "numId")
             inherited = style.list_level if list_id in (None, style.list_id) else None
             style = replace(
-                style, list_id=list_id or style.list_id, list_level=inherited if level is None else whole(level)
+                style, list_id=list_id or style.list_id, list_level=inherited if level is None else to_int(level)
             )
         elif child.tag == f"{W}ind":
             style = replace(style, indent=indent_of(properties))
     return style
 
 
-def _lay_run(look: Look, properties: Element | None) -> Look:
-    switches = {"bold": look.bold, "hidden": look.hidden, "struck": look.struck}
-    raised, size, struck = look.raised, look.size, False
+def _merge_run(look: RunStyle, properties: Element | None) -> RunStyle:
+    toggles = {"bold": look.bold, "hidden": look.hidden, "struck": look.struck}
+    superscript, size, struck = look.superscript, look.size, False
     for child in () if properties is None else properties:
         tag = child.tag
-        if name := _SWITCHES.get(tag):
+        if name := _TOGGLES.get(tag):
             on = is_on(child.get(VAL, ""))
-            struck = struck or (on and name == "struck")  # Either of the two tags strikes.
-            switches[name] = on
+            struck = struck or (on and name == "struck")  # Either `strike` or `dstrike` is enough.
+            toggles[name] = on
         elif tag == f"{W}sz":
-            size = whole(child.get(VAL), size)
+            size = to_int(child.get(VAL), size)
         elif tag == f"{W}vertAlign":
-            raised = child.get(VAL) == "superscript"
-    return Look(switches["bold"], switches["hidden"], switches["struck"] or struck, raised, size)
+            superscript = child.get(VAL) == "superscript"
+    return RunStyle(toggles["bold"], toggles["hidden"], toggles["struck"] or struck, superscript, size)

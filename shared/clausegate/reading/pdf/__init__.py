@@ -19,50 +19,50 @@ from clausegate.reading.pdf.footnotes import take_footnotes
 from clausegate.reading.pdf.furniture import take_furniture
 from clausegate.reading.pdf.pages import load
 from clausegate.reading.pdf.ruled import take_ruled_tables
-from clausegate.reading.pdf.shapes import Sheet
+from clausegate.reading.pdf.shapes import PdfPage
 from clausegate.reading.pdf.streams import refuse_bombs
 from clausegate.reading.pdf.writing import Writer
 from clausegate.reading.wrapping import Wrapping
 
-_PDFIUM = threading.Lock()  # The library is not safe across threads, even for different files.
+_PDFIUM_LOCK = threading.Lock()  # PDFium is not thread-safe, even for different files.
 _SCAN, _FIGURE = 0.8, 0.25  # The share of a page that a picture covers.
 _FIGURE_WORD = re.compile(r"\b(?:figure \d|fig\. \d|diagram|flow ?chart|screenshot)", re.I)
-_STAMP = 300  # Characters. A scan with no more text than this has only a watermark or a stamp.
+_STAMP_CHARS = 300  # A scan with no more text than this has only a watermark or a stamp.
 
 
 def read(data: bytes) -> Reading:
     composer = Composer("pdf")
-    sheets = _load(data, composer)
-    garbled = {n for n, sheet in enumerate(sheets) if legibility(" ".join(span.text for span in sheet.spans)) < 0.5}
+    pages = _load(data, composer)
+    garbled = {n for n, page in enumerate(pages) if legibility(" ".join(span.text for span in page.spans)) < 0.5}
     sizes: Counter[float] = Counter()
-    for n, sheet in enumerate(sheets):
+    for n, page in enumerate(pages):
         if n in garbled:
-            sheet.spans = []
-        for span in sheet.spans:
+            page.spans = []
+        for span in page.spans:
             sizes[span.size] += len(span.text)
-        take_ruled_tables(sheet)
+        take_ruled_tables(page)
     size = max(sizes, key=sizes.__getitem__, default=10.0)
-    furniture, furnished = take_furniture(sheets, size)
-    _account(composer, sheets, garbled, furnished)
+    furniture, furnished = take_furniture(pages, size)
+    _report_unread(composer, pages, garbled, furnished)
 
-    pages = list(read_in_order(sheets))
-    notes = {key: note for n, page in enumerate(pages) for key, note in take_footnotes(page, n, size).items()}
-    wrapping = Wrapping(line.text for page in pages for column in page for line in column)
+    ordered = list(read_in_order(pages))
+    notes = {key: note for n, columns in enumerate(ordered) for key, note in take_footnotes(columns, n, size).items()}
+    wrapping = Wrapping(line.text for columns in ordered for column in columns for line in column)
     composer.footnotes = {key: (f"footnote {number}", wrapping.join(lines)) for key, (number, lines) in notes.items()}
-    writer, pieces = Writer(composer, [sheet.label for sheet in sheets], wrapping, size), flow(pages)
+    writer, pieces = Writer(composer, [page.label for page in pages], wrapping, size), flow(ordered)
     writer.write(pieces)
     composer.loose_footnotes()
-    for text in dict.fromkeys(furniture + [sheet.turned for sheet in sheets]):
+    for text in dict.fromkeys(furniture + [page.rotated for page in pages]):
         composer.aside(text)
-    writer.turn_to(len(sheets))
+    writer.turn_to(len(pages))
     return composer.finish()
 
 
-def _load(data: bytes, composer: Composer) -> list[Sheet]:
+def _load(data: bytes, composer: Composer) -> list[PdfPage]:
     if b"%%EOF" not in data[-65_536:]:
         raise UnreadableError("The pdf file is truncated: its end is missing. Upload it again.")
     refuse_bombs(data)
-    with _PDFIUM:
+    with _PDFIUM_LOCK:
         try:
             document = pypdfium2.PdfDocument(data)
         except pypdfium2.PdfiumError as error:
@@ -77,34 +77,34 @@ def _load(data: bytes, composer: Composer) -> list[Sheet]:
                 composer.stored_title = ""
             if attached := document.count_attachments():
                 composer.notes.append(f"Attached files, which were not read: {attached}.")
-            sheets, spans, characters = [], 0, 0
+            pages, spans, characters = [], 0, 0
             for index in range(len(document)):
-                sheets.append(load(document, index))
-                spans += len(sheets[-1].spans)
-                characters += sum(len(span.text) for span in sheets[-1].spans) + len(sheets[-1].turned)
+                pages.append(load(document, index))
+                spans += len(pages[-1].spans)
+                characters += sum(len(span.text) for span in pages[-1].spans) + len(pages[-1].rotated)
                 limits.enforce(spans, limits.MAX_CELLS, "lines and cells")
                 limits.enforce(characters, limits.MAX_TEXT_CHARS, "characters of text")
-            return sheets
+            return pages
 
 
-def _account(composer: Composer, sheets: list[Sheet], garbled: set[int], furnished: set[int]) -> None:
-    """Name each page whose content is not in its text, and refuse a file that has no other."""
+def _report_unread(composer: Composer, pages: list[PdfPage], garbled: set[int], furnished: set[int]) -> None:
+    """Record the pages whose content could not be read, and refuse a file that has no readable page."""
     figures, recognised = [], []
-    for n, sheet in enumerate(sheets):
-        length = sum(len(span.text) for span in sheet.spans)
-        # A figure stands inside the margins, under the document's own running header, and the text speaks of it.
-        figure = n in furnished and 0 < sheet.pictured < _SCAN and _announces_figure(sheets[max(0, n - 1) : n + 2])
-        scanned = sheet.pictured >= 0.5 and length < _STAMP and not _is_cover(sheet, n, len(sheets))
-        textless = length < 20 and (sheet.pictured >= 0.1 or sheet.drawn)
-        if n in garbled or sheet.damaged or ((scanned or textless) and not figure):
-            composer.unread_pages.append(sheet.label)
-        elif sheet.pictured >= _SCAN and length >= _STAMP:
-            recognised.append(sheet.label)
-        elif sheet.pictured >= _FIGURE:
-            figures.append(sheet.label)
-    if composer.unread_pages and (len(composer.unread_pages) == len(sheets) or not any(s.spans for s in sheets)):
+    for n, page in enumerate(pages):
+        length = sum(len(span.text) for span in page.spans)
+        # It is a figure, not a scan, if the page has a running header, is partly picture, and nearby text mentions one.
+        figure = n in furnished and 0 < page.image_share < _SCAN and _mentions_figure(pages[max(0, n - 1) : n + 2])
+        scanned = page.image_share >= 0.5 and length < _STAMP_CHARS and not _is_cover(page, n, len(pages))
+        textless = length < 20 and (page.image_share >= 0.1 or page.drawn)
+        if n in garbled or page.damaged or ((scanned or textless) and not figure):
+            composer.unread_pages.append(page.label)
+        elif page.image_share >= _SCAN and length >= _STAMP_CHARS:
+            recognised.append(page.label)
+        elif page.image_share >= _FIGURE:
+            figures.append(page.label)
+    if composer.unread_pages and (len(composer.unread_pages) == len(pages) or not any(s.spans for s in pages)):
         cause = "Its text layer is garbled" if garbled else "It is a scan or picture"
-        cause = "It is damaged" if any(sheet.damaged for sheet in sheets) else cause
+        cause = "It is damaged" if any(page.damaged for page in pages) else cause
         raise UnreadableError(
             f"The pdf file has no legible text on {name_pages(composer.unread_pages)}. "
             f"{cause}, and there is no OCR. Upload a version that has text."
@@ -113,14 +113,14 @@ def _account(composer: Composer, sheets: list[Sheet], garbled: set[int], furnish
         composer.notes.append(f"Any text in the pictures on {name_pages(figures)} was not read.")
     if recognised:
         composer.notes.append(f"The text on {name_pages(recognised)} lies over a picture, and may come from OCR.")
-    if any(sheet.struck for sheet in sheets):
+    if any(page.struck for page in pages):
         composer.notes.append(STRUCK_NOTE)
 
 
-def _announces_figure(sheets: list[Sheet]) -> bool:
-    return any(_FIGURE_WORD.search(span.text) for sheet in sheets for span in sheet.spans)
+def _mentions_figure(pages: list[PdfPage]) -> bool:
+    return any(_FIGURE_WORD.search(span.text) for page in pages for span in page.spans)
 
 
-def _is_cover(sheet: Sheet, index: int, count: int) -> bool:
-    """Whether a page is a title set over artwork, in several sizes of type, unlike a stamp."""
-    return index == 0 and count > 2 and len(sheet.spans) > 2 and len({span.size for span in sheet.spans}) > 1
+def _is_cover(page: PdfPage, index: int, count: int) -> bool:
+    """Whether a page is a cover: a title over artwork, in several font sizes, unlike a stamp on a scan."""
+    return index == 0 and count > 2 and len(page.spans) > 2 and len({span.size for span in page.spans}) > 1

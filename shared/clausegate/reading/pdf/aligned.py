@@ -1,19 +1,19 @@
-"""Tables that have no upright lines, found by how their cells line up."""
+"""Tables that have no vertical lines, found by how their cells line up."""
 
 from bisect import bisect_right
 from itertools import pairwise
 
 from clausegate.reading.markers import is_marker, strip_bullet
-from clausegate.reading.pdf.shapes import RulingLine, Sheet, Span, TablePart, lines
+from clausegate.reading.pdf.shapes import PdfPage, RulingLine, Span, TablePart, gap, lines
 from clausegate.reading.tables import Row
 
-Stretch = tuple[float, float]
-_GUTTER = 0.7  # Of the type size: the narrowest white space between two columns.
+Interval = tuple[float, float]
+_GUTTER = 0.7  # The narrowest gap between two columns, as a share of the font size.
 
 
-def occupied(taken: list[Stretch], spans: list[Span], size: float) -> list[Stretch]:
-    """Add spans to the stretches across a page that hold text. A gutter lies between each two."""
-    merged: list[Stretch] = []
+def occupied(taken: list[Interval], spans: list[Span], size: float) -> list[Interval]:
+    """Merge spans into the horizontal intervals that hold text. The gaps between the intervals are gutters."""
+    merged: list[Interval] = []
     for left, right in sorted([*taken, *((span.left, span.right) for span in spans)]):
         if merged and left - merged[-1][1] < _GUTTER * size:
             merged[-1] = merged[-1][0], max(merged[-1][1], right)
@@ -27,26 +27,26 @@ def gutters(spans: list[Span]) -> list[float]:
     return [(left[1] + right[0]) / 2 for left, right in pairwise(taken)]
 
 
-def aligned_table(region: list[list[Span]], sheet: Sheet) -> Span | None:
-    """Give bands as one span that holds their table, or None if they are only lines with wide spaces."""
+def aligned_table(region: list[list[Span]], page: PdfPage) -> Span | None:
+    """Give a region as one span that holds its table, or None if it is only lines with wide spaces."""
     spans = [span for band in region for span in band]
-    if any(span.table for span in spans) or not (cuts := _cuts(region)):
+    if any(span.table for span in spans) or not (cuts := _column_edges(region)):
         return None
     columns: list[list[Span]] = [[] for _ in range(len(cuts) + 1)]
     for span in spans:
         columns[bisect_right(cuts, span.left)].append(span)
     left, right = min(span.left for span in spans), max(span.right for span in spans)
     top, bottom = min(span.top for span in spans), max(span.base for span in spans)
-    across = [r for r in sheet.level + sheet.shades if r.start < left + 8 and r.end > right - 8 and top - 30 < r.at]
+    across = [r for r in page.horizontal + page.shades if r.start < left + 8 and r.end > right - 8 and top - 30 < r.at]
     framed = any(top - 20 < rule.at < top for rule in across) and any(top < rule.at < bottom + 20 for rule in across)
-    carried = len(columns) == sheet.carried and top <= min(span.top for span in sheet.spans)
+    carried = len(columns) == page.carried and top <= min(span.top for span in page.spans)
     if not all(columns) or (len(columns) == 2 and all(is_marker(span.text) for span in columns[0])):
         return None
     spread = sum(band[0].left < cuts[-1] and band[-1].left > cuts[0] for band in region)
     if spread < 2 and not (carried or (framed and len(region) > 1)):
         return None
     if not framed and sum(span.text.count(" ") > 8 for span in columns[0]) * 2 > len(columns[0]) and len(region) < 3:
-        return None  # Justified lines whose wide spaces fall together.
+        return None  # Justified lines whose wide spaces happen to line up.
     rows = []
     for group in _rows(region, cuts, [rule for rule in across if top < rule.at < bottom]):
         cells = [lines(s for s in group if bisect_right(cuts, s.left) == n) for n in range(len(columns))]
@@ -60,19 +60,19 @@ def aligned_table(region: list[list[Span]], sheet: Sheet) -> Span | None:
     return Span(" ".join(span.text for span in spans), left, right, bottom, spans[0].size, spans[0].order, table=grid)
 
 
-def _cuts(region: list[list[Span]]) -> list[float]:
-    """Find the gutters, leaving aside the few spans that are merged across them."""
+def _column_edges(region: list[list[Span]]) -> list[float]:
+    """Find the gutters, ignoring the few merged cells that cross them."""
     widest = max(map(len, region))
     full = [span for band in region if len(band) == widest for span in band]
     every, finest = gutters([span for band in region for span in band]), gutters(full)
     crossing = sum(any(s.left < cut < s.right for s in band for cut in finest) for band in region)
     common = sum(len(band) == widest for band in region)
     cuts = finest if len(finest) > len(every) and common > 1 and crossing * 2 <= common else every
-    return _under_their_labels(region, cuts)
+    return _join_centred_headers(region, cuts)
 
 
-def _under_their_labels(region: list[list[Span]], cuts: list[float]) -> list[float]:
-    """Join a centred label to the values that stand to one side under it."""
+def _join_centred_headers(region: list[list[Span]], cuts: list[float]) -> list[float]:
+    """Drop a gutter that only separates a centred header from the values that are offset below it."""
     height = next((n for n, band in enumerate(region[:3], 1) if cuts and band[0].left < cuts[0]), 1)
     height += len(region) > height + 1 and region[height][0].left > max(cuts[:1], default=0) and height > 1
     head, body = (
@@ -87,7 +87,7 @@ def _under_their_labels(region: list[list[Span]], cuts: list[float]) -> list[flo
 
 
 def _rows(region: list[list[Span]], cuts: list[float], rules: list[RulingLine]) -> list[list[Span]]:
-    """Part rows at the lines between them, or else where the first cell begins anew."""
+    """Split rows at horizontal lines, or else where a new cell begins in the first column."""
     heights = sorted(rule.at for rule in rules)
     zones: dict[int, list[list[Span]]] = {}
     for band in region:
@@ -98,26 +98,26 @@ def _rows(region: list[list[Span]], cuts: list[float], rules: list[RulingLine]) 
         if (
             len(zones) > 2
             and len(starts) < 2
-            and not (starts and zone[0][0].left > cuts[0] and _gap(zone, starts[0]) > 1.5)
+            and not (starts and zone[0][0].left > cuts[0] and _relative_gap(zone, starts[0]) > 1.5)
         ):
             starts = []
         rows += [[s for band in zone[a:b] for s in band] for a, b in pairwise([0, *starts, len(zone)])]
     return rows
 
 
-def _gap(zone: list[list[Span]], n: int) -> float:
-    """Give the white space above a band, in its type size."""
-    return (min(span.top for span in zone[n]) - max(span.base for span in zone[n - 1])) / zone[n][0].size
+def _relative_gap(zone: list[list[Span]], n: int) -> float:
+    """Give the white space above a band, as a multiple of its font size."""
+    return gap(zone[n - 1], zone[n]) / zone[n][0].size
 
 
 def _begins_row(zone: list[list[Span]], n: int, cuts: list[float]) -> bool:
     above, band = zone[n - 1], zone[n]
-    first, apart = band[0], _gap(zone, n) > 0.9
+    first, apart = band[0], _relative_gap(zone, n) > 0.9
     if first.left > cuts[0]:
         return len(band) > 1 and apart and not any(span.text[0].islower() for span in band)
     if apart:
         return True
-    # A wrapped cell goes on in lower case, or with fewer cells beside it than its row began with.
+    # A wrapped cell continues in lower case, or on a line with fewer cells than its row's first line.
     if first.text[0].islower() and above[0].left < cuts[0] and not above[0].text[0].islower():
         return False
     wrapped = any(span.text[0].islower() for span in band[1:]) and not any(s.text[0].islower() for s in above[1:])

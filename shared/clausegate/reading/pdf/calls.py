@@ -1,6 +1,6 @@
 """The PDFium calls that are made for every word, bound to take plain addresses.
 
-Checking and wrapping typed pointers costs ctypes several times what these calls do.
+In ctypes, checking and wrapping typed pointers takes several times as long as the calls themselves.
 """
 
 from ctypes import PYFUNCTYPE, c_double, c_int, c_void_p, cast

@@ -9,31 +9,31 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from clausegate.reading.pdf import calls
-from clausegate.reading.pdf.shapes import RulingLine, Sheet
-from clausegate.reading.pdf.words import turn
+from clausegate.reading.pdf.shapes import PdfPage, RulingLine
+from clausegate.reading.pdf.words import rotate
 
 _THIN = 3.0  # Points. A filled box up to this thick is a line.
 _DOT = (2.0, 6.5)  # Points across. A bullet is larger than the corner of a border, and smaller than a check box.
-_MOST_PATHS = 5_000  # More than this is a drawing, and no table.
+_MOST_PATHS = 5_000  # A page with more paths holds a drawing, not a table.
 
 
 class Drawing:
-    def __init__(self, sheet: Sheet, angle: int, top: float, area: float) -> None:
-        self._sheet, self._angle, self._top, self._area = sheet, angle, top, area
+    def __init__(self, page: PdfPage, angle: int, top: float, area: float) -> None:
+        self._page, self._angle, self._top, self._area = page, angle, top, area
         self._floats = [ctypes.c_float() for _ in range(4)]
         self._paths = self._curves = 0
 
-    def read(self, page: Any) -> None:
-        at = calls.address(page)
-        every = (calls.page_object(at, n) for n in range(pdfium.FPDFPage_CountObjects(page)))
+    def read(self, handle: Any) -> None:
+        at = calls.address(handle)
+        every = (calls.page_object(at, n) for n in range(pdfium.FPDFPage_CountObjects(handle)))
         drawn = (item for item in every if calls.object_type(item) != pdfium.FPDF_PAGEOBJ_TEXT)
         self._visit((ctypes.cast(item, pdfium.FPDF_PAGEOBJECT) for item in drawn), pypdfium2.PdfMatrix(), 0)
-        sheet = self._sheet
-        sheet.drawn = self._curves > 2_000
+        page = self._page
+        page.drawn = self._curves > 2_000
         if self._paths > _MOST_PATHS:
-            sheet.level, sheet.upright, sheet.shades, sheet.dots = [], [], [], []
-        sheet.dots.sort()
-        sheet.level, sheet.upright, sheet.shades = _merge(sheet.level), _merge(sheet.upright), _merge(sheet.shades)
+            page.horizontal, page.vertical, page.shades, page.dots = [], [], [], []
+        page.dots.sort()
+        page.horizontal, page.vertical, page.shades = map(_merge, (page.horizontal, page.vertical, page.shades))
 
     def _visit(self, objects: Iterator[Any], outer: Any, depth: int) -> None:
         for item in objects:
@@ -44,7 +44,7 @@ class Drawing:
             pdfium.FPDFPageObj_GetMatrix(item, own)
             matrix = pypdfium2.PdfMatrix.from_raw(own).multiply(outer)
             if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-                self._sheet.pictured += abs(matrix.a * matrix.d - matrix.b * matrix.c) / self._area
+                self._page.image_share += abs(matrix.a * matrix.d - matrix.b * matrix.c) / self._area
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._dot(item, outer)
                 self._path(item, matrix)
@@ -53,13 +53,13 @@ class Drawing:
                 self._visit((pdfium.FPDFFormObj_GetObject(item, n) for n in range(count)), matrix, depth + 1)
 
     def _dot(self, path: Any, outer: Any) -> None:
-        """Note a shape that could be a bullet. Browsers draw theirs, where other programs print a character."""
+        """Record a shape that could be a bullet. Browsers draw bullets as paths, not as characters."""
         if self._paths > _MOST_PATHS or not pdfium.FPDFPageObj_GetBounds(path, *self._floats):
             return
         left, bottom, right, top = outer.on_rect(*(edge.value for edge in self._floats))
         if _DOT[0] <= right - left <= _DOT[1] and abs((top - bottom) - (right - left)) < 0.5:
-            across, down = turn((left + right) / 2, (top + bottom) / 2, self._angle)
-            self._sheet.dots.append((down - self._top, across))
+            across, down = rotate((left + right) / 2, (top + bottom) / 2, self._angle)
+            self._page.dots.append((down - self._top, across))
 
     def _path(self, path: Any, matrix: Any) -> None:
         self._paths += 1
@@ -77,7 +77,7 @@ class Drawing:
             if kind == pdfium.FPDF_SEGMENT_MOVETO or not figures:
                 figures.append([])
             pdfium.FPDFPathSegment_GetPoint(segment, x, y)
-            across, down = turn(*matrix.on_point(x.value, y.value), self._angle)  # type: ignore[call-arg]
+            across, down = rotate(*matrix.on_point(x.value, y.value), self._angle)  # type: ignore[call-arg]
             if not abs(across) + abs(down) < 1e6:
                 return
             figures[-1].append((across, down - self._top))
@@ -90,11 +90,11 @@ class Drawing:
     def _box(self, points: list[tuple[float, float]], *, shade: bool) -> None:
         (left, *_, right), (top, *_, bottom) = (sorted(axis * 2) for axis in zip(*points, strict=True))
         if bottom - top <= _THIN < right - left:
-            self._sheet.level.append(RulingLine((top + bottom) / 2, left, right))
+            self._page.horizontal.append(RulingLine((top + bottom) / 2, left, right))
         elif right - left <= _THIN < bottom - top:
-            self._sheet.upright.append(RulingLine((left + right) / 2, top, bottom))
+            self._page.vertical.append(RulingLine((left + right) / 2, top, bottom))
         elif shade and right - left > 15 and bottom - top > 6:
-            self._sheet.shades += [RulingLine(top, left, right), RulingLine(bottom, left, right)]
+            self._page.shades += [RulingLine(top, left, right), RulingLine(bottom, left, right)]
 
 
 def _merge(rules: list[RulingLine]) -> list[RulingLine]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from clausegate.reading.cleaning import PAGE_TURN, unmarked
+from clausegate.reading.cleaning import PAGE_BREAK, unmarked
 from clausegate.reading.markers import dangles, ends_sentence, is_contents_line, parse_marker, strip_bullet
 from clausegate.reading.pdf.shapes import Span, TablePart
 
@@ -23,26 +23,26 @@ class Line:
 
 
 @dataclass(slots=True)
-class Piece:
+class LineGroup:
     """A paragraph, or a table with its parts on later pages."""
 
     lines: list[Line] = field(default_factory=list)
 
     def texts(self) -> list[str]:
-        turns = [0, *(b.page - a.page for a, b in pairwise(self.lines))]
-        return [PAGE_TURN * turn + line.span.text for turn, line in zip(turns, self.lines, strict=True)]
+        breaks = [0, *(b.page - a.page for a, b in pairwise(self.lines))]
+        return [PAGE_BREAK * count + line.span.text for count, line in zip(breaks, self.lines, strict=True)]
 
 
-def flow(pages: list[list[list[Span]]]) -> list[Piece]:
+def flow(pages: list[list[list[Span]]]) -> list[LineGroup]:
     """Group the lines of every column of every page."""
     lines = list(_lines(pages))
     leading = _leading(lines)
-    pieces: list[Piece] = []
+    pieces: list[LineGroup] = []
     for line in lines:
         if pieces and _continues(pieces[-1], line, leading):
             pieces[-1].lines.append(line)
         else:
-            pieces.append(Piece([line]))
+            pieces.append(LineGroup([line]))
     return pieces
 
 
@@ -57,7 +57,7 @@ def _lines(pages: list[list[list[Span]]]) -> Iterator[Line]:
 
 
 def _leading(lines: list[Line]) -> dict[float, float]:
-    """Measure, for each type size, the distance between two lines of one sentence."""
+    """Measure the line spacing for each font size, from lines that continue a sentence."""
     steps: dict[float, Counter[float]] = defaultdict(Counter)
     for a, b in pairwise(lines):
         wrapped = b.span.text[0].islower() and not (ends_sentence(a.span.text) or parse_marker(b.span.text))
@@ -66,7 +66,7 @@ def _leading(lines: list[Line]) -> dict[float, float]:
     return {size: counts.most_common(1)[0][0] for size, counts in steps.items()}
 
 
-def _continues(piece: Piece, line: Line, leading: dict[float, float]) -> bool:
+def _continues(piece: LineGroup, line: Line, leading: dict[float, float]) -> bool:
     last = piece.lines[-1]
     above, span = last.span, line.span
     if above.table or span.table:
@@ -77,7 +77,7 @@ def _continues(piece: Piece, line: Line, leading: dict[float, float]) -> bool:
     lower = span.text[0].islower() and not marker
     if line.page > last.page + 1 or is_contents_line(text) or (strip_bullet(span.text) and span.text[0] not in "-–"):
         return False
-    # Had the next word fitted, the line would not have been broken.
+    # The line above is full, and so was wrapped, if the next word would not have fitted on it.
     word = (span.right - span.left) * (len(span.text.partition(" ")[0]) + 1) / len(span.text)
     full = above.right + 1.2 * word + size > last.right
     runs_on = (lower and not ended) or (dangles(text) and (full or not (marker or strip_bullet(span.text))))
@@ -86,7 +86,7 @@ def _continues(piece: Piece, line: Line, leading: dict[float, float]) -> bool:
         > (0.25 if runs_on or (full and not (ended or above.is_bold or span.is_bold)) else 0.07) * size
     ):
         return False
-    if not runs_on and _opens_anew(piece, line, full=full):
+    if not runs_on and _begins_paragraph(piece, line, full=full):
         return False
     if line.column != last.column:
         return runs_on or lower or (full and not ended and len(text) > 25 and not span.is_bold)
@@ -101,8 +101,8 @@ def _continues(piece: Piece, line: Line, leading: dict[float, float]) -> bool:
     return full and not (ended and indented)
 
 
-def _opens_anew(piece: Piece, line: Line, *, full: bool) -> bool:
-    """Whether a line's type or first word shows that it begins a paragraph."""
+def _begins_paragraph(piece: LineGroup, line: Line, *, full: bool) -> bool:
+    """Whether a line's font or first word shows that it begins a paragraph."""
     last, span = piece.lines[-1], line.span
     above, text = last.span, unmarked(last.span.text)
     ended, marker = ends_sentence(text), parse_marker(span.text)
@@ -123,7 +123,7 @@ def _opens_anew(piece: Piece, line: Line, *, full: bool) -> bool:
     return bool(_LABELLED.match(span.text) and (ended or span.bold or _LABELLED.match(text)))
 
 
-def _is_inline(piece: Piece, name: str) -> bool:
+def _is_inline(piece: LineGroup, name: str) -> bool:
     """Whether the item before this one stands inside the paragraph, not at its start."""
     before = {"ii": "i", "iii": "ii", "iv": "iii", "v": "iv", "vi": "v"}.get(name) or name[:-1] + chr(ord(name[-1]) - 1)
     return f" ({before}) " in " ".join(line.span.text for line in piece.lines[-8:])

@@ -1,4 +1,4 @@
-"""Footnotes: small lines at the foot of a column, whose number stands raised in the text above."""
+"""Footnotes: small lines at the foot of a column, whose number is a superscript in the text above."""
 
 import re
 from itertools import accumulate
@@ -8,16 +8,14 @@ from clausegate.reading.markers import ends_sentence
 from clausegate.reading.pdf.shapes import Span
 
 _DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_RAISED = re.compile(f"[{_DIGITS}]{{1,3}}")
+_MARK = re.compile(f"[{_DIGITS}]{{1,3}}")
 _OPENING = re.compile(rf"([{_DIGITS}]{{1,3}}|\d{{1,3}}(?=[.)]? |[A-Z]))[.)]? ?")
-_LOWERED = str.maketrans(_DIGITS, "0123456789")
+_TO_ASCII = str.maketrans(_DIGITS, "0123456789")
 
 
 def take_footnotes(columns: list[list[Span]], page: int, size: float) -> dict[str, tuple[str, list[str]]]:
     """Remove a page's footnotes and mark their places. Give the number and lines of each, by its key."""
-    marks = {
-        mark.translate(_LOWERED) for column in columns for line in column for mark in _RAISED.findall(line.text, 1)
-    }
+    marks = {mark.translate(_TO_ASCII) for column in columns for line in column for mark in _MARK.findall(line.text, 1)}
     notes: dict[str, tuple[str, list[str]]] = {}
     current: list[str] = []
     for column in columns:
@@ -31,7 +29,7 @@ def take_footnotes(columns: list[list[Span]], page: int, size: float) -> dict[st
         opening = (n for n in range(foot, len(column)) if _number(column[n], size, marks))
         first = next((n for n in opening if tallest[n] < 1.1 * column[n].size), len(column))
         if current and not ends_sentence(current[-1]) and small < first and column[small].text[0].islower():
-            first = small  # The last note runs on under this column.
+            first = small  # The previous footnote continues under this column.
         for line in column[first:]:
             number = _number(line, size, marks)
             if number and f"{page} {number}" not in notes:
@@ -42,20 +40,20 @@ def take_footnotes(columns: list[list[Span]], page: int, size: float) -> dict[st
         del column[first:]
 
     def mark(found: re.Match[str]) -> str:
-        key = f"{page} {found[0].translate(_LOWERED)}"
+        key = f"{page} {found[0].translate(_TO_ASCII)}"
         return footnote_mark(key) if key in notes else found[0]
 
     for line in (line for column in columns for line in column) if notes else ():
-        bold, line.text = line.is_bold, _RAISED.sub(mark, line.text)
+        bold, line.text = line.is_bold, _MARK.sub(mark, line.text)
         line.bold = len(line.text) if bold else line.bold
         for row in line.table.rows if line.table else ():
-            row.cells = [cell and _RAISED.sub(mark, cell) for cell in row.cells]
+            row.cells = [cell and _MARK.sub(mark, cell) for cell in row.cells]
     return notes
 
 
 def _number(line: Span, size: float, marks: set[str]) -> str:
-    """Give the number that opens a footnote. Two of three must hold: it is raised, small, or marked above."""
+    """Give a footnote's leading number, if two of three hold: it is a superscript, small, or cited above."""
     if not (found := _OPENING.match(line.text)):
         return ""
-    number = found[1].translate(_LOWERED)
+    number = found[1].translate(_TO_ASCII)
     return number if (found[1] != number) + (line.size < 0.93 * size) + (number in marks) >= 2 else ""

@@ -1,10 +1,10 @@
-"""Running headers, footers and page numbers, which would otherwise land inside sentences."""
+"""Page furniture: running headers, footers and page numbers, which would otherwise land inside sentences."""
 
 import re
 from collections import defaultdict
 
 from clausegate.reading.markers import parse_marker
-from clausegate.reading.pdf.shapes import Sheet, Span, bands
+from clausegate.reading.pdf.shapes import PdfPage, Span, bands, gap
 
 _MARGIN = 0.16  # The share of a page's height, at its top and bottom, in which furniture is looked for.
 _NUMBER = re.compile(r"\d{1,7}")
@@ -15,19 +15,19 @@ _PAGE_NUMBER = re.compile(
 _Key = tuple[str, int, bool]
 
 
-def take_furniture(sheets: list[Sheet], size: float) -> tuple[list[str], set[int]]:
-    """Remove what recurs at the edges of pages. Give each such text once, and the pages that had worded furniture."""
-    edges = [(_edge(sheet, top=True), _edge(sheet, top=False)) for sheet in sheets]
+def take_furniture(pages: list[PdfPage], size: float) -> tuple[list[str], set[int]]:
+    """Remove text that recurs in the margins. Give each such text once, and the pages with more than a page number."""
+    edges = [(_margin_bands(page, top=True), _margin_bands(page, top=False)) for page in pages]
     seen: dict[_Key, set[int]] = defaultdict(set)
     for number, both in enumerate(edges):
         for top, edge in zip((True, False), both, strict=True):
             for span in (span for band in edge[:-1] for span in band):
                 for key in _keys(span, number, top, size):
                     seen[key].add(number)
-    enough = 2 if len(sheets) < 7 else 3
+    enough = 2 if len(pages) < 7 else 3
     texts: dict[str, str] = {}
     furnished = set()
-    for number, (sheet, both) in enumerate(zip(sheets, edges, strict=True)):
+    for number, (page, both) in enumerate(zip(pages, edges, strict=True)):
         gone: set[int] = set()
         for top, edge in zip((True, False), both, strict=True):
             length = 0
@@ -39,7 +39,7 @@ def take_furniture(sheets: list[Sheet], size: float) -> tuple[list[str], set[int
                 # A table's repeated header also recurs, but its rows follow closely.
                 counted = any(len(seen[key]) >= enough for s in band for key in _keys(s, number, top, size)[1:])
                 room = 0.3 if counted and len(band) < 3 and len(edge[n + 1]) != len(band) else 1.1
-                if _distance(band, edge[n + 1]) > room * size and not _heads(band, edge[n + 1]):
+                if _distance(band, edge[n + 1]) > room * size and not _is_table_header(band, edge[n + 1]):
                     length = n + 1
             for span in (span for band in edge[:length] for span in band):
                 known = _NUMBER.sub("", span.text)
@@ -50,29 +50,27 @@ def take_furniture(sheets: list[Sheet], size: float) -> tuple[list[str], set[int
                 if not _PAGE_NUMBER.fullmatch(span.text):
                     texts.setdefault(known, span.text)
                     furnished.add(number)
-        sheet.spans = [span for span in sheet.spans if id(span) not in gone]
+        page.spans = [span for span in page.spans if id(span) not in gone]
     return [text for text in texts.values() if text], furnished
 
 
-def _edge(sheet: Sheet, *, top: bool) -> list[list[Span]]:
+def _margin_bands(page: PdfPage, *, top: bool) -> list[list[Span]]:
     """Give the bands in one margin from the outside in, and then the next one, which is empty if there is none."""
-    rows = bands(sheet.spans)[:: 1 if top else -1]
+    rows = bands(page.spans)[:: 1 if top else -1]
     count = 0
     for band in rows[:6]:
-        near = min(s.top for s in band) if top else sheet.height - max(s.base for s in band)
-        if near > _MARGIN * sheet.height or any(s.base - s.top > _MARGIN * sheet.height for s in band):
+        near = min(s.top for s in band) if top else page.height - max(s.base for s in band)
+        if near > _MARGIN * page.height or any(s.base - s.top > _MARGIN * page.height for s in band):
             break
         count += 1
     return [*rows, []][: count + 1]
 
 
 def _distance(band: list[Span], other: list[Span]) -> float:
-    if not other:
-        return float("inf")
-    return max(min(s.top for s in b) - max(s.base for s in a) for a, b in ((band, other), (other, band)))
+    return max(gap(band, other), gap(other, band)) if other else float("inf")
 
 
-def _heads(band: list[Span], below: list[Span]) -> bool:
+def _is_table_header(band: list[Span], below: list[Span]) -> bool:
     """Whether a band is a table's header: each of its labels stands over a cell."""
     if (
         len(band) < 2
@@ -85,7 +83,7 @@ def _heads(band: list[Span], below: list[Span]) -> bool:
 
 
 def _keys(span: Span, page: int, top: bool, size: float) -> list[_Key]:
-    """A text recurs if it is the same, or the same but for a number that counts with the pages."""
+    """Give keys that match the same text on other pages, even if it holds a number that rises with the page."""
     text = "_".join(span.text[:400].split())
     keys = [(text, 0, top)]
     if span.table or (span.size <= 1.3 * size and not parse_marker(span.text) and not text.endswith(".")):

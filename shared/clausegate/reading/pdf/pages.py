@@ -1,4 +1,4 @@
-"""One page of a PDF to its spans, rules and pictures."""
+"""Load one page of a PDF: its spans, ruling lines and pictures."""
 
 import ctypes
 from typing import Any
@@ -7,47 +7,47 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from clausegate.reading.pdf.drawing import Drawing
-from clausegate.reading.pdf.shapes import Sheet
+from clausegate.reading.pdf.shapes import PdfPage
 from clausegate.reading.pdf.spans import gather_spans
-from clausegate.reading.pdf.words import Words, turn
+from clausegate.reading.pdf.words import Words, rotate
 
 _FILLED_IN = (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT)
 
 
-def load(document: Any, index: int) -> Sheet:
-    sheet = Sheet(_label(document, index))
+def load(document: Any, index: int) -> PdfPage:
+    page = PdfPage(_label(document, index))
     try:
-        page = document[index]
-        if _has_fields(page):
-            pdfium.FPDFPage_Flatten(page, pdfium.FLAT_NORMALDISPLAY)  # What was typed into a form is not page text.
-            page.close()
-            page = document[index]
-        text_page = page.get_textpage()
+        handle = document[index]
+        if _has_fields(handle):
+            pdfium.FPDFPage_Flatten(handle, pdfium.FLAT_NORMALDISPLAY)  # Flattening turns form values into page text.
+            handle.close()
+            handle = document[index]
+        text_page = handle.get_textpage()
     except pypdfium2.PdfiumError:
-        sheet.damaged = True
-        return sheet
+        page.damaged = True
+        return page
     words = Words(text_page.raw)
-    x0, y0, x1, y1 = page.get_bbox()
-    (left, right), (top, bottom) = map(sorted, zip(turn(x0, y0, words.angle), turn(x1, y1, words.angle), strict=True))
-    sheet.height, sheet.turned = bottom - top, words.turned()
-    Drawing(sheet, words.angle, top, max(1.0, (right - left) * sheet.height)).read(page.raw)
+    x0, y0, x1, y1 = handle.get_bbox()
+    corners = rotate(x0, y0, words.angle), rotate(x1, y1, words.angle)
+    (left, right), (top, bottom) = map(sorted, zip(*corners, strict=True))
+    page.height, page.rotated = bottom - top, words.rotated()
+    Drawing(page, words.angle, top, max(1.0, (right - left) * page.height)).read(handle.raw)
     words.top = top
-    sheet.spans = gather_spans(words, sheet)
-    page.close()
-    return sheet
+    page.spans = gather_spans(words, page)
+    handle.close()
+    return page
 
 
 def _label(document: Any, index: int) -> str:
     buffer = ctypes.create_string_buffer(82)
     length = pdfium.FPDF_GetPageLabel(document, index, buffer, 82)
-    return " ".join(buffer.raw[: length - 2].decode("utf-16-le", "ignore").split() if 2 < length <= 82 else ()) or str(
-        index + 1
-    )
+    label = buffer.raw[: length - 2].decode("utf-16-le", "ignore") if 2 < length <= 82 else ""
+    return " ".join(label.split()) or str(index + 1)
 
 
-def _has_fields(page: Any) -> bool:
-    for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
-        annotation = pdfium.FPDFPage_GetAnnot(page, index)
+def _has_fields(handle: Any) -> bool:
+    for index in range(pdfium.FPDFPage_GetAnnotCount(handle)):
+        annotation = pdfium.FPDFPage_GetAnnot(handle, index)
         kind = pdfium.FPDFAnnot_GetSubtype(annotation)
         pdfium.FPDFPage_CloseAnnot(annotation)
         if kind in _FILLED_IN:

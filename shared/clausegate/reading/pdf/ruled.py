@@ -5,37 +5,37 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
 
-from clausegate.reading.pdf.shapes import RulingLine, Sheet, Span, TablePart, bands, lines
+from clausegate.reading.pdf.shapes import PdfPage, RulingLine, Span, TablePart, bands, lines
 from clausegate.reading.tables import Row
 
-_TOUCH = 3.0  # Points by which lines may miss each other.
-_FIGURE = re.compile(r"[$€£]\d|^[\d,.]+%?$")
+_TOUCH = 3.0  # The tolerance, in points, within which two lines touch.
+_NUMBER = re.compile(r"[$€£]\d|^[\d,.]+%?$")
 _MOST_CROSSINGS = 40_000  # Beyond this, the lines are a map or graph paper.
 
 
-def take_ruled_tables(sheet: Sheet) -> None:
+def take_ruled_tables(page: PdfPage) -> None:
     """Replace the spans inside each grid of lines with one span that holds the table."""
-    if len(sheet.level) * len(sheet.upright) > _MOST_CROSSINGS:
+    if len(page.horizontal) * len(page.vertical) > _MOST_CROSSINGS:
         return
-    for level, upright in sorted(_networks(sheet), key=lambda net: -net[0][0].at):
-        xs = _distinct([r.at for r in upright] + [min(r.start for r in level), max(r.end for r in level)])
-        ys = _distinct([r.at for r in level] + [min(r.start for r in upright), max(r.end for r in upright)])
+    for horizontal, vertical in sorted(_grids(page), key=lambda net: -net[0][0].at):
+        xs = _distinct([r.at for r in vertical] + [min(r.start for r in horizontal), max(r.end for r in horizontal)])
+        ys = _distinct([r.at for r in horizontal] + [min(r.start for r in vertical), max(r.end for r in vertical)])
         if len(xs) < 3 or len(ys) < 2:
             continue
         inside: list[Span] = []
         outside: list[Span] = []
-        for span in sheet.spans:
+        for span in page.spans:
             within = not span.table and xs[0] - _TOUCH < span.left < xs[-1] and ys[0] < _middle(span) < ys[-1]
             (inside if within else outside).append(span)
         unruled = [RulingLine(y, xs[0], xs[-1]) for y in _unruled_breaks(inside, xs, ys)]
         # One tall row is a page in ruled columns, or a table with no lines between its rows.
         if not inside or (len(ys) <= 3 and not unruled and _has_unruled_rows(inside, xs, ys)):
             continue
-        rows = _rows(inside, xs, sorted([*ys, *(rule.at for rule in unruled)]), level + unruled, upright)
+        rows = _rows(inside, xs, sorted([*ys, *(rule.at for rule in unruled)]), horizontal + unruled, vertical)
         if any(len(row.filled) > 1 for row in rows) or len(rows) == 1:
             text = " ".join(cell for row in rows for cell in row.filled)
             grid = TablePart(rows, xs[:-1], ys[0])
-            sheet.spans = [*outside, Span(text, xs[0], xs[-1], ys[-1], inside[0].size, inside[0].order, table=grid)]
+            page.spans = [*outside, Span(text, xs[0], xs[-1], ys[-1], inside[0].size, inside[0].order, table=grid)]
 
 
 def _middle(span: Span) -> float:
@@ -50,12 +50,12 @@ def _has_unruled_rows(spans: list[Span], xs: list[float], ys: list[float]) -> bo
 
 
 def _unruled_breaks(spans: list[Span], xs: list[float], ys: list[float]) -> list[float]:
-    """Find rows that share one box: each fills every column, and has a figure where the one before it has."""
+    """Find rows with no line between them: each fills every column, and has a number where the previous row has one."""
     breaks: list[float] = []
     zone, figures = -1, set[int]()
     for band in bands(spans) if len(xs) > 3 else ():
         if len(band) == len(xs) - 1 and not any(span.text[0].islower() for span in band):
-            own = {n for n, span in enumerate(band) if _FIGURE.search(span.text)}
+            own = {n for n, span in enumerate(band) if _NUMBER.search(span.text)}
             if zone == (zone := bisect_right(ys, _middle(band[0]))) and own & figures:
                 breaks.append(min(span.top for span in band))
             figures = own
@@ -70,34 +70,34 @@ def _distinct(values: list[float]) -> list[float]:
     return kept
 
 
-def _networks(sheet: Sheet) -> list[tuple[list[RulingLine], list[RulingLine]]]:
+def _grids(page: PdfPage) -> list[tuple[list[RulingLine], list[RulingLine]]]:
     """Group the lines that touch each other."""
-    heights = [rule.at for rule in sheet.level]
-    networks: list[tuple[set[int], list[RulingLine]]] = []
-    for rule in sheet.upright:
+    heights = [rule.at for rule in page.horizontal]
+    grids: list[tuple[set[int], list[RulingLine]]] = []
+    for rule in page.vertical:
         crossed = {
             n
             for n in range(bisect_left(heights, rule.start - _TOUCH), bisect_right(heights, rule.end + _TOUCH))
-            if sheet.level[n].start - _TOUCH <= rule.at <= sheet.level[n].end + _TOUCH
+            if page.horizontal[n].start - _TOUCH <= rule.at <= page.horizontal[n].end + _TOUCH
         }
         if crossed:
-            touching = [network for network in networks if not crossed.isdisjoint(network[0])]
-            networks = [network for network in networks if crossed.isdisjoint(network[0])]
-            networks.append((crossed.union(*(n[0] for n in touching)), [rule, *(r for n in touching for r in n[1])]))
-    return [([sheet.level[n] for n in sorted(level)], upright) for level, upright in networks if len(level) > 1]
+            touching = [grid for grid in grids if not crossed.isdisjoint(grid[0])]
+            grids = [grid for grid in grids if crossed.isdisjoint(grid[0])]
+            grids.append((crossed.union(*(n[0] for n in touching)), [rule, *(r for n in touching for r in n[1])]))
+    return [([page.horizontal[n] for n in sorted(rows)], vertical) for rows, vertical in grids if len(rows) > 1]
 
 
 def _rows(
-    spans: list[Span], xs: list[float], ys: list[float], level: list[RulingLine], upright: list[RulingLine]
+    spans: list[Span], xs: list[float], ys: list[float], horizontal: list[RulingLine], vertical: list[RulingLine]
 ) -> list[Row]:
-    walls = [[rule for rule in upright if abs(rule.at - x) <= 1.5 * _TOUCH] for x in xs]
-    floors = [[rule for rule in level if abs(rule.at - y) <= 1.5 * _TOUCH] for y in ys]
-    owners: dict[tuple[int, int], tuple[int, int]] = {}  # Where no line parts two cells, they are one.
+    left_borders = [[rule for rule in vertical if abs(rule.at - x) <= 1.5 * _TOUCH] for x in xs]
+    top_borders = [[rule for rule in horizontal if abs(rule.at - y) <= 1.5 * _TOUCH] for y in ys]
+    owners: dict[tuple[int, int], tuple[int, int]] = {}  # Cells with no line between them are merged.
     for row, (top, bottom) in enumerate(pairwise(ys)):
         for column, (left, right) in enumerate(pairwise(xs)):
-            if column and not any(rule.start < (top + bottom) / 2 < rule.end for rule in walls[column]):
+            if column and not any(rule.start < (top + bottom) / 2 < rule.end for rule in left_borders[column]):
                 owners[row, column] = owners[row, column - 1]
-            elif row and not any(rule.start < (left + right) / 2 < rule.end for rule in floors[row]):
+            elif row and not any(rule.start < (left + right) / 2 < rule.end for rule in top_borders[row]):
                 owners[row, column] = owners[row - 1, column]
             else:
                 owners[row, column] = row, column

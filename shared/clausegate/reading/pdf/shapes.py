@@ -1,4 +1,4 @@
-"""What stands on a page. Units are points from the top left, with the page turned so that its text is upright."""
+"""The geometry of a page. Units are points from the top left, with the page rotated so that its text is upright."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,10 +16,10 @@ class Span:
     right: float
     base: float  # The baseline. For a table, its bottom edge.
     size: float
-    order: int  # Where the file draws it.
+    order: int  # Its position in the file's drawing order.
     bold: int = 0  # Leading characters in bold.
-    hang: float = 0.0  # Where its words begin, after any bullet or number.
-    end: int = 0  # Of a single word: where the file draws what follows it.
+    hang: float = 0.0  # The hanging indent: where its words begin, after any bullet or number.
+    end: int = 0  # For a single word, the position in the drawing order just after it.
     table: "TablePart | None" = None
 
     @property
@@ -33,7 +33,7 @@ class Span:
 
 @dataclass(slots=True)
 class TablePart:
-    """The part of a table that stands on one page. A cell's lines are parted by newlines."""
+    """The part of a table that is on one page. A cell's lines are separated by newlines."""
 
     rows: list[Row]
     edges: list[float]  # Where each column begins.
@@ -42,7 +42,7 @@ class TablePart:
 
 @dataclass(frozen=True, slots=True)
 class RulingLine:
-    """A level or upright line: where it lies, and from where to where it runs."""
+    """A horizontal or vertical line: its position on one axis, and its extent along the other."""
 
     at: float
     start: float
@@ -50,26 +50,26 @@ class RulingLine:
 
 
 @dataclass(slots=True)
-class Sheet:
+class PdfPage:
     """One page."""
 
     label: str
     height: float = 0.0
     spans: list[Span] = field(default_factory=list)
-    turned: str = ""  # Text at an angle: watermarks and stamps.
-    level: list[RulingLine] = field(default_factory=list)
-    upright: list[RulingLine] = field(default_factory=list)
+    rotated: str = ""  # Text at an angle: watermarks and stamps.
+    horizontal: list[RulingLine] = field(default_factory=list)
+    vertical: list[RulingLine] = field(default_factory=list)
     shades: list[RulingLine] = field(default_factory=list)  # The upper and lower edges of filled boxes.
-    dots: list[tuple[float, float]] = field(default_factory=list)  # The centres of small shapes, down and across.
-    pictured: float = 0.0  # The share of the page that pictures cover.
-    drawn: bool = False  # It holds enough curves to be text that was turned to outlines.
-    carried: int = 0  # The columns of a table that ended the page before.
+    dots: list[tuple[float, float]] = field(default_factory=list)  # The (y, x) centres of possible bullets.
+    image_share: float = 0.0  # The share of the page that pictures cover.
+    drawn: bool = False  # It has so many curves that its text may have been converted to outlines.
+    carried: int = 0  # The column count of a table that ended the previous page.
     damaged: bool = False
     struck: bool = False
 
 
 def bands(spans: Iterable[Span]) -> list[list[Span]]:
-    """Group spans that stand side by side, from the top down and from left to right."""
+    """Group spans into bands, which overlap vertically, from the top down and from left to right."""
     found: list[list[Span]] = []
     bottom = 0.0
     for span in sorted(spans, key=lambda span: span.top):
@@ -80,6 +80,10 @@ def bands(spans: Iterable[Span]) -> list[list[Span]]:
             found.append([span])
             bottom = span.base
     return [sorted(band, key=lambda span: span.left) for band in found]
+
+
+def gap(above: list[Span], below: list[Span]) -> float:
+    return min(span.top for span in below) - max(span.base for span in above)
 
 
 def lines(spans: Iterable[Span]) -> list[Span]:

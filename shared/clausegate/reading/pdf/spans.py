@@ -1,17 +1,17 @@
-"""Words to spans: runs of words on one line, with raised marks in place and struck words left out."""
+"""Words to spans: runs of words on one line, with superscripts in place and struck-out words left out."""
 
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
-from clausegate.reading.cleaning import raised
+from clausegate.reading.cleaning import superscript
 from clausegate.reading.markers import is_marker
-from clausegate.reading.pdf.shapes import RulingLine, Sheet, Span, join
+from clausegate.reading.pdf.shapes import PdfPage, RulingLine, Span, join
 from clausegate.reading.pdf.words import Words
 
 
-def gather_spans(words: Words, sheet: Sheet) -> list[Span]:
-    kept = _without_leaders(_marks_in_place(_unstruck(words, sheet)))
-    return _spans(_with_bullets(kept, sheet.dots) if sheet.dots else kept, sheet.upright)
+def gather_spans(words: Words, page: PdfPage) -> list[Span]:
+    kept = _without_leaders(_place_superscripts(_without_struck(words, page)))
+    return _spans(_with_bullets(kept, page.dots) if page.dots else kept, page.vertical)
 
 
 def _with_bullets(words: list[Span], dots: list[tuple[float, float]]) -> list[Span]:
@@ -29,15 +29,15 @@ def _with_bullets(words: list[Span], dots: list[tuple[float, float]]) -> list[Sp
     return found
 
 
-def _unstruck(source: Words, sheet: Sheet) -> list[Span]:
+def _without_struck(source: Words, page: PdfPage) -> list[Span]:
     """Leave out letters with a line through their middle, as a redline prints what it deletes."""
-    heights, words, kept = [rule.at for rule in sheet.level], list(source.upright()), []
+    heights, words, kept = [rule.at for rule in page.horizontal], list(source.upright()), []
     for n, word in enumerate(words):
         first = bisect_left(heights, word.base - 0.42 * word.size)
         if first == len(heights) or heights[first] >= word.base - 0.17 * word.size:
             kept.append(word)
             continue
-        near = sheet.level[first : min(first + 50, bisect_left(heights, word.base - 0.17 * word.size))]
+        near = page.horizontal[first : min(first + 50, bisect_left(heights, word.base - 0.17 * word.size))]
         through = [rule for rule in near if rule.start < word.right and rule.end > word.left]
         if through:
             # A table's rule that overflowing text crosses runs on past the words.
@@ -46,14 +46,14 @@ def _unstruck(source: Words, sheet: Sheet) -> list[Span]:
             through = [rule for rule in through if left < rule.start and rule.end < right]
         for letter in source.letters(word) if through else [word]:
             if any(rule.start < (letter.left + letter.right) / 2 < rule.end for rule in through):
-                sheet.struck = True
+                page.struck = True
             else:
                 kept.append(letter)
-    return _close_up(kept, words) if sheet.struck else kept
+    return _close_gaps(kept, words) if page.struck else kept
 
 
-def _close_up(kept: list[Span], words: list[Span]) -> list[Span]:
-    """Stretch a word over the room that struck words beside it took, or that room would read as a gutter."""
+def _close_gaps(kept: list[Span], words: list[Span]) -> list[Span]:
+    """Extend a word over the space of struck-out words beside it, which would otherwise look like a gutter."""
     orders = [word.order for word in words]
     for before, word in pairwise(kept):
         if word.order > before.end + 1 and abs(word.base - before.base) < 1:
@@ -63,12 +63,12 @@ def _close_up(kept: list[Span], words: list[Span]) -> list[Span]:
     return kept
 
 
-def _marks_in_place(words: list[Span]) -> list[Span]:
-    """Move a raised number to behind its word. Some programs draw it after the whole line."""
+def _place_superscripts(words: list[Span]) -> list[Span]:
+    """Move a superscript to just after its word. Some programs draw it after the whole line."""
     for n, word in enumerate(words):
         if n and len(word.text) <= 3 and word.size < 0.87 * words[n - 1].size and word.base < words[n - 1].base:
             for back in range(n - 1, max(-1, n - 400), -1):
-                if -1 < word.left - words[back].right < 0.5 * words[back].size and _is_raised(word, words[back]):
+                if -1 < word.left - words[back].right < 0.5 * words[back].size and _is_superscript(word, words[back]):
                     word.order = words[back].order
                     words[back + 1 : n + 1] = [word, *words[back + 1 : n]]
                     break
@@ -76,7 +76,7 @@ def _marks_in_place(words: list[Span]) -> list[Span]:
 
 
 def _without_leaders(words: list[Span]) -> list[Span]:
-    """Drop the dots that fill a table's cells. Those before a line's last number stay, to show a contents line."""
+    """Drop dot leaders, except before a line's last number, where they identify a table of contents."""
     kept = []
     for n, word in enumerate(words):
         if len(word.text) > 1 and not word.text.strip(".") and len(word.text) != 3:
@@ -87,33 +87,33 @@ def _without_leaders(words: list[Span]) -> list[Span]:
     return kept
 
 
-def _spans(words: list[Span], upright: list[RulingLine]) -> list[Span]:
-    """Join words that follow each other closely. A wide gap or a rule may part two columns, so it ends a span."""
-    places = [rule.at for rule in upright]
+def _spans(words: list[Span], vertical: list[RulingLine]) -> list[Span]:
+    """Join adjacent words. A wide gap or a ruling line may separate columns, so it ends a span."""
+    places = [rule.at for rule in vertical]
     groups: list[list[Span]] = []
-    main = None  # The last word that was not raised.
+    main = None  # The last word that was not a superscript.
     for word, following in zip(words, [*words[1:], None], strict=False):
         if main and word.size == main.size and word.base == main.base and len(groups[-1]) > 1:
             last = groups[-1][-1]
-            if 0.11 * word.size <= word.left - last.right < 0.45 * word.size and not upright:
-                groups[-1].append(main := word)  # Nearly every word only follows the one before it.
+            if 0.11 * word.size <= word.left - last.right < 0.45 * word.size and not vertical:
+                groups[-1].append(main := word)  # Fast path: most words simply follow the previous one.
                 continue
-        if main and _is_raised(word, main) and -1 < word.left - groups[-1][-1].right < 0.5 * main.size:
-            word.text, word.bold = raised(word.text), len(word.text) * main.is_bold
+        if main and _is_superscript(word, main) and -1 < word.left - groups[-1][-1].right < 0.5 * main.size:
+            word.text, word.bold = superscript(word.text), len(word.text) * main.is_bold
             if word.text[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹®™":
                 word.left, word.order = groups[-1][-1].right, 0
             word.base, word.size = main.base, main.size
-        elif following and _is_raised(word, following) and -1 < following.left - word.right < 2 * following.size:
-            word.text, word.base, word.size = raised(word.text), following.base, following.size
+        elif following and _is_superscript(word, following) and -1 < following.left - word.right < 2 * following.size:
+            word.text, word.base, word.size = superscript(word.text), following.base, following.size
         near = False
         if main and abs(word.base - main.base) < 0.4 * max(word.size, main.size):
             last, size = groups[-1][-1], max(word.size, main.size)
             marker = len(groups[-1]) == 1 and is_marker(last.text)
-            crossing = upright[bisect_left(places, last.right - 1) : bisect_right(places, word.left + 1)]
+            crossing = vertical[bisect_left(places, last.right - 1) : bisect_right(places, word.left + 1)]
             near = -size < word.left - last.right < (4.5 if marker else 0.85) * size
             near = near or _is_justified(groups[-1], word, following)
             near = near and not any(rule.start < word.base - 0.3 * size < rule.end for rule in crossing[:200])
-            if near and marker and _is_value(groups, word):
+            if near and marker and _is_cell_value(groups, word):
                 near = False
             if near and word.order > last.end:  # The file has a space here, however narrow.
                 word.left = max(word.left, last.right + 0.11 * size)
@@ -143,7 +143,7 @@ def _is_justified(group: list[Span], word: Span, following: Span | None) -> bool
     return worded and 0 < gap < 4 * word.size and abs(gap - beside) < 0.6
 
 
-def _is_value(groups: list[list[Span]], word: Span) -> bool:
+def _is_cell_value(groups: list[list[Span]], word: Span) -> bool:
     """Whether what looks like a clause number, such as 1.0, is a cell in the middle of a row."""
     number = groups[-1][0]
     inside = len(groups) > 1 and abs(groups[-2][-1].base - number.base) < 1 and len(groups[-2]) < 4
@@ -152,5 +152,5 @@ def _is_value(groups: list[list[Span]], word: Span) -> bool:
     )
 
 
-def _is_raised(word: Span, beside: Span) -> bool:
+def _is_superscript(word: Span, beside: Span) -> bool:
     return word.size < 0.87 * beside.size and 0.15 * beside.size < beside.base - word.base < 0.7 * beside.size

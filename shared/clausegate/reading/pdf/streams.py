@@ -1,4 +1,4 @@
-"""Refuse a PDF whose compressed streams would fill the memory. PDFium expands them without a bound."""
+"""Refuse decompression bombs, as PDFium expands a PDF's streams with no limit on memory."""
 
 import re
 import zlib

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from clausegate.reading.cleaning import LINE_BREAK, PAGE_TURN, clean, unmarked
+from clausegate.reading.cleaning import LINE_BREAK, PAGE_BREAK, clean, unmarked
 from clausegate.reading.composer import Composer
 from clausegate.reading.markers import ends_sentence, is_caption, is_title, parse_marker, strip_bullet
-from clausegate.reading.pdf.flow import Piece
+from clausegate.reading.pdf.flow import LineGroup
 from clausegate.reading.tables import Row, collect, write_table
 from clausegate.reading.titles import largest_opening
 from clausegate.reading.wrapping import Wrapping
@@ -21,12 +21,12 @@ class Writer:
         self._page = -1
         self._indents: list[float] = []  # Of the bullets that are open.
 
-    def write(self, pieces: list[Piece]) -> None:
+    def write(self, pieces: list[LineGroup]) -> None:
         texts = ["" if piece.lines[0].span.table else clean(self._wrapping.join(piece.texts())) for piece in pieces]
         large = Counter(
             round(p.lines[0].span.size) for p, text in zip(pieces, texts, strict=True) if self._is_large(p, text)
         )
-        # A size that comes once is a title or a cover, and must not stand over the whole document.
+        # A font size that is used once is a title or a cover, and must not become the top heading level.
         sizes = sorted((size for size, count in large.items() if count > 1), reverse=True)
         opening = [
             (unmarked(text), p.lines[0].span.size) for p, text in zip(pieces, texts, strict=True) if not p.lines[0].page
@@ -44,7 +44,7 @@ class Writer:
                 self._composer.heading(text, 1 + sum(size > round(piece.lines[0].span.size) for size in sizes))
             else:
                 self._paragraph(piece, text)
-            while self._composer.coming_pages:  # Their turn went with a repeated header.
+            while self._composer.coming_pages:  # Their page-break marks were dropped with a repeated header.
                 self._composer.page(self._composer.coming_pages.popleft())
 
     def turn_to(self, page: int) -> None:
@@ -52,7 +52,7 @@ class Writer:
             self._composer.page(label)
         self._page = max(self._page, page)
 
-    def _is_large(self, piece: Piece, text: str) -> bool:
+    def _is_large(self, piece: LineGroup, text: str) -> bool:
         large = (
             piece.lines[0].span.size >= 1.14 * self._size
             and len(piece.lines) <= 3
@@ -61,7 +61,7 @@ class Writer:
         )
         return large and not text.endswith((".", ",", ";")) and not strip_bullet(text) and any(map(str.isalpha, text))
 
-    def _paragraph(self, piece: Piece, text: str) -> None:
+    def _paragraph(self, piece: LineGroup, text: str) -> None:
         first, emphasis = piece.lines[0], 0
         for line in piece.lines:
             emphasis += line.span.bold + line.span.is_bold
@@ -84,8 +84,8 @@ class Writer:
         else:
             self._composer.prose(text, emphasis=min(emphasis, len(text)))
 
-    def _rows(self, piece: Piece) -> list[Row]:
-        """Join the parts of a table under its first header, and mend a row that the page break cut."""
+    def _rows(self, piece: LineGroup) -> list[Row]:
+        """Join the parts of a table under its first header, and rejoin a row that a page break split."""
         grids = [line.span.table for line in piece.lines if line.span.table]
         edges, rows = grids[0].edges, list(grids[0].rows)
         for grid in grids[1:]:
@@ -98,13 +98,13 @@ class Writer:
             for header in rows[:3]:
                 if fresh and fresh[0].cells == header.cells:
                     del fresh[0]
-            if fresh and rows and _is_rest_of(rows[-1], fresh[0]):
-                turn = PAGE_TURN
+            if fresh and rows and _continues_row(rows[-1], fresh[0]):
+                mark = PAGE_BREAK
                 for n, cell in enumerate(fresh.pop(0).cells):
                     if cell:
-                        rows[-1].cells[n], turn = f"{rows[-1].cells[n] or ''}\n{turn}{cell}".lstrip(), ""
+                        rows[-1].cells[n], mark = f"{rows[-1].cells[n] or ''}\n{mark}{cell}".lstrip(), ""
             elif fresh:
-                fresh[0].turns += 1
+                fresh[0].page_breaks += 1
             rows += fresh
         for number, row in enumerate(rows, 1):
             row.number = number
@@ -112,11 +112,11 @@ class Writer:
         return rows
 
     def _cell(self, lines: list[str]) -> str:
-        starts = [n for n, line in enumerate(lines) if n and strip_bullet(line.lstrip(PAGE_TURN))]
+        starts = [n for n, line in enumerate(lines) if n and strip_bullet(line.lstrip(PAGE_BREAK))]
         return LINE_BREAK.join(self._wrapping.join(lines[a:b]) for a, b in pairwise([0, *starts, len(lines)]))
 
 
-def _is_rest_of(above: Row, row: Row) -> bool:
+def _continues_row(above: Row, row: Row) -> bool:
     pairs = [(old, new) for old, new in zip(above.cells, row.cells, strict=True) if new]
     cut = any(old and new[0].islower() and not ends_sentence(old) for old, new in pairs)
     if row.cells[0]:

@@ -21,7 +21,7 @@ __all__ = ["Row", "collect", "write_table"]
 _NAME_LABEL = re.compile(r"\b(?:id|identifier|ref|reference|name|title)$", re.I)
 
 
-def write_table(composer: Composer, rows: list[Row], *, sheet: str | None = None, headerless: bool = False) -> None:
+def write_table(composer: Composer, rows: list[Row], *, sheet: str | None = None) -> None:
     """Write collected rows. `sheet` names a spreadsheet's sheet, is empty for a csv, and is None inside a document."""
     for part in stacked_tables(rows) if sheet is not None else [rows]:
         columns = sorted({column for row in part for column, cell in enumerate(row.cells) if cell})
@@ -34,7 +34,7 @@ def write_table(composer: Composer, rows: list[Row], *, sheet: str | None = None
         for row in part:
             del row.cells[len(columns) :]
         if part:
-            _Table(composer, part, len(columns), sheet).write(headerless)
+            _Table(composer, part, len(columns), sheet).write()
 
 
 class _Table:
@@ -42,14 +42,14 @@ class _Table:
         self.composer, self.rows, self.width, self.sheet = composer, rows, width, sheet
         self.number = 0
 
-    def write(self, headerless: bool) -> None:
+    def write(self) -> None:
         if self.width == 1 or is_layout(self.rows, in_document=self.sheet is None):
             for row in self.rows:
                 self._prose(row)
         elif is_pairs(self.rows, self.width, in_document=self.sheet is None):
             self._pairs(self.rows)
         else:
-            top = None if headerless else find_header(self.rows, self.width)
+            top = find_header(self.rows, self.width)
             if top:
                 self._pairs(self.rows[:top], preamble=True)
             labels, first = ([""] * self.width, 0) if top is None else self._labels(top)
@@ -60,20 +60,20 @@ class _Table:
             return f"table {self.number}, row {row.number}"
         return f"sheet {self.sheet}, row {row.number}" if self.sheet else f"row {row.number}"
 
-    def _turn(self, row: Row) -> None:
-        if row.turns and self.composer.coming_pages:
+    def _page_break(self, row: Row) -> None:
+        if row.page_breaks and self.composer.coming_pages:
             self.composer.page(self.composer.coming_pages.popleft())
-        row.turns = 0
+        row.page_breaks = 0
 
     def _prose(self, row: Row) -> None:
-        self._turn(row)
+        self._page_break(row)
         if self.sheet is None:
             self.composer.prose(" ".join(row.filled))
         else:
             self.composer.paragraph(" ".join(row.filled), place=self._place(row))
 
     def _pairs(self, rows: list[Row], *, preamble: bool = False) -> None:
-        """Write one row for each pair, under the name of its record. A key that comes again begins another."""
+        """Write one row per key/value pair, under its record's name. A repeat of the first key begins a new record."""
         records: list[list[tuple[Row, str, str]]] = [[]]
         seen: set[str] = set()
         for row in rows:
@@ -90,7 +90,7 @@ class _Table:
             banners = [as_name(value) for _, key, value in record if not key and len(value) <= 120]
             name = " ".join(names[:2] or banners[-1:]) if not preamble else ""
             for row, key, value in record:
-                self._turn(row)
+                self._page_break(row)
                 if key:
                     self.composer.row(
                         self.number, [(key, value)], place=self._place(row), under=(name,) if name else ()
@@ -99,7 +99,7 @@ class _Table:
                     self.composer.paragraph(value, place="" if self.sheet is None else self._place(row))
 
     def _labels(self, top: int) -> tuple[list[str], int]:
-        """Join a header of up to three rows, in which merged labels stand over their parts."""
+        """Join a header of up to three rows, in which a merged label spans the labels below it."""
         labels, end = [""] * self.width, top
         while True:
             row, spread = self.rows[end], ""
@@ -122,7 +122,7 @@ class _Table:
         above: list[str | None] = []
         keys = key_columns(rows) if any(labels) else 0
         for n, row in enumerate(rows):
-            self._turn(row)
+            self._page_break(row)
             filled = row.filled
             if filled == [label for label in labels if label]:
                 continue  # The header again, at the top of a printed page.

@@ -17,7 +17,7 @@ class Row:
     cells: list[str | None]
     header: bool = False  # The file marks it as one.
     bold: frozenset[int] = field(default=frozenset())  # The columns that are bold or shaded.
-    turns: int = 0  # Pages that begin with it.
+    page_breaks: int = 0  # How many page breaks come just before it.
 
     @property
     def filled(self) -> list[str]:
@@ -46,7 +46,7 @@ def collect(rows: Iterable[Row]) -> list[Row]:
 
 
 def _clean_cell(text: str) -> str:
-    """Keep the line breaks that part a long cell's statements, which often have no full stop to show it."""
+    """Keep the line breaks between a long cell's statements, which often have no full stops."""
     if len(text) <= 100 or LINE_BREAK not in text:
         return clean(text)
     parts: list[str] = []

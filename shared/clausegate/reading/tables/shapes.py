@@ -1,4 +1,4 @@
-"""What a grid is: records under a header, keys beside values, or only a layout."""
+"""Classify a grid: records under a header, key/value pairs, or only page layout."""
 
 import re
 from itertools import pairwise
@@ -82,7 +82,7 @@ def is_pairs(every: list[Row], width: int, *, in_document: bool) -> bool:
         return False
     if len(rows) == 1 or not is_labels(first) or (0 in first.bold and not is_bold(first)):
         return True
-    # Values of one measure, or a label merged down, show a column and not a form.
+    # Values of one kind, such as durations, or a vertically merged label, indicate records and not key/value pairs.
     alike = len(rows) > 2 and any(all(kind.fullmatch(row.filled[1]) for row in rows[1:]) for kind in _MEASURES)
     if alike or any(above == below for above, below in pairwise(keys)):
         return False
@@ -137,7 +137,7 @@ def split_pairs(row: Row, preamble: bool) -> list[tuple[str, str]]:
 
 
 def key_columns(rows: list[Row]) -> int:
-    """Count the leading columns whose blanks mean "as above", which is how merged labels export.
+    """Count the leading columns to forward-fill: their blanks mean "as above", as merged cells are exported.
 
     Such a column is filled in the first row, and is never blank where a column to its left is filled. Amounts
     are not carried down: a blank there is a missing value.

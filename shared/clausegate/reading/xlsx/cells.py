@@ -5,20 +5,19 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 from clausegate.reading import limits
-from clausegate.reading.cleaning import LINE_BREAK, STRUCK_NOTE, raised, unreserved
-from clausegate.reading.package import Element, Package, whole
+from clausegate.reading.cleaning import LINE_BREAK, STRUCK_CELL, STRUCK_NOTE, UNCALCULATED_CELL, superscript, unreserved
+from clausegate.reading.package import Element, Package, to_int
 from clausegate.reading.tables import Row
 from clausegate.reading.tables.rows import column_of
 from clausegate.reading.xlsx.display import BUILT_IN, display
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _RANGE = re.compile(r"([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})")
-_UNCALCULATED = "[formula with no saved value]"
 _UNCALCULATED_NOTE = "Some formulas have no saved value. Open the workbook in a spreadsheet program and save it again."
 
 
 @dataclass(frozen=True, slots=True)
-class _Look:
+class _CellStyle:
     code: str = "General"
     bold: bool = False  # Or shaded.
     struck: bool = False
@@ -29,7 +28,7 @@ class Cells:
 
     def __init__(self, package: Package, notes: list[str], *, from_1904: bool) -> None:
         self._package, self._notes, self._from_1904 = package, notes, from_1904
-        self._looks = _looks(package.part("styles"))
+        self._cell_styles = _cell_styles(package.part("styles"))
         self._strings: list[str] = []
         self._rows = self._cells = self._characters = 0
         for name in package.related(package.main, "sharedStrings")[:1]:
@@ -42,7 +41,7 @@ class Cells:
         rows, merges, number = [], [], 0
         for element in self._package.stream(name, "row", "mergeCell"):
             if element.tag.endswith("row"):
-                number = whole(element.get("r"), number + 1)
+                number = to_int(element.get("r"), number + 1)
                 if (row := self._row(element, number)).cells:
                     rows.append(row)
                     self._rows += 1
@@ -69,12 +68,12 @@ class Cells:
             column = column_of(place.rstrip("0123456789")[:3]) if place else column + 1
             if not len(cell) or column < 0:
                 continue
-            look = self._looks.get(cell.get("s", "0"), _PLAIN)
+            look = self._cell_styles.get(cell.get("s", "0"), _PLAIN)
             if not (text := self._value(cell, look)) or text.isspace():
                 continue
             if look.struck:
                 self._notes.append(STRUCK_NOTE)
-                text = "[struck out]"  # A blank would take the label above it.
+                text = STRUCK_CELL  # A blank would be forward-filled from the cell above.
             if column >= len(cells):
                 limits.enforce(column + 1, limits.MAX_COLUMNS, "columns")
                 cells += [""] * (column + 1 - len(cells))
@@ -83,7 +82,7 @@ class Cells:
                 bold.append(column)
         return Row(number, cells, bold=frozenset(bold))
 
-    def _value(self, cell: Element, look: _Look) -> str:
+    def _value(self, cell: Element, look: _CellStyle) -> str:
         kind, stored, formula = cell.get("t", "n"), None, False
         for child in cell:
             if child.tag.endswith("v"):
@@ -95,10 +94,10 @@ class Cells:
         if not stored:
             if formula and kind != "str":
                 self._notes.append(_UNCALCULATED_NOTE)
-                return _UNCALCULATED
+                return UNCALCULATED_CELL
             return ""
         if kind == "s":
-            index = whole(stored.strip(), len(self._strings))
+            index = to_int(stored.strip(), len(self._strings))
             return self._strings[index] if index < len(self._strings) else "#REF!"
         if kind == "n":
             return display(stored, look.code, from_1904=self._from_1904)
@@ -117,7 +116,7 @@ class Cells:
                     self._notes.append(STRUCK_NOTE)
                 else:
                     above = font is not None and font.find("{*}vertAlign[@val='superscript']") is not None
-                    parts.append(raised(text) if above else text)
+                    parts.append(superscript(text) if above else text)
         text = "".join(parts)
         return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
 
@@ -139,7 +138,7 @@ class Cells:
                         row.bold |= {left}
 
 
-_PLAIN = _Look()
+_PLAIN = _CellStyle()
 
 
 def _has(font: Element | None, tag: str) -> bool:
@@ -147,18 +146,18 @@ def _has(font: Element | None, tag: str) -> bool:
     return found is not None and found.get("val") not in ("0", "false")
 
 
-def _looks(styles: Element | None) -> dict[str, _Look]:
+def _cell_styles(styles: Element | None) -> dict[str, _CellStyle]:
     if styles is None:
         return {}
-    codes = BUILT_IN | {whole(f.get("numFmtId")): f.get("formatCode", "") for f in styles.findall("{*}numFmts/*")}
+    codes = BUILT_IN | {to_int(f.get("numFmtId")): f.get("formatCode", "") for f in styles.findall("{*}numFmts/*")}
     fonts = dict(enumerate(styles.findall("{*}fonts/*")))
     colours = (fill.find("{*}patternFill[@patternType='solid']/{*}fgColor") for fill in styles.findall("{*}fills/*"))
     shaded = {n for n, colour in enumerate(colours) if colour is not None and not _is_white(colour)}
     looks = {}
     for n, style in enumerate(styles.findall("{*}cellXfs/*")):
-        font = fonts.get(whole(style.get("fontId")))
-        bold = _has(font, "b") or whole(style.get("fillId")) in shaded
-        looks[str(n)] = _Look(codes.get(whole(style.get("numFmtId"))) or "General", bold, _has(font, "strike"))
+        font = fonts.get(to_int(style.get("fontId")))
+        bold = _has(font, "b") or to_int(style.get("fillId")) in shaded
+        looks[str(n)] = _CellStyle(codes.get(to_int(style.get("numFmtId"))) or "General", bold, _has(font, "strike"))
     return looks
 
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from clausegate.language.dates import MONTH_NAMES
 
-# Formats 14 and 22 follow the reader's locale, so they are given in the one order that cannot be misread.
+# Formats 14 and 22 depend on the user's locale, so they are shown as unambiguous ISO dates.
 BUILT_IN = {
     **dict(enumerate(("General", "0", "0.00", "#,##0", "#,##0.00", "$#,##0;($#,##0)", "$#,##0;($#,##0)"))),
     **dict(enumerate(("$#,##0.00;($#,##0.00)", "$#,##0.00;($#,##0.00)", "0%", "0.00%", "0.00E+00", "# ?/?"), 7)),
@@ -35,9 +35,9 @@ def display(stored: str, code: str, *, from_1904: bool = False) -> str:
         return stored
     if code == "General" or not abs(number) < 1e30:
         return _general(number)
-    tokens, signed = _choose(_sections(code), number)
+    tokens, signed = _choose_section(_sections(code), number)
     if any(token[0] in "ymdhsYMDHS" or _ELAPSED.fullmatch(token.lower()) for token in tokens):
-        return _moment(number, tokens, from_1904) if 0 <= number < 2_957_000 else _general(number)
+        return _date_time(number, tokens, from_1904) if 0 <= number < 2_957_000 else _general(number)
     return ("-" if signed and number < 0 else "") + _amount(abs(number), tokens).strip()
 
 
@@ -57,7 +57,7 @@ def _sections(code: str) -> tuple[tuple[str, ...], ...]:
     return tuple(map(tuple, sections))
 
 
-def _choose(sections: tuple[tuple[str, ...], ...], number: float) -> tuple[tuple[str, ...], bool]:
+def _choose_section(sections: tuple[tuple[str, ...], ...], number: float) -> tuple[tuple[str, ...], bool]:
     """Give the section for a number, and whether its minus sign must be added."""
     tests = [next(filter(None, map(_CONDITION.fullmatch, section)), None) for section in sections]
     if any(tests):
@@ -66,7 +66,7 @@ def _choose(sections: tuple[tuple[str, ...], ...], number: float) -> tuple[tuple
                 return section, "-" not in section and "(" not in section
         return ("General",), True
     if number < 0 and len(sections) > 1:
-        # Colour alone does not survive as text, so such a section keeps the sign.
+        # A section that shows negatives only by colour keeps the minus sign, as text has no colour.
         return sections[1], bool(sections[1]) and not any(mark in "".join(sections[1]) for mark in "-(−")
     return sections[2] if number == 0 and len(sections) > 2 and "@" not in sections[2] else sections[0], True
 
@@ -99,11 +99,11 @@ def _amount(number: float, tokens: tuple[str, ...]) -> str:
             "."
         )
         fraction = fraction.rstrip("0").ljust(decimals.count("0"), "0")
-        text = _units(units_text, body[:point]) + (f".{fraction}" if fraction else "")
+        text = _integer_part(units_text, body[:point]) + (f".{fraction}" if fraction else "")
     return "".join(map(_literal, tokens[:first])) + text + "".join(map(_literal, after))
 
 
-def _units(digits: str, pattern: tuple[str, ...]) -> str:
+def _integer_part(digits: str, pattern: tuple[str, ...]) -> str:
     if "," in pattern:
         return f"{int(digits):,}"
     digits, shown = digits.zfill(pattern.count("0")), ""
@@ -115,9 +115,9 @@ def _units(digits: str, pattern: tuple[str, ...]) -> str:
     return digits + shown
 
 
-def _moment(number: float, tokens: tuple[str, ...], from_1904: bool) -> str:
+def _date_time(number: float, tokens: tuple[str, ...], from_1904: bool) -> str:
     seconds = round(number * 86_400)
-    # Excel counts a 29 February 1900 that never was.
+    # Excel wrongly treats 1900 as a leap year.
     epoch = (1904, 1, 1) if from_1904 else (1899, 12, 30 if number >= 60 else 31)
     at = datetime(*epoch) + timedelta(seconds=seconds)  # noqa: DTZ001 - a sheet's times have no zone
     lowered = [token.lower() for token in tokens]
