@@ -12,10 +12,24 @@ Parameters:
     Type: String
     Default: ""
     Description: Collections, separated by commas, that get verified clauses whatever EnableSafeController says.
+  LlmProvider:
+    Type: String
+    Default: openai
+    AllowedValues: [openai, bedrock]
+    Description: openai is any OpenAI-compatible endpoint. bedrock is Amazon Bedrock, which needs no key.
   LlmModel:
     Type: String
     Default: ""
-    Description: Leave empty for the embedded tier, in which nothing leaves the account.
+    AllowedPattern: "[^*?]*"
+    ConstraintDescription: must name one model, with no wildcard
+    Description: >-
+      Leave empty for the embedded tier, in which nothing leaves the account. On Bedrock, the id of a model or of an
+      inference profile, and not its ARN.
+  LlmEffort:
+    Type: String
+    Default: ""
+    AllowedValues: ["", none, low, medium, high]
+    Description: How hard the model reasons. Empty leaves that to the model.
   LlmBaseUrl:
     Type: String
     Default: ""
@@ -46,6 +60,7 @@ Parameters:
 
 Conditions:
   HasLlmSecret: !Not [!Equals [!Ref LlmSecretArn, ""]]
+  UsesBedrock: !And [!Equals [!Ref LlmProvider, bedrock], !Not [!Equals [!Ref LlmModel, ""]]]
 
 Globals:
   Function:
@@ -68,7 +83,9 @@ Globals:
         CLAUSEGATE_BREAKER_PARAMETER: !Ref BreakerParameter
         CLAUSEGATE_ENDPOINT: !Ref LocalEndpoint
         CLAUSEGATE_LOG_TEXT: !Ref LogText
+        CLAUSEGATE_LLM_PROVIDER: !Ref LlmProvider
         CLAUSEGATE_LLM_MODEL: !Ref LlmModel
+        CLAUSEGATE_LLM_EFFORT: !Ref LlmEffort
         CLAUSEGATE_LLM_SECONDS: !Ref LlmSeconds
         CLAUSEGATE_LLM_SECRET_ARN: !Ref LlmSecretArn
         OPENAI_BASE_URL: !Ref LlmBaseUrl
@@ -515,6 +532,33 @@ Resources:
             - Effect: Allow
               Action: events:PutEvents
               Resource: !GetAtt EventBus.Arn
+
+  # LlmModel is the id of a model or of an inference profile, so only one of the first two ARNs exists. A profile also
+  # needs its model wherever it routes: in other regions, and in none if it is global. The condition allows that only
+  # through the profile, and a profile has one model.
+  BedrockPolicy:
+    Type: AWS::IAM::Policy
+    Condition: UsesBedrock
+    Properties:
+      PolicyName: bedrock
+      Roles: [!Ref SentinelFunctionRole, !Ref ControllerFunctionRole]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: bedrock:InvokeModel
+            Resource:
+              - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}::foundation-model/${LlmModel}
+              - !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:inference-profile/${LlmModel}
+          - Effect: Allow
+            Action: bedrock:InvokeModel
+            Resource:
+              - !Sub arn:${AWS::Partition}:bedrock:*::foundation-model/*
+              - !Sub arn:${AWS::Partition}:bedrock:::foundation-model/*
+            Condition:
+              StringEquals:
+                bedrock:InferenceProfileArn:
+                  !Sub arn:${AWS::Partition}:bedrock:${AWS::Region}:${AWS::AccountId}:inference-profile/${LlmModel}
 
   QuestionnaireFunction:
     Type: AWS::Serverless::Function

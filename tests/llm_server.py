@@ -5,9 +5,12 @@
 
 Each request takes the next step of the script, and the last step repeats. A step is a dict (sent as JSON content), a
 string (sent as content), a `Reply`, or a function from the request's body to one of those.
+
+It also serves Bedrock's Converse at `server.endpoint`, where the steps are made by `converse` and `bedrock_error`.
 """
 
 import json
+import re
 import threading
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -27,10 +30,21 @@ TRICKLE = Reply(fault="trickle")  # Sends a space now and then, as gateways do t
 DISCONNECT = Reply(fault="disconnect")
 
 
-def completion(content, *, finish_reason="stop", **message):
+def completion(content, *, finish_reason="stop", usage=None, **message):
     message = {"role": "assistant", "content": json.dumps(content) if isinstance(content, dict) else content, **message}
     choice = {"index": 0, "message": message, "finish_reason": finish_reason}
-    return Reply({"id": "chatcmpl-1", "object": "chat.completion", "created": 0, "model": "any", "choices": [choice]})
+    body = {"id": "chatcmpl-1", "object": "chat.completion", "created": 0, "model": "any", "choices": [choice]}
+    return Reply(body | ({"usage": usage} if usage else {}))
+
+
+def converse(*blocks, stop="end_turn", **usage):
+    """Make a Converse response. A string is a block of text."""
+    message = {"role": "assistant", "content": [{"text": each} if isinstance(each, str) else each for each in blocks]}
+    return Reply({"output": {"message": message}, "stopReason": stop} | ({"usage": usage} if usage else {}))
+
+
+def bedrock_error(status, code, message="Something went wrong."):
+    return Reply({"message": message}, status, {"x-amzn-ErrorType": code})
 
 
 def fail(status, message="Something went wrong.", *, param=None, code=None, headers=None):
@@ -54,12 +68,14 @@ class LlmServer:
     def __init__(self, *steps):
         self.requests = []  # The bodies, in order.
         self.keys = []
+        self.paths = []
         self._steps = list(steps)
         self._lock = threading.Lock()
         self.stopping = threading.Event()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._http.llm = self
-        self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        self.endpoint = f"http://127.0.0.1:{self._http.server_port}"
+        self.url = f"{self.endpoint}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
@@ -79,10 +95,11 @@ class LlmServer:
         with self._lock:
             self._steps = list(steps)
 
-    def take(self, request, key):
+    def take(self, request, key, path):
         with self._lock:
             self.requests.append(request)
             self.keys.append(key)
+            self.paths.append(path)
             return _next(self._steps, request)
 
 
@@ -90,8 +107,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         llm = self.server.llm
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        reply = llm.take(request, self.headers.get("Authorization", "").removeprefix("Bearer "))
-        if self.path != "/v1/chat/completions":
+        reply = llm.take(request, self.headers.get("Authorization", "").removeprefix("Bearer "), self.path)
+        if not re.fullmatch("/v1/chat/completions|/model/[^/]+/converse", self.path):
             reply = fail(404)
         with suppress(ConnectionError):  # The client may have given up.
             if reply.fault == "hang":

@@ -17,6 +17,20 @@ def listed(value):
     return value if isinstance(value, list) else [value]
 
 
+def attached(parameters):
+    """Give the roles and statements of the policies that stand apart from a function, as these parameters make them."""
+    from ministack.services.cloudformation import engine
+
+    given = engine._resolve_parameters(template(), [{"Key": key, "Value": value} for key, value in parameters.items()])
+    conditions = engine._evaluate_conditions(template(), given)
+    policies = [
+        engine._resolve_refs(resource["Properties"], {}, given, conditions, {}, "test", "test")
+        for resource in template()["Resources"].values()
+        if resource["Type"].startswith("AWS::IAM::") and conditions.get(resource.get("Condition"), True)
+    ]
+    return [(role, rule) for each in policies for role in each["Roles"] for rule in each["PolicyDocument"]["Statement"]]
+
+
 def refusals(calls, *, stack, buckets):
     """Name each recorded call that AWS would refuse."""
     found = {excess for call in calls for excess in call["excess"]}

@@ -3,11 +3,13 @@
 import json
 import re
 from fnmatch import fnmatchcase
+from typing import get_args
 
 import pytest
 
+from clausegate.core.settings import Effort, LlmSettings, Provider
 from scripts import openapi
-from tests.policies import grants, listed, refusals, template
+from tests.policies import attached, grants, listed, refusals, template
 
 RESOURCES = template()["Resources"]
 BUCKETS = {"UploadsBucket": "uploads", "DerivedBucket": "derived"}
@@ -52,6 +54,68 @@ def test_no_policy_has_a_wildcard_action_or_a_whole_bucket(name):
     for action, resource in grants(name.removesuffix("Function").lower(), stack="test", buckets=BUCKETS):
         assert "*" not in action
         assert re.fullmatch(r"[^*]+|(uploads|derived)/\w+/\*|execution:test:\*", resource)
+
+
+NOVA, CLAUDE = "amazon.nova-pro-v1:0", "anthropic.claude-sonnet-4-6"
+
+
+def model_arn(model, region="us-east-1"):
+    return f"arn:aws:bedrock:{region}::foundation-model/{model}"
+
+
+def profile_arn(profile):
+    return f"arn:aws:bedrock:us-east-1:000000000000:inference-profile/{profile}"
+
+
+def invocations():
+    """Give what IAM is asked for each id: first the resource that it names, then those reached through a profile."""
+    routes = {"us": ["us-east-1", "us-west-2"], "global": ["us-east-1", ""]}
+    found = {}
+    for model in (NOVA, CLAUDE):
+        found[model] = [(model_arn(model), None)]
+        found[f"{model} in another region"] = [(model_arn(model, "us-west-2"), None)]
+        for prefix, regions in routes.items():
+            profile = profile_arn(f"{prefix}.{model}")
+            found[f"{prefix}.{model}"] = [(profile, None), *((model_arn(model, each), profile) for each in regions)]
+    return found
+
+
+@pytest.mark.parametrize("model", [NOVA, CLAUDE, f"us.{NOVA}", f"global.{CLAUDE}"])
+def test_only_the_controller_and_sentinel_may_invoke_and_only_the_one_model(model):
+    rules = attached({"LlmProvider": "bedrock", "LlmModel": model})
+    assert {role for role, _ in rules} == {"ControllerFunctionRole", "SentinelFunctionRole"}
+    assert {(rule["Effect"], rule["Action"]) for _, rule in rules} == {("Allow", "bedrock:InvokeModel")}
+
+    def allowed(resource, profile):
+        holds = (None, {"StringEquals": {"bedrock:InferenceProfileArn": profile}})
+        patterns = [each for _, rule in rules if rule.get("Condition") in holds for each in listed(rule["Resource"])]
+        return any(fnmatchcase(resource, pattern) for pattern in patterns)
+
+    assert all(allowed(*need) for need in invocations()[model])
+    assert {name for name, needs in invocations().items() if allowed(*needs[0])} == {model}
+    other = CLAUDE if NOVA in model else NOVA
+    assert not any(allowed(*need) for name, needs in invocations().items() if other in name for need in needs)
+
+
+@pytest.mark.parametrize("parameters", [{}, {"LlmModel": NOVA}, {"LlmProvider": "bedrock"}])
+def test_bedrock_is_granted_only_when_it_is_chosen_with_a_model(parameters):
+    assert attached(parameters) == []
+    assert "bedrock" not in json.dumps(of_type("Serverless::Function"))
+
+
+@pytest.mark.parametrize("model", ["*", "anthropic.*", "amazon.nova-pro-v?:0"])
+def test_a_models_name_cannot_widen_the_policy(model):
+    with pytest.raises(ValueError, match="LlmModel"):
+        attached({"LlmProvider": "bedrock", "LlmModel": model})
+
+
+def test_each_llm_setting_but_the_key_is_a_parameter_with_the_same_choices():
+    variables, parameters = template()["Globals"]["Function"]["Environment"]["Variables"], template()["Parameters"]
+    names = {field.alias for field in LlmSettings.model_fields.values()} - {"OPENAI_API_KEY"}
+    defaults = {name: str(parameters[variables[name]["Ref"]]["Default"]) for name in names}
+    assert LlmSettings.from_environment(defaults).model_dump() == LlmSettings().model_dump()
+    assert parameters["LlmProvider"]["AllowedValues"] == [*get_args(Provider)]
+    assert parameters["LlmEffort"]["AllowedValues"] == ["", *get_args(Effort)]
 
 
 def test_stored_data_is_encrypted_private_recoverable_and_kept():

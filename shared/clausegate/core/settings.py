@@ -8,12 +8,21 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from clausegate.core.errors import ConfigError, explain
 
 ControllerMode = Literal["true", "false", "shadow"]
+Provider = Literal["openai", "bedrock"]
+Effort = Literal["none", "low", "medium", "high"]
+
+NO_LOCAL_BEDROCK = (
+    "The local stack has no AWS credentials, so it cannot use Bedrock. "
+    "Unset CLAUSEGATE_LLM_PROVIDER, or deploy with LlmProvider=bedrock and give --stack NAME."
+)
 
 
 class LlmSettings(BaseModel):
     model_config = ConfigDict(frozen=True)
 
+    llm_provider: Provider = Field("openai", alias="CLAUSEGATE_LLM_PROVIDER")
     llm_model: str | None = Field(None, alias="CLAUSEGATE_LLM_MODEL")
+    llm_effort: Effort | None = Field(None, alias="CLAUSEGATE_LLM_EFFORT")
     llm_base_url: str | None = Field(None, alias="OPENAI_BASE_URL")
     llm_key: str | None = Field(None, alias="OPENAI_API_KEY", repr=False)
     llm_seconds: float = Field(60, gt=0, le=240, alias="CLAUSEGATE_LLM_SECONDS")  # For a completion and its retries.

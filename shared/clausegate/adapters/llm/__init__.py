@@ -1,4 +1,4 @@
-"""The LLM client. `openai` is imported at the first completion, as that takes a second."""
+"""The LLM clients. `openai` takes a second to import, so that waits for the first completion that needs it."""
 
 import json
 import math
@@ -7,8 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from clausegate.adapters.llm.chat import OpenAiChat
-from clausegate.core.errors import LlmError
-from clausegate.core.settings import LlmSettings
+from clausegate.adapters.llm.completion import ChatOptions, ProviderChat
+from clausegate.core.errors import ConfigError, LlmError
+from clausegate.core.settings import NO_LOCAL_BEDROCK, LlmSettings
 
 if TYPE_CHECKING:
     from clausegate.adapters.aws import Aws
@@ -17,18 +18,28 @@ __all__ = ["OpenAiChat", "open_chat"]
 
 
 def open_chat(
-    settings: LlmSettings, aws: "Aws", *, time_left: Callable[[], float] = lambda: math.inf
-) -> OpenAiChat | None:
-    """Give the chat that the environment names, or None in the embedded tier. A secret is read at first use."""
+    settings: LlmSettings,
+    aws: "Aws",
+    *,
+    time_left: Callable[[], float] = lambda: math.inf,
+    on_usage: Callable[[int, int], None] = lambda *_: None,
+) -> ProviderChat | None:
+    """Give the chat that the environment names, or None in the embedded tier. A secret is read at first use.
+
+    `on_usage` is given the input and output tokens of each completion that reports them, even if its reply is unusable.
+    """
     if not settings.llm_model:
         return None
+    options = ChatOptions(seconds=settings.llm_seconds, time_left=time_left, on_usage=on_usage)
+    if settings.llm_provider == "bedrock":
+        from clausegate.adapters.llm.bedrock import BedrockChat
+
+        if aws.endpoint:  # The local engine would answer with canned text.
+            raise ConfigError(NO_LOCAL_BEDROCK)
+        return BedrockChat(aws, model=settings.llm_model, effort=settings.llm_effort, **options)
     key = partial(_read_secret, aws, settings.llm_secret_arn) if settings.llm_secret_arn else settings.llm_key
     return OpenAiChat(
-        model=settings.llm_model,
-        base_url=settings.llm_base_url,
-        key=key,
-        seconds=settings.llm_seconds,
-        time_left=time_left,
+        model=settings.llm_model, base_url=settings.llm_base_url, key=key, effort=settings.llm_effort, **options
     )
 
 

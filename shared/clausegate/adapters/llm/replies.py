@@ -1,4 +1,4 @@
-"""From the body of a chat completion to a validated reply. Whatever is in doubt is a failure, never a guess.
+"""From the body of a completion to a validated reply. Whatever is in doubt is a failure, never a guess.
 
 No message here repeats the reply, which may hold document text.
 """
@@ -18,23 +18,63 @@ _OPENS = rf"<{_TAG}>|\[THINK\]|<\|channel\|>analysis"
 _CLOSES = re.compile(rf"</{_TAG}>|\[/THINK\]|<\|channel\|>final", re.IGNORECASE)
 _MARK = re.compile(rf"(?P<opens>{_OPENS})|(?P<closes>{_CLOSES.pattern})|\{{(?=\s*+(?:[\"'}}]|\Z))", re.IGNORECASE)
 
+_MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
 
 class NoJsonError(LlmReplyError):
     """The reply holds no JSON at all, so the server cannot have enforced the format that was asked for."""
 
 
 def read_content(body: bytes) -> str:
-    """Give the text of a completion that ran to its end."""
+    """Give the text of a chat completion that ran to its end."""
     try:
         choice = json.loads(body)["choices"][0]
         finish, content, refusal = choice.get("finish_reason"), *map(choice["message"].get, ("content", "refusal"))
         if isinstance(content, list):  # Some servers send parts, with the reasoning in a part of its own type.
             content = "".join(part["text"] for part in content if part["type"] == "text")
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except _MISSHAPEN:
         raise LlmReplyError("The LLM's endpoint did not answer with a chat completion.") from None
-    if refusal or finish == "content_filter":
+    return _finished(content, refused=refusal or finish == "content_filter", cut_off=finish in ("length", "error"))
+
+
+def read_converse_content(response: Any) -> str:
+    """Give the text of a Converse response that ran to its end. Its reasoning is in blocks of another kind."""
+    try:
+        stop = response["stopReason"]
+        content = "".join(block.get("text", "") for block in response["output"]["message"]["content"])
+    except _MISSHAPEN:
+        raise LlmReplyError("Bedrock did not answer with a message.") from None
+    refused = stop in ("content_filtered", "guardrail_intervened", "refusal")
+    return _finished(content, refused=refused, cut_off=stop not in ("end_turn", "stop_sequence"))
+
+
+def read_usage(body: bytes) -> tuple[int, int] | None:
+    """Give the input and output tokens of a chat completion, if it reports them."""
+    try:
+        usage = json.loads(body)["usage"]
+        return _counts(usage["prompt_tokens"], usage["completion_tokens"])
+    except _MISSHAPEN:
+        return None
+
+
+def read_converse_usage(response: Any) -> tuple[int, int] | None:
+    """Give the same of a Converse response, which counts cached input apart."""
+    try:
+        usage = response["usage"]
+        cached = usage.get("cacheReadInputTokens", 0) + usage.get("cacheWriteInputTokens", 0)
+        return _counts(usage["inputTokens"] + cached, usage["outputTokens"])
+    except _MISSHAPEN:
+        return None
+
+
+def _counts(given: Any, written: Any) -> tuple[int, int] | None:
+    return (given, written) if all(type(count) is int and count >= 0 for count in (given, written)) else None
+
+
+def _finished(content: object, *, refused: bool, cut_off: bool) -> str:
+    if refused:
         raise LlmReplyError("The LLM refused to answer.")
-    if finish in ("length", "error"):
+    if cut_off:
         raise LlmReplyError("The LLM's reply was cut off.")
     if not isinstance(content, str) or not content.strip():
         raise LlmReplyError("The LLM's reply was empty.")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import get_args
 
 from pydantic import BaseModel
 
@@ -11,6 +12,7 @@ from clausegate.adapters.onnx.config import models_dir
 from clausegate.cli.local.home import Home
 from clausegate.core.errors import ConfigError
 from clausegate.core.fingerprints import fingerprint
+from clausegate.core.settings import NO_LOCAL_BEDROCK, Effort, Provider
 
 _SETTINGS = ("CLAUSEGATE_", "OPENAI_", "ENABLE_SAFE_CONTROLLER", "SAFE_CONTROLLER_COLLECTIONS")
 # An allowlist, so that no real AWS credential reaches the engine through any variable or file.
@@ -26,7 +28,12 @@ _ALLOWED = (
     "HTTP_PROXY",
     "HTTPS_PROXY",
 )
-_CHOICES = {"ENABLE_SAFE_CONTROLLER": ("true", "false", "shadow"), "CLAUSEGATE_LOG_TEXT": ("true", "false")}
+_CHOICES = {
+    "ENABLE_SAFE_CONTROLLER": ("true", "false", "shadow"),
+    "CLAUSEGATE_LOG_TEXT": ("true", "false"),
+    "CLAUSEGATE_LLM_PROVIDER": get_args(Provider),
+    "CLAUSEGATE_LLM_EFFORT": get_args(Effort),
+}
 
 
 class Address(BaseModel):
@@ -46,6 +53,8 @@ def engine_environment(home: Home) -> dict[str, str]:
             passed[name] = passed[name].strip().lower()
             if passed[name] not in choices:
                 raise ConfigError(f"{name} must be {' or '.join(choices)}, not {os.environ[name]!r}.")
+    if passed.get("CLAUSEGATE_LLM_PROVIDER") == "bedrock":
+        raise ConfigError(NO_LOCAL_BEDROCK)
     if "CLAUSEGATE_CONFIG_DIR" in passed:  # Workers run in folders of their own.
         passed["CLAUSEGATE_CONFIG_DIR"] = str(Path(passed["CLAUSEGATE_CONFIG_DIR"]).absolute())
     unproxied = ",".join(filter(None, ("127.0.0.1,localhost", os.environ.get("no_proxy"), os.environ.get("NO_PROXY"))))

@@ -26,6 +26,7 @@ PARAMETERS = {
     "ENABLE_SAFE_CONTROLLER": "EnableSafeController",
     "SAFE_CONTROLLER_COLLECTIONS": "SafeControllerCollections",
     "CLAUSEGATE_LLM_MODEL": "LlmModel",
+    "CLAUSEGATE_LLM_EFFORT": "LlmEffort",
     "OPENAI_BASE_URL": "LlmBaseUrl",
     "CLAUSEGATE_LLM_SECONDS": "LlmSeconds",
     "CLAUSEGATE_LOG_TEXT": "LogText",

@@ -14,7 +14,7 @@ from clausegate.adapters.aws import Aws
 from clausegate.adapters.llm import OpenAiChat, open_chat
 from clausegate.adapters.llm import chat as chat_module
 from clausegate.core.errors import ConfigError, LlmError, LlmReplyError, LlmUnavailableError
-from clausegate.core.settings import Settings
+from clausegate.core.settings import LlmSettings, Settings
 from tests.llm_server import DISCONNECT, HANG, TRICKLE, LlmServer, Reply, completion, fail
 
 
@@ -109,6 +109,59 @@ def test_refused_max_tokens_is_renamed_and_refused_temperature_is_dropped(server
     assert [ask(chat).score, ask(chat).score] == [7, 7]
     assert server.calls == 4
     assert server.requests[-1].keys() == {"model", "messages", "response_format", "max_completion_tokens"}
+
+
+def opened(server, *, on_usage=lambda *_: None, **variables):
+    environment = {"CLAUSEGATE_LLM_MODEL": "small", "OPENAI_BASE_URL": server.url, **variables}
+    return open_chat(LlmSettings.from_environment(environment), Aws(), on_usage=on_usage)
+
+
+@pytest.mark.parametrize(("effort", "sent", "limit"), [("", None, 4096), ("none", "none", 4096), ("low", "low", 20480)])
+def test_the_effort_is_sent_with_room_for_the_reasoning(server, effort, sent, limit):
+    ask(opened(server, CLAUSEGATE_LLM_EFFORT=effort))
+    [request] = server.requests
+    assert (request.get("reasoning_effort"), request["max_tokens"]) == (sent, limit)
+
+
+@pytest.mark.parametrize(
+    ("refusal", "calls", "kept"), [(fail(400, param="reasoning_effort"), 3, "json_schema"), (fail(400), 5, None)]
+)
+def test_a_refused_effort_is_dropped_for_good_with_its_room(server, refusal, calls, kept):
+    server.script(lambda request: refusal if "reasoning_effort" in request else GOOD)
+    chat = opened(server, CLAUSEGATE_LLM_EFFORT="high")
+    assert [ask(chat).score, ask(chat).score] == [7, 7]
+    assert (server.calls, formats(server)[-1], server.requests[-1]["max_tokens"]) == (calls, kept, 4096)
+
+
+def test_a_temperature_refused_beside_the_effort_is_the_one_dropped(server):
+    server.script(fail(400, "'temperature' is not supported with this reasoning_effort."), GOOD)
+    ask(opened(server, CLAUSEGATE_LLM_EFFORT="low"))
+    assert server.requests[-1].keys() & {"temperature", "reasoning_effort"} == {"reasoning_effort"}
+
+
+@pytest.mark.parametrize("variable", ["CLAUSEGATE_LLM_EFFORT", "CLAUSEGATE_LLM_PROVIDER"])
+def test_an_unknown_effort_or_provider_is_named(server, variable):
+    with pytest.raises(ConfigError, match=variable):
+        opened(server, **{variable: "other"})
+
+
+def test_usage_is_reported_even_when_the_reply_is_unusable(server):
+    seen, usage = [], {"prompt_tokens": 120, "completion_tokens": 30}
+    chat = opened(server, on_usage=lambda *tokens: seen.append(tokens))
+    server.script(*(completion(text, usage=usage) for text in (TEXT, "Prose.", None)))
+    ask(chat)
+    for _ in range(2):
+        with pytest.raises(LlmReplyError):
+            ask(chat)
+    assert seen == [(120, 30)] * 3
+
+
+@pytest.mark.parametrize("count", [None, "9", -1, 1.5])
+def test_usage_that_is_missing_or_no_count_is_ignored(server, count):
+    seen = []
+    chat = opened(server, on_usage=lambda *tokens: seen.append(tokens))
+    server.script(GOOD, completion(TEXT, usage={"prompt_tokens": 1, "completion_tokens": count}))
+    assert ([ask(chat).score, ask(chat).score], seen) == ([7, 7], [])
 
 
 def test_a_limit_refused_under_both_names_is_dropped(server, chat):
