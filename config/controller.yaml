@@ -4,30 +4,34 @@ max_revisions: 2  # Times that an LLM may rewrite a rejected draft before the so
 fusion:  # A passage (about one sentence) scores its cosine with the query, plus these.
   excerpt: 0.7  # Times the cosine of its excerpt: itself with its neighbours.
   heading: 0.2  # Times the cosine of its headings, its row's name or its list's lead-in.
-  words: 0.7  # Times its BM25 score, as a share of the best passage's.
-  excerpt_words: 0.5  # The same for its excerpt.
+  words: 0.5  # Times its BM25 score, as a share of the best passage's.
+  excerpt_words: 0.4  # The same for its excerpt.
   phrases: 0.3  # What a pair of neighbouring words counts for in BM25, beside 1 for a word.
   synonym: 0.6  # What a synonym counts for. 0 turns the thesaurus off.
   document_name: 0.8  # What a word of the document's file name or title counts for, in each of its passages.
   common_meaning: 0.8  # How much of the collection's mean vector is taken from the query's.
   synonyms: []  # Your own, beside the built-in ones, such as [[dsar, subject access], [ciso, security lead]].
 
-finding:  # One look-up. docs/answers.md explains it.
-  candidates: 20  # Passages that are quoted and checked by rule.
-  rerank_characters: 2600  # How much the cross-encoder reads of them, the query counted once for each.
+lookup:  # docs/answers.md explains a look-up.
   quote_characters: 1500  # For a whole answer. Only a rule, or a list that was asked for, may run over.
-  most_passages: 4  # In one clause.
-  runner_up: 1.5  # A passage is cited beside the best if its log-odds of answering are at most this much lower.
   same_subject: 0.7  # Passages of two documents can disagree only if their cosine is at least this.
-  min_similarity: 0.1  # Stage 1: a passage's cosine with the sub-query.
-  min_cross_encoder: -11.3  # Stage 2: the cross-encoder's logit for that pair. It gives about -11.4 to noise.
-  min_confidence: 0.35  # A clause that is less likely than this to answer the question is not released.
-  no_span: -10.0  # Nor is one in which the span model's margin for any answer is under this,
-  few_words: 0.3  # if it also has less than this share of the question's words, weighed by importance.
-  settle_between: [0.2, 0.8]  # The entailment model, which is the slow one, reads an answer whose confidence is here,
-  settle_words: 22  # if the question has at most this many words (0 turns it off),
-  settle_gap: 0.22  # and asks yes or no, or has a word of this importance (a cosine) that the quote lacks.
-  unknown_word: 0.3  # A yes/no that it leaves undecided is refused if the whole document lacks a word this important.
+
+judge:  # The embedded judge. docs/judge.md says how these were chosen.
+  rounds: [6, 16, 40]  # The ranker reads this many passages. It stops at a sure finalist, or after two rounds with none.
+  finalists: 2  # The most passages that the judge's model reads in one round.
+  min_ranker: -4  # A finalist needs these log-odds from the ranker. With no finalist, there is no evidence.
+  margin: 5  # It must also be within this of the ranker's best.
+  close: 1.5  # The same once one is sure. A second passage may complete the answer, or disagree with it.
+  confidence: {intercept: -0.39, judge: 0.7, ranker: 0.22}  # Its log-odds, from those of the two models.
+  min_confidence: 0.6  # A passage is released as the answer from this confidence.
+  min_possible: 0.02  # From this confidence the outcome is "not sure", and under it "no evidence".
+  min_verdict: 0.95  # A yes or a no is given only when the judge's model is this sure of it.
+
+llm_judge:
+  passages: 80  # The ranker orders this many, and the excerpts around the best are shown to the LLM.
+  excerpts: 40  # The most excerpts in one request.
+  characters: 19000  # The most characters of them, labels included.
+  confidence: 0.9  # Every clause that an LLM picks shows this confidence, as an LLM gives no probability.
 
 verification:  # Each stage must reach its own threshold. docs/verification.md says how they were chosen.
   min_similarity: 0.2  # Cosine of the evidence with the sub-query, or with the claim when there is none.
@@ -41,34 +45,3 @@ verification:  # Each stage must reach its own threshold. docs/verification.md s
     overlap: 2.2  # Times log(1 + the most of the claim's ordinary words that stand in one rule of the evidence).
   min_converse: 0.5  # A reworded claim must entail its source this surely in turn, or it has left something out.
   premise_characters: 1600  # Longer evidence is narrowed to its closest whole rules, with their exceptions.
-
-# scripts/answers/fit.py writes all that follows. A signal times its weight adds to the log-odds.
-fitted:
-  sureness: 0.84
-  relevance:
-    bias: -1.34
-    peak: 2.62
-    coverage: 1.73
-    gap: -1.46
-    cross_encoder: 0.53
-    behind_cross_encoder: -0.95
-    behind_fusion: -1.27
-    elsewhere: -0.9
-    length: 0.41
-    size: 0.48
-  confidence:
-    bias: -0.75
-    relevance: 0.23
-    cosine: 1.3
-    own_coverage: 1.59
-    elsewhere: -1.31
-    outdone: -1.21
-    span: 0.7
-    span_fits: 1.17
-    named: -1.72
-  settled:
-    bias: 0.27
-    confidence: 0.94
-    decided: 0.3
-    entailed: 0.52
-    open: 0.04

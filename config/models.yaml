@@ -5,6 +5,7 @@
 # `weights` names its file: safetensors are built into an 8-bit graph, and an .onnx file is used as it is.
 # `config.json` and `tokenizer.json` must stand at the top of the repository or folder.
 # `max_tokens` is the most that the model reads at once.
+# `adapter` names trained weights, in `models/` or by an absolute path, that are merged into the safetensors.
 
 embedder:  # Apache-2.0. After changing it, run `clausegate reindex`.
   repository: Xenova/all-MiniLM-L6-v2
@@ -24,8 +25,20 @@ entailment:  # MIT
   weights: model.safetensors
   max_tokens: 512
 
-span:  # CC BY 4.0, by deepset
-  repository: deepset/tinyroberta-squad2
-  revision: 12b287c9df677e28b07f0a023850dba68c997dbf
+ranker:  # docs/judge.md is the model card of these two.
+  repository: cross-encoder/ms-marco-MiniLM-L6-v2
+  revision: 233902d25c440f23af6f7d6e94d2946bac0bee0a
   weights: model.safetensors
-  max_tokens: 384
+  max_tokens: 256
+  adapter:
+    file: ranker.safetensors
+    sha256: e806b83677d48b0deafc63060598c62322de335df93a02cc5030aa707984a142
+
+judge:
+  repository: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+  revision: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+  weights: model.safetensors
+  max_tokens: 256
+  adapter:
+    file: judge.safetensors
+    sha256: 7f749b8ffe844195d0aa6ed0e8c994fce1b609f2594ac29dd2ffb2b7208934a5

@@ -13,15 +13,13 @@ import tracemalloc
 import uuid
 from collections.abc import Callable
 
+from clausegate.app.answers.config import load_controller_config
+
 os.environ |= {"CLAUSEGATE_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}  # Read when numpy and the models load.
 
 import numpy as np
 
-from clausegate.adapters.bundle import load_config
 from clausegate.adapters.onnx import open_models
-from clausegate.controller.config import ControllerConfig
-from clausegate.controller.finding.candidates import gather
-from clausegate.controller.finding.need import read_need
 from clausegate.controller.loop import AgenticQueryController
 from clausegate.core.answers import Question
 from clausegate.core.ports import Models
@@ -62,10 +60,7 @@ def median_ms(work: Callable[[str], object], questions: list[str]) -> float:
 
 
 def measure(stored: list[bytes], questions: list[str], models: Models, *, answer: bool) -> dict[str, float]:
-    config = load_config("controller.yaml", ControllerConfig)
-    # Random vectors are close to no question, and an answer that fails the first stage would skip the span model.
-    # The entailment model stays off, as it does for the median question.
-    lenient = config.finding.model_copy(update={"min_similarity": -1, "min_cross_encoder": -99, "settle_words": 0})
+    config = load_controller_config()
     vectors = dict(zip(questions, models.embed(questions), strict=True))
 
     def load() -> Index:
@@ -74,8 +69,7 @@ def measure(stored: list[bytes], questions: list[str], models: Models, *, answer
 
     def retrieve(question: str) -> object:
         ranking = Ranking(question, vectors[question], index=index, weights=config.fusion)
-        top, room = lenient.candidates, lenient.quote_characters
-        return gather(read_need(question), ranking, index.scope(), top=top, room=room, check_names=True)
+        return ranking.best(index.scope(), max(config.judge.rounds))
 
     tracemalloc.start()
     index = load()
@@ -86,9 +80,7 @@ def measure(stored: list[bytes], questions: list[str], models: Models, *, answer
     index = load()
     retrieve(questions[0])
     first = time.process_time() - started
-    controller = AgenticQueryController(
-        index=index, models=models, config=config.model_copy(update={"finding": lenient})
-    )
+    controller = AgenticQueryController(index=index, models=models, config=config)
     figures = {
         "passages": len(index),
         "documents": len(stored),

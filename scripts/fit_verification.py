@@ -13,16 +13,15 @@ from pathlib import Path
 
 import numpy as np
 
-from clausegate.adapters.bundle import load_config
 from clausegate.adapters.onnx import open_models
-from clausegate.controller.config import ControllerConfig
+from clausegate.app.answers.config import load_controller_config
 from clausegate.controller.verification import verify_claim
 from clausegate.controller.verification.alignment import overlap
 from clausegate.controller.verification.config import features as features_of
 from clausegate.controller.verification.rules import split_rules
 from clausegate.controller.verification.wording import Wording
 
-CONFIG = load_config("controller.yaml", ControllerConfig).verification
+CONFIG = load_controller_config().verification
 DOCUMENT_FOLDS = 5
 RECALL = 0.55  # The threshold keeps this share of the true training rows. Aiming at a precision is far noisier.
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import torch
 import transformers
 import yaml
-from transformers import AutoConfig, AutoModelForQuestionAnswering, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoConfig, AutoModelForSequenceClassification, AutoTokenizer
 
 ROOT = Path(__file__).resolve().parents[1]
 TARGET = ROOT / "tests/reference"
@@ -30,14 +30,13 @@ DEBERTA_V3 = {
 }
 FAMILIES = {
     "cross_encoder": ("bert", {"num_labels": 1}),
-    "span": ("roberta", {}),
+    "roberta": ("roberta", {"num_labels": 1}),
     "entailment": ("deberta-v2", DEBERTA_V3),
 }
 RULE = "Audit logs are kept for seven years, unless the law requires a longer period."
 LONG = "The Supplier maintains a security programme, which an independent firm reviews each spring. " * 9 + RULE
 PAIRS = {
     "cross_encoder": [("How long are logs kept?", text) for text in (RULE, LONG, "Visitors wear a badge.")],
-    "span": [("How long are logs kept?", RULE), ("How long are logs kept?", LONG), ("Who signs the lease?", RULE)],
     "entailment": [
         (RULE, "Audit logs are retained."),
         (RULE, "Audit logs are deleted at once."),
@@ -47,14 +46,12 @@ PAIRS = {
 }
 
 
-def kind(role):
-    return AutoModelForQuestionAnswering if role == "span" else AutoModelForSequenceClassification
-
-
 def record_tiny(role):
     family, options = FAMILIES[role]
     torch.manual_seed(0)
-    model = kind(role).from_config(AutoConfig.for_model(family, **TINY, **options, max_position_embeddings=48)).eval()
+    model = AutoModelForSequenceClassification.from_config(
+        AutoConfig.for_model(family, **TINY, **options, max_position_embeddings=48)
+    ).eval()
     for weights in model.parameters():  # Biases start at zero, which would hide one that was left out.
         weights.add_(0.3 * torch.randn_like(weights))
     model.save_pretrained(TARGET / role)
@@ -70,7 +67,9 @@ def record_tiny(role):
 
 def record_real(role, repository, revision):
     tokenizer = AutoTokenizer.from_pretrained(repository, revision=revision)
-    model = kind(role).from_pretrained(repository, revision=revision, dtype=torch.float32).eval()
+    model = AutoModelForSequenceClassification.from_pretrained(
+        repository, revision=revision, dtype=torch.float32
+    ).eval()
     cases = []
     for pair in PAIRS[role]:
         inputs = tokenizer(*pair, return_tensors="pt")
@@ -85,7 +84,7 @@ def main():
     record = {
         "versions": {"torch": torch.__version__, "transformers": transformers.__version__},
         "tiny": {role: record_tiny(role) for role in FAMILIES},
-        "real": {role: record_real(role, models[role]["repository"], models[role]["revision"]) for role in FAMILIES},
+        "real": {role: record_real(role, models[role]["repository"], models[role]["revision"]) for role in PAIRS},
     }
     (TARGET / "logits.json").write_text(json.dumps(record) + "\n")
 

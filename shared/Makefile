@@ -26,6 +26,7 @@ build-CoreLayer:
 	$(PINS) > core.txt
 	$(UV) build --quiet --wheel --out-dir wheel $(ROOT)
 	$(INSTALL) --requirement core.txt wheel/*.whl
+	rm -r "$(TARGET)/clausegate/bundle/models"  # Functions fetch the models from S3, with these merged in.
 	$(finish)
 
 build-ReadingLayer:

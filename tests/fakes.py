@@ -7,20 +7,19 @@ from collections import Counter
 
 import numpy as np
 
-from clausegate.adapters.bundle import load_config
-from clausegate.controller.config import ControllerConfig
+from clausegate.app.answers.config import load_controller_config
 from clausegate.controller.loop import AgenticQueryController
 from clausegate.core.answers import Question
-from clausegate.core.ports import AnswerSpan, Inference
+from clausegate.core.ports import Answering, Inference
 from clausegate.core.reading import READER_FINGERPRINT
 from clausegate.evidence.index import Index, IndexedDocument
 from clausegate.evidence.passages import cut_passages
 from clausegate.evidence.segment import Segment
-from clausegate.language.sentences import split_sentences
 from clausegate.language.terms import term_key, terms
 from clausegate.reading import read
 
 DIMENSIONS = 384
+ASKING = re.compile(r"\b[Hh]ow (?:many \w+|much|long|often)")
 NEGATION = re.compile(r"\b(?:not|no|never)\b", re.IGNORECASE)
 
 
@@ -28,6 +27,11 @@ def shared_terms(query, text):
     """The share of the query's terms that the text has."""
     wanted = set(terms(query))
     return len(wanted & set(terms(text))) / max(1, len(wanted))
+
+
+def answering_odds(question, text):
+    """Sure if the text has most of the question's words, and unsure at about half."""
+    return 30 * shared_terms(ASKING.sub("", question), text) - 16
 
 
 class FakeModels:
@@ -55,10 +59,16 @@ class FakeModels:
             return Inference(entailment=0.01, neutral=0.01, contradiction=0.98)
         return Inference(entailment=0.98, neutral=0.01, contradiction=0.01)
 
-    def find_span(self, question, text):
-        self.calls["find_span"] += 1
-        start, end = max(split_sentences(text) or [(0, 0)], key=lambda span: shared_terms(question, text[slice(*span)]))
-        return AnswerSpan(start, end, 24 * shared_terms(question, text[start:end]) - 12)
+    def rank(self, question, texts):
+        self.calls["rank"] += len(texts)
+        return [answering_odds(question, text) for text in texts]
+
+    def judge(self, question, text):
+        self.calls["judge"] += 1
+        return Answering(answering_odds(question, text), 0.01 if NEGATION.search(text) else 0.99)
+
+    def knows(self, word):
+        return True
 
 
 def build_document(name, text, *, models=None, role=None):
@@ -76,12 +86,12 @@ def build_index(texts, *, models=None, roles=None):
     return Index([build_document(n, text, models=models, role=(roles or {}).get(n)) for n, text in texts.items()])
 
 
-def build_controller(texts, *, models=None, roles=None, planner=None, **settings):
+def build_controller(texts, *, models=None, roles=None, llm=None, **settings):
     """A controller over `texts` with the shipped config, less any top-level `settings`."""
     models = models or FakeModels()
-    config = load_config("controller.yaml", ControllerConfig).model_copy(update=settings)
+    config = load_controller_config().model_copy(update=settings)
     index = build_index(texts, models=models, roles=roles)
-    return AgenticQueryController(index=index, models=models, config=config, llm_planner=planner)
+    return AgenticQueryController(index=index, models=models, config=config, llm=llm)
 
 
 def question(text, **options):

@@ -1,14 +1,16 @@
 """LlamaIndex, in its own environment: BM25 and vector fusion over 128-token chunks, then a rerank of 20.
 
-It reads one JSON request a line, and replies with the seconds that each took.
+It reads one JSON request a line, and replies with the seconds that each took and its result.
 """
 
 import json
 import logging
+import math
 import os
 import sys
 import time
 import warnings
+from itertools import accumulate
 from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -84,9 +86,15 @@ class Peer:
         index = load_index_from_storage(StorageContext.from_defaults(persist_dir=folder))
         self._join(index, BM25Retriever.from_persist_dir(f"{folder}/bm25"))
 
-    def ask(self, question: str) -> None:
-        found = self.fused.retrieve(question)
-        found.sort(key=lambda node: -float(cross_encoder.run(question, node.text)[0]))
+    def ask(self, question: str, characters: float = math.inf) -> list[str]:
+        """Rerank the chunks that begin within `characters`, and answer with the best two, as its query engine would."""
+        chunks = [node.text for node in self.fused.retrieve(question)]
+        read = [
+            text
+            for text, before in zip(chunks, accumulate(map(len, chunks), initial=0), strict=False)
+            if before < characters
+        ]
+        return sorted(read, key=lambda text: -float(cross_encoder.run(question, text)[0]))[:2]
 
     def _join(self, index: VectorStoreIndex, words: BM25Retriever) -> None:
         self.index, self.words = index, words
@@ -102,9 +110,9 @@ replies, sys.stdout = sys.stdout, Path(os.devnull).open("w")  # noqa: SIM115 - I
 embedder, cross_encoder = (Model(folder, int(sys.argv[3])) for folder in sys.argv[1:3])
 Settings.embed_model, Settings.llm = Embedding(), MockLLM()  # The fusion retriever wants an LLM, and never calls it.
 peer = Peer()
-print(IMPORT_SECONDS, file=replies, flush=True)
+print(json.dumps([IMPORT_SECONDS, None]), file=replies, flush=True)
 for line in sys.stdin:
-    verb, argument = json.loads(line)
+    verb, *arguments = json.loads(line)
     began = time.perf_counter()
-    getattr(peer, verb)(argument)
-    print(time.perf_counter() - began, file=replies, flush=True)
+    result = getattr(peer, verb)(*arguments)
+    print(json.dumps([time.perf_counter() - began, result]), file=replies, flush=True)

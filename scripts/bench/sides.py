@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -31,6 +31,13 @@ print(time.perf_counter() - began, *{"numpy", "onnxruntime", "openai"} & set(sys
 
 
 @dataclass(frozen=True)
+class Turn:
+    seconds: float
+    quotes: list[str]
+    path: str = "fast"
+
+
+@dataclass(frozen=True)
 class Ours:
     """Everything goes through the API and the workflow, as the command sends it."""
 
@@ -44,14 +51,13 @@ class Ours:
         uploads = list(ingest_files(replace(self.client, collection=collection), files, approve=True))
         return time.perf_counter() - began, [each.document for each in uploads if each.status == "accepted"]
 
-    def ask(self, collection: str, question: str, path: str | None = None) -> tuple[float, str]:
-        """Also gives the path that it took."""
-        client = replace(self.client, collection=collection)
+    def ask(self, collection: str, question: str) -> Turn:
         began = time.perf_counter()
-        answer = await_answer(client, {"question": question, "path": path})
+        answer = await_answer(replace(self.client, collection=collection), {"question": question})
+        seconds = time.perf_counter() - began
         if answer.status == "failed":
             sys.exit(answer.error)
-        return time.perf_counter() - began, answer.path
+        return Turn(seconds, [source.quote for clause in answer.clauses for source in clause.sources], answer.path)
 
     def peak_megabytes(self) -> dict[str, int]:
         """Give the peak resident memory of the engine and of each function's workers. It needs Linux's /proc."""
@@ -85,15 +91,15 @@ def api_import() -> tuple[float, list[str]]:
 class Peer:
     def __init__(self, process: "subprocess.Popen[str]") -> None:
         self._process = process
-        self.import_seconds = self._reply()
+        self.import_seconds = self._reply().seconds
 
-    def do(self, verb: str, argument: str | Sequence[str]) -> float:
-        print(json.dumps([verb, argument]), file=self._process.stdin, flush=True)
+    def do(self, verb: str, *arguments: object) -> Turn:
+        print(json.dumps([verb, *arguments]), file=self._process.stdin, flush=True)
         return self._reply()
 
-    def _reply(self) -> float:
+    def _reply(self) -> Turn:
         assert self._process.stdout is not None
-        return float(self._process.stdout.readline() or sys.exit("The peer failed."))
+        return Turn(*json.loads(self._process.stdout.readline() or sys.exit("The peer failed.")))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import pytest
 
 from clausegate.adapters.onnx import open_models
+from clausegate.controller.response import NO_EVIDENCE, NOT_SURE
 from tests.fakes import build_controller, question, quotes
 from tests.stack import DEMO
 
@@ -103,7 +104,8 @@ def test_a_fact_asked_in_other_words_is_answered(controller, asked, quoted):
 )
 def test_a_near_miss_gets_no_evidence_and_nothing_that_reads_as_an_answer(controller, asked):
     answer = controller.answer(question(asked))
-    assert (answer.status, answer.response) == ("no_evidence", "No evidence was found in the documents.")
+    assert (answer.status, answer.verdict, answer.value) == ("no_evidence", None, None)
+    assert answer.response in (NO_EVIDENCE, NOT_SURE)
 
 
 def test_a_false_premise_is_shown_the_right_figure(controller):
@@ -143,3 +145,18 @@ def test_a_figure_of_the_right_kind_on_another_subject_is_not_an_answer(controll
     policies = build_controller({name: (DEMO / name).read_text() for name in names}, models=controller.models)
     for asked in ("How soon must the provider report a security incident?", "How long are backups kept?"):
         assert policies.answer(question(asked)).status == "no_evidence", asked
+
+
+@pytest.mark.parametrize(
+    ("asked", "verdict", "value"),
+    [
+        ("May I tack a few days of holiday onto a work trip?", "yes", None),
+        ("Can I book a flight three days before I leave?", "no", None),
+        ("How long do we hang on to old bills?", None, "seven years"),
+        ("Who signs off on my expenses?", None, "Finance Director"),
+        ("invoces retaned", None, None),
+    ],
+)
+def test_an_answer_leads_with_its_verdict_or_value(controller, asked, verdict, value):
+    answer = controller.answer(question(asked))
+    assert (answer.status, answer.verdict, answer.value) == ("answered", verdict, value)

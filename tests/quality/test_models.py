@@ -12,13 +12,13 @@ from clausegate.adapters.onnx.install import install_models
 from clausegate.adapters.onnx.network import Network
 
 
-@pytest.mark.parametrize(("role", "tolerance"), [("cross_encoder", 0.5), ("span", 1.0), ("entailment", 0.3)])
+@pytest.mark.parametrize(("role", "tolerance"), [("cross_encoder", 0.5), ("entailment", 0.3)])
 def test_eight_bits_stay_close_to_torch(role, tolerance):
     reference = json.loads((Path(__file__).parents[1] / "reference/logits.json").read_text())["real"][role]
     assert reference["revision"] == load_models_config()[role].revision, "Run scripts/record_reference_logits.py."
     network = Network(install_models([role])[0], max_tokens=512, threads=1)
     for case in reference["cases"]:
-        outputs, _ = network.run(*(network.tokenize(text).ids for text in case["pair"]))
+        outputs = [network.run(*(network.tokenize(text).ids for text in case["pair"]))]
         np.testing.assert_allclose(outputs, case["outputs"], atol=tolerance)
         assert np.argmax(outputs, axis=1).tolist() == np.argmax(case["outputs"], axis=1).tolist()
 
@@ -26,12 +26,6 @@ def test_eight_bits_stay_close_to_torch(role, tolerance):
 def test_a_premise_too_long_to_read_whole_is_left_undecided():
     inference = open_models(install=True).infer("Logs are kept. " * 200 + "Unless they are old.", "Logs are kept.")
     assert (inference.entailment, inference.neutral) == (0, 1)
-
-
-def test_a_span_counts_characters():
-    text = "Café rules — the Zürich office keeps audit logs for seven years."
-    span = open_models(install=True).find_span("How long are audit logs kept?", text)
-    assert text[span.start : span.end] == "seven years"
 
 
 def test_a_documents_worth_of_texts_get_nearly_the_vectors_that_each_would_get_alone():

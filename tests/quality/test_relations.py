@@ -6,12 +6,12 @@ import pytest
 
 from clausegate.adapters.bundle import load_config
 from clausegate.adapters.onnx import open_models
-from clausegate.controller.config import ControllerConfig
+from clausegate.app.answers.config import load_controller_config
 from clausegate.controller.relations import RelationsConfig, relate
 from tests.fakes import build_index, question
 
 FOLDER = Path(__file__).with_name("relations")
-CONTROLLER = load_config("controller.yaml", ControllerConfig)
+CONTROLLER = load_controller_config()
 CONFIG = load_config("relations.yaml", RelationsConfig)
 
 

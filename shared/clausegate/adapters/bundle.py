@@ -1,7 +1,9 @@
 """The files that ship beside the code: the template, functions, config and prompts."""
 
+import logging
 import os
 from collections.abc import Hashable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -55,6 +57,8 @@ def load_config(name: str, shape: type[Config]) -> Config:
         data = path.read_bytes()
         if (content := yaml.load(data, _Loader)) is None:
             raise ConfigError(f"{name} is empty. It replaces the bundled file, so start from a copy of that.")
+        if isinstance(content, dict):
+            _bring_up_to_date(name, content, shape)
         return shape.model_validate(content)
     except ValidationError as error:
         raise ConfigError(f"{name}: {explain(error)}") from error
@@ -62,6 +66,27 @@ def load_config(name: str, shape: type[Config]) -> Config:
         raise ConfigError(f"{name} cannot be read: {_syntax_fault(error, data)}") from error
     except (OSError, yaml.YAMLError) as error:
         raise ConfigError(f"{name} cannot be read: {' '.join(str(error).split())}") from error
+
+
+def _bring_up_to_date(name: str, content: dict[str, Any], shape: type[BaseModel]) -> None:
+    """Keep a copy from an earlier release working: drop the shape's `retired_keys`, and supply its `added_keys`."""
+    retired = []
+    for path in getattr(shape, "retired_keys", ()):
+        block, _, key = path.rpartition(".")
+        holder = content.get(block) if block else content
+        if isinstance(holder, dict) and key in holder:
+            del holder[key]
+            retired.append(path)
+    if retired:
+        _warn_once(f"Warning: {name}: these keys are retired, and have no effect: {', '.join(retired)}.")
+    if missing := [key for key in getattr(shape, "added_keys", ()) if key not in content]:
+        bundled = yaml.load((bundle_root() / "config" / name).read_bytes(), _Loader)
+        content.update({key: bundled[key] for key in missing})
+
+
+@cache
+def _warn_once(message: str) -> None:
+    logging.getLogger("clausegate").warning(message)
 
 
 def _syntax_fault(error: yaml.MarkedYAMLError, data: bytes) -> str:

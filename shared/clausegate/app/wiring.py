@@ -18,6 +18,7 @@ from clausegate.app.storage.live_versions import LiveVersionsCache
 from clausegate.core.fingerprints import fingerprint
 from clausegate.core.ports import Chat, Models
 from clausegate.core.prompts import Prompt
+from clausegate.core.responses import Tokens
 from clausegate.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from clausegate.adapters.ssm import Parameter
     from clausegate.app.storage.index_cache import IndexCache
     from clausegate.controller.config import ControllerConfig
-    from clausegate.controller.llm import PromptedPlanner
+    from clausegate.controller.planning.planner import LlmTier
     from clausegate.controller.relations import RelationsConfig
     from clausegate.gate import GateConfig
     from clausegate.sentinel.config import SentinelMechanismConfig
@@ -45,6 +46,7 @@ class Services:
         self.derived = Bucket(self.aws, settings.derived_bucket)
         self.workflow = Workflow(self.aws, settings.workflow_arn)
         self.deadline = math.inf  # Of the running invocation, on the monotonic clock.
+        self.tokens = Tokens()  # That the LLM has used since a step last took them.
 
     @cached_property
     def models(self) -> Models:
@@ -63,7 +65,13 @@ class Services:
         from clausegate.adapters.llm import open_chat
         from clausegate.app.llm import behind_breaker
 
-        chat = open_chat(self.settings, self.aws, time_left=lambda: self.deadline - time.monotonic() - FALLBACK_SECONDS)
+        def count(given: int, written: int) -> None:
+            self.tokens += Tokens(input=given, output=written)
+
+        def time_left() -> float:
+            return self.deadline - time.monotonic() - FALLBACK_SECONDS
+
+        chat = open_chat(self.settings, self.aws, time_left=time_left, on_usage=count)
         if chat is None:
             return None
         config, bus = self.sentinel_config.breaker, self.settings.event_bus
@@ -82,19 +90,29 @@ class Services:
         return load_prompts("sentinel", PROMPT_VARIABLES)["judge"]
 
     @cached_property
-    def llm_planner(self) -> "PromptedPlanner | None":
+    def controller_prompts(self) -> dict[str, Prompt]:
+        from clausegate.controller.llm import PROMPT_VARIABLES
+
+        return load_prompts("controller", PROMPT_VARIABLES)
+
+    @cached_property
+    def llm_tier(self) -> "LlmTier | None":
         if self.chat is None:
             return None
-        from clausegate.controller.llm import PROMPT_VARIABLES, PromptedPlanner
+        from clausegate.controller.llm import LlmJudge, PromptedPlanner
+        from clausegate.controller.planning.planner import LlmTier
 
-        return PromptedPlanner(self.chat, load_prompts("controller", PROMPT_VARIABLES))
+        judge = LlmJudge(self.chat, self.controller_prompts["judge"], self.models, self.controller_config.llm_judge)
+        return LlmTier(judge, PromptedPlanner(self.chat, self.controller_prompts))
 
     @cached_property
     def controller_fingerprints(self) -> dict[str, str]:
         """Everything that decides an answer, besides the documents."""
-        made_by = self.model_fingerprints | {"controller_config": fingerprint(self.controller_config)}
-        if self.llm_planner:
-            made_by |= self.llm_planner.fingerprints | {"llm": str(self.settings.llm_model)}
+        config = self.controller_config
+        made_by = self.model_fingerprints | {"controller_config": fingerprint(config, config.fusion.thesaurus)}
+        if self.chat:
+            made_by |= {f"prompt_{name}": prompt.fingerprint for name, prompt in self.controller_prompts.items()}
+            made_by["llm"] = str(self.settings.llm_model)
         return made_by | {"release": __version__}
 
     @cached_property
@@ -127,9 +145,9 @@ class Services:
 
     @cached_property
     def controller_config(self) -> "ControllerConfig":
-        from clausegate.controller.config import ControllerConfig
+        from clausegate.app.answers.config import load_controller_config
 
-        return load_config("controller.yaml", ControllerConfig)
+        return load_controller_config()
 
 
 @cache

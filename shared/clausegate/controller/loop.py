@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from clausegate.controller.config import ControllerConfig
-from clausegate.controller.finding.lookup import Finder
 from clausegate.controller.planning.parts import split_question
-from clausegate.controller.planning.planner import LlmPlanner
+from clausegate.controller.planning.planner import LlmTier
 from clausegate.controller.planning.router import route
 from clausegate.controller.step import Step
 from clausegate.core.answers import Part, Plan, Progress, Question
@@ -20,15 +19,14 @@ class AgenticQueryController:
     index: Index
     models: Models
     config: ControllerConfig
-    llm_planner: LlmPlanner | None = None
+    llm: LlmTier | None = None
 
     def step(self, question: Question, progress: Progress | None = None) -> Progress:
         """Land at most one clause. The step that lands the last also writes the response."""
         progress = progress or self._begin(question)
         if progress.done:
             return progress
-        finder = Finder(index=self.index, models=self.models, config=self.config)
-        return Step(question, progress, finder, self.llm_planner).take()
+        return Step(question, progress, index=self.index, models=self.models, config=self.config, llm=self.llm).take()
 
     def answer(self, question: Question) -> Progress:
         """Take every step in one process."""
@@ -42,5 +40,5 @@ class AgenticQueryController:
         if path == "fast":
             plan = Plan(parts=(Part(query=question.text, asked=question.text),))
         else:
-            plan = Plan(llm_continues=True) if self.llm_planner else Plan(parts=tuple(split_question(question.text)))
-        return Progress(path=path, tier="llm" if self.llm_planner else "embedded", plan=plan)
+            plan = Plan(llm_continues=True) if self.llm else Plan(parts=tuple(split_question(question.text)))
+        return Progress(path=path, tier="llm" if self.llm else "embedded", plan=plan)

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 from clausegate.core.answers import Clause, Source
 
 NO_EVIDENCE = "No evidence was found in the documents."
+NOT_SURE = "Not sure. No passage clearly answers this, but a possible one may."
 _OTHERWISE = "No evidence was found for what the question assumes. The documents say:"
 
 
-def missing_part(asked: str) -> str:
+def missing_part(asked: str, *, sure: bool) -> str:
     """Name a part in the user's own words. An LLM's words for it are unverified, so they are left out."""
-    return (
-        f"No evidence was found for this part: “{asked}”"
-        if asked
-        else "No evidence was found for a part of the question."
-    )
+    opening = "No evidence was found for" if sure else "Not sure about"
+    return f"{opening} this part: “{asked}”" if asked else f"{opening} a part of the question."
 
 
 def write_response(
@@ -22,6 +20,7 @@ def write_response(
     statements: Sequence[tuple[str, Sequence[Clause]]] = (),
     *,
     cut_short: Sequence[str] | None = None,
+    unsure: bool = False,
 ) -> str:
     """Join the assembled statements, then each clause that they leave out. `cut_short` has the parts not looked up."""
     supported = [clause for clause in clauses if clause.status == "supported"]
@@ -41,13 +40,16 @@ def write_response(
         if clause.id in disputed:
             lines.append("The sources disagree.")
         origin = f"{clause.sources[0].document}: " if clause.id in disputed or clause.disagrees_with else ""
-        if clause.text == NO_EVIDENCE:  # A supported clause follows this one only to contradict the question.
+        if clause.text in (
+            NO_EVIDENCE,
+            NOT_SURE,
+        ):  # A supported clause follows this one only to contradict the question.
             lines.append(_OTHERWISE)
         elif clause.text == quoted_text(clause.sources):
             lines.append(origin + "\n".join(f"{source.quote} {marks([source])}" for source in clause.sources))
         else:
             lines.append(f"{origin}{clause.text} {marks(clause.sources)}".rstrip())
-    lines = lines or [NO_EVIDENCE]
+    lines = lines or [NOT_SURE if unsure else NO_EVIDENCE]
     if cut_short is not None:
         left = "".join(f" “{asked}”" for asked in cut_short)
         lines.append(

@@ -1,39 +1,53 @@
 """One turn of the loop."""
 
+from functools import partial
 from itertools import chain, zip_longest
 from typing import Any
 
+from clausegate.controller.config import ControllerConfig
 from clausegate.controller.drafting import Drafter
-from clausegate.controller.finding.lookup import Finder, Finding
-from clausegate.controller.finding.premise import premise
-from clausegate.controller.finding.references import named_sections
-from clausegate.controller.finding.related import uncited
-from clausegate.controller.finding.weights import log_odds
+from clausegate.controller.lookup.embedded_judge import EmbeddedJudge
+from clausegate.controller.lookup.premise import contradicts, premise
+from clausegate.controller.lookup.quoting import size
+from clausegate.controller.lookup.references import named_sections
+from clausegate.controller.lookup.related import MOST_POSSIBLE, uncited
+from clausegate.controller.lookup.steps import Found, Quoted, look_up
 from clausegate.controller.planning.parts import own_words, split_question
-from clausegate.controller.planning.planner import LlmPlanner
+from clausegate.controller.planning.planner import LlmTier
 from clausegate.controller.planning.router import bridged
-from clausegate.controller.response import NO_EVIDENCE, missing_part, quoted_text, write_response
+from clausegate.controller.response import NO_EVIDENCE, NOT_SURE, missing_part, quoted_text, write_response
 from clausegate.core.answers import Clause, ConflictingSource, Draft, Part, Plan, Progress, Question, Source
 from clausegate.core.errors import LlmError
+from clausegate.core.ports import Models
+from clausegate.evidence.index import Index
+from clausegate.language.terms import words
 
 _LEAST_ROOM = 300  # Characters of quotes that a look-up has, however much the earlier ones used.
-_HINT_CHARACTERS = 200
 
 
 class Step:
     """Changes its own copies of the progress and the plan, and gives them back from `take`."""
 
-    def __init__(self, question: Question, progress: Progress, finder: Finder, planner: LlmPlanner | None) -> None:
-        self._question, self._finder, self._config = question, finder, finder.config
+    def __init__(
+        self,
+        question: Question,
+        progress: Progress,
+        *,
+        index: Index,
+        models: Models,
+        config: ControllerConfig,
+        llm: LlmTier | None,
+    ) -> None:
+        self._question, self._index, self._models, self._config = question, index, models, config
         self._progress = progress.model_copy(update={"iteration": progress.iteration + 1})
         self._plan = progress.plan or Plan()
-        self._planner = planner if progress.tier == "llm" else None
-        if progress.tier == "llm" and planner is None:
+        self._llm = llm if progress.tier == "llm" else None
+        if progress.tier == "llm" and llm is None:
             self._fall_back("The LLM is no longer configured.")
 
     def take(self) -> Progress:
         if self._plan.conflicting:
-            self._land_rival()
+            self._land_conflicting()
         else:
             self._ask_for_a_part()
             if self._plan.parts:
@@ -46,10 +60,10 @@ class Step:
         return self._progress.model_copy(update={"plan": self._plan})
 
     def _ask_for_a_part(self) -> None:
-        if not self._planner or not self._plan.llm_continues:
+        if not self._llm or not self._plan.llm_continues:
             return
         try:
-            lookup = self._planner.plan(self._question.text, self._progress.clauses)
+            lookup = self._llm.planner.plan(self._question.text, self._progress.clauses)
         except LlmError as error:
             self._fall_back(str(error))
             return
@@ -59,133 +73,111 @@ class Step:
 
     def _look_up(self) -> None:
         part, *later = self._plan.parts
-        finding = self._find(part, waiting=len(later))
         self._replan(parts=tuple(later))
-        related = chain.from_iterable(zip_longest(self._progress.related, finding.related))
-        self._update(retrieval_fallback=self._progress.retrieval_fallback or finding.widened)
-        if finding.answers:
-            self._accept(part, finding)
+        found = self._find(part)
+        related = chain.from_iterable(zip_longest(self._progress.related, found.related))
+        self._update(retrieval_fallback=self._progress.retrieval_fallback or found.widened)
+        if found.answer and (not part.doubted or contradicts(quoted_text(found.answer.sources), part.query)):
+            self._accept(part, found, found.answer)
         else:
-            self._reject(part, finding)
+            self._reject(part, found)
         self._update(related=uncited(filter(None, related), self._cited))
 
-    def _find(self, part: Part, *, waiting: int) -> Finding:
-        index, question = self._finder.index, self._question
-        scope = index.scope(document=question.document, role=question.role)
+    def _find(self, part: Part) -> Found:
+        scope = self._index.scope(document=self._question.document, role=self._question.role)
         if part.bridge:
             section = scope & False
-            for passages in named_sections(index, part.bridge).values():
+            for passages in named_sections(self._index, part.bridge).values():
                 section[passages] = scope[passages]
             scope = section
-        left = self._config.finding.quote_characters - sum(len(source.quote) for source in self._cited)
-        # The first side of a comparison supplies the formal words in which the second is likely to be written.
-        hint = self._cited[0].quote[:_HINT_CHARACTERS] if part.echoes and self._cited else ""
-        return self._finder.look_up(
-            part.query,
-            scope,
-            room=max(_LEAST_ROOM, left // (waiting + 1)),
-            pinned=bool(question.document or part.bridge),
-            hint=hint,
-            measured=part.compared,
-            doubted=part.doubted,
+        left = self._config.lookup.quote_characters - size(self._cited)
+        room = max(_LEAST_ROOM, left // (len(self._plan.parts) + 1))
+        find = partial(
+            look_up, part.query, scope, room=room, index=self._index, models=self._models, config=self._config
         )
+        if self._llm:
+            try:
+                return find(judge=self._llm.judge)
+            except LlmError as error:
+                self._fall_back(str(error), answered=part.query)
+        return find(judge=EmbeddedJudge(self._models, self._config.judge))
 
-    def _accept(self, part: Part, finding: Finding) -> None:
-        fresh = [source for source in finding.sources if not any(_holds(earlier, source) for earlier in self._cited)]
+    def _accept(self, part: Part, found: Found, answer: Quoted) -> None:
+        fresh = [source for source in answer.sources if not any(_holds(earlier, source) for earlier in self._cited)]
         if not fresh:
+            self._update(verdict=None, value=None)
             return  # An earlier clause answers this part too.
-        # The best quote stays whole, but a runner-up is not repeated.
-        sources = [s for s in finding.sources if s in fresh or any(s.overlaps(own) for own in finding.cited[0].sources)]
-        quoted = self._quoted(sources, sub_query=part.query, confidence=finding.confidence, scores=finding.scores)
-        clause = quoted if part.doubted else self._reworded(quoted, finding)
-        if clause is None:
-            finding.rejection = ("responsiveness", "The LLM found no answer in the sources.")
-            self._reject(part, finding)
-            return
+        pick = answer.pick
+        sources = [source for source in answer.sources if source in fresh or source.overlaps(pick.hit.source())]
+        clause = self._quoted(sources, sub_query=part.query, confidence=pick.confidence, scores=pick.scores)
+        # Sources that disagree with each other, or with the question, keep their own words.
+        if found.judgement.wording and not (found.conflicting or found.amended or part.doubted):
+            clause = self._reworded(clause, found.judgement.wording)
         self._update(clauses=(*self._progress.clauses, clause))
-        self._replan(conflicting=tuple(self._rivals(finding, clause)))
+        # A sub-query in other words may ask the opposite, and wording that turned its source round shows a misreading.
+        misread = any("negation" in draft.scores.guards for draft in self._progress.drafts)
+        if words(part.query) == words(self._question.text) and not misread:
+            self._update(verdict=found.verdict, value=found.value)
+        self._replan(conflicting=tuple(_held(each, clause) for each in found.conflicting))
         bridges = [
-            link
-            for link in finding.links
-            if not link.asked and not any(link.hit.source().overlaps(s) for s in self._cited)
+            link for link in found.links if not link.asked and not any(map(link.hit.source().overlaps, self._cited))
         ]
         alone = self._plan.finished and len(self._progress.clauses) == 1 and not part.compared
-        if bridges and alone and self._progress.path == "reason" and not self._planner:
+        if bridges and alone and self._progress.path == "reason" and not self._llm:
             name = bridges[0].name
             self._replan(parts=(Part(query=bridged(part.query, name), asked=part.asked, bridge=name),))
 
-    def _reworded(self, quoted: Clause, finding: Finding) -> Clause | None:
-        if not (drafter := self._drafter()) or finding.rivals:  # Sources that disagree keep their own words.
+    def _reworded(self, quoted: Clause, wording: str) -> Clause:
+        """FastPath costs one completion, so only ReasonPath revises."""
+        if not (drafter := self._drafter()):
             return quoted
         try:
-            return drafter.rewrite(quoted, finding)
+            revisions = self._config.max_revisions if self._progress.path == "reason" else 0
+            return drafter.reword(quoted, wording, revisions=revisions)
         except LlmError as error:
             self._fall_back(str(error), answered=quoted.sub_query)
             return quoted
         finally:
             self._update(drafts=(*self._progress.drafts, *drafter.rejected))
 
-    def _reject(self, part: Part, finding: Finding) -> None:
-        progress = self._progress
-        if finding.rejection:
-            stage, reason = finding.rejection
-            text, sources = quoted_text(finding.sources), tuple(finding.sources)
+    def _reject(self, part: Part, found: Found) -> None:
+        progress, judgement = self._progress, found.judgement
+        if refused := judgement.refused:
+            source = refused.hit.document.source(refused.hit.passage.start, refused.hit.passage.end)
             draft = Draft(
-                text=text,
+                text=source.quote,
                 sub_query=part.query,
                 iteration=progress.iteration,
-                stage=stage,
-                reason=reason,
-                scores=finding.scores,
-                sources=sources,
+                stage="responsiveness",
+                reason=judgement.reason,
+                scores=refused.scores,
+                sources=(source,),
             )
             self._update(drafts=(*progress.drafts, draft))
         if not part.bridge and not part.doubted:
+            possible = uncited((hit.source() for hit in judgement.possible), self._cited, most=MOST_POSSIBLE)
             whole = not progress.clauses and self._plan.finished
-            text = NO_EVIDENCE if whole else missing_part(part.asked)
+            text = (NOT_SURE if possible else NO_EVIDENCE) if whole else missing_part(part.asked, sure=not possible)
             clause = Clause(id=self._next_id, text=text, status="no_evidence", sub_query=part.query)
-            self._update(clauses=(*progress.clauses, clause))
+            both = filter(None, chain.from_iterable(zip_longest(progress.possible, possible)))
+            self._update(clauses=(*progress.clauses, clause), possible=uncited(both, (), most=MOST_POSSIBLE))
         may_escalate = progress.path == "fast" and not self._question.path
         if may_escalate and progress.iteration < self._config.max_iterations and (assumed := premise(part.query)):
             self._update(path="reason", escalated=True)
             self._replan(parts=(Part(query=assumed, asked=part.asked, doubted=True),))
 
-    def _rivals(self, finding: Finding, clause: Clause) -> list[ConflictingSource]:
-        fitted, rivals = self._config.fitted, []
-        for rival in finding.rivals:
-            signals = finding.signals | rival.signals | {"relevance": rival.relevance}
-            confidence = fitted.calibrated(log_odds(fitted.confidence, signals))
-            document = rival.hit.document
-            scores = {
-                "similarity": rival.hit.cosine,
-                "cross_encoder": rival.cross_encoder,
-                "responsiveness": confidence,
-            }
-            rivals.append(
-                ConflictingSource(
-                    document=document.name,
-                    version=document.version,
-                    reader=document.reader,
-                    spans=tuple(rival.spans),
-                    sub_query=clause.sub_query,
-                    confidence=confidence,
-                    scores=clause.scores.model_copy(update=scores),
-                    disagrees_with=clause.id,
-                )
-            )
-        return rivals
-
-    def _land_rival(self) -> None:
-        rival, *later = self._plan.conflicting
+    def _land_conflicting(self) -> None:
+        other, *later = self._plan.conflicting
         self._replan(conflicting=tuple(later))
-        document = self._finder.index.get(rival.document)
-        if document and (document.version, document.reader) == (rival.version, rival.reader):
-            sources = [document.source(*span) for span in rival.spans]
-            fields = {"sub_query": rival.sub_query, "confidence": rival.confidence, "scores": rival.scores}
-            clause = self._quoted(sources, **fields, disagrees_with=(rival.disagrees_with,))
+        document = self._index.get(other.document)
+        if document and (document.version, document.reader) == (other.version, other.reader):
+            sources = [document.source(*span) for span in other.spans]
+            fields = {"sub_query": other.sub_query, "confidence": other.confidence, "scores": other.scores}
+            clause = self._quoted(sources, **fields, disagrees_with=(other.disagrees_with,))
             self._update(clauses=(*self._progress.clauses, clause))
-        live = filter(self._finder.index.is_live, self._progress.related)
-        self._update(related=uncited(live, self._cited))
+        live = filter(self._index.is_live, self._progress.related)
+        possible = tuple(filter(self._index.is_live, self._progress.possible))
+        self._update(related=uncited(live, self._cited), possible=possible)
 
     def _finish(self) -> None:
         clauses = self._progress.clauses
@@ -201,11 +193,16 @@ class Step:
         cut_short = left if left or self._plan.llm_continues else None
         complete = len(supported) == len(clauses) and cut_short is None
         status = "no_evidence" if not supported else "answered" if complete else "partial"
-        self._update(status=status, response=write_response(clauses, statements, cut_short=cut_short))
+        if not complete or len(clauses) > 1:  # One verdict or value cannot speak for several clauses.
+            self._update(verdict=None, value=None)
+        self._update(
+            status=status,
+            response=write_response(clauses, statements, cut_short=cut_short, unsure=bool(self._progress.possible)),
+        )
 
     def _fall_back(self, reason: str, *, answered: str = "") -> None:
         """Hand over to the embedded planner, for each part that the LLM has not looked up in the same words."""
-        self._planner = None
+        self._llm = None
         self._update(tier="embedded", fallback_reason=reason)
         if self._plan.llm_continues:
             done = {answered, *(clause.sub_query for clause in self._progress.clauses)}
@@ -213,10 +210,10 @@ class Step:
             self._replan(parts=tuple(parts), llm_continues=False)
 
     def _drafter(self) -> Drafter | None:
-        if not self._planner:
+        if not self._llm:
             return None
         return Drafter(
-            planner=self._planner, models=self._finder.models, config=self._config, iteration=self._progress.iteration
+            planner=self._llm.planner, models=self._models, config=self._config, iteration=self._progress.iteration
         )
 
     def _quoted(self, sources: list[Source], **fields: Any) -> Clause:
@@ -242,6 +239,20 @@ class Step:
 
     def _replan(self, **changes: object) -> None:
         self._plan = self._plan.model_copy(update=changes)
+
+
+def _held(conflicting: Quoted, clause: Clause) -> ConflictingSource:
+    document = conflicting.pick.hit.document
+    return ConflictingSource(
+        document=document.name,
+        version=document.version,
+        reader=document.reader,
+        spans=tuple((source.start, source.end) for source in conflicting.sources),
+        sub_query=clause.sub_query,
+        confidence=conflicting.pick.confidence,
+        scores=conflicting.pick.scores,
+        disagrees_with=clause.id,
+    )
 
 
 def _holds(outer: Source, inner: Source) -> bool:

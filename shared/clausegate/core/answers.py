@@ -9,6 +9,7 @@ Role = Literal["ours", "regulator", "vendor", "template"]
 QueryPath = Literal["fast", "reason"]
 Tier = Literal["embedded", "llm"]
 Relation = Literal["supports", "conflicts", "covers"]
+YesOrNo = Literal["yes", "no"]
 AnswerStatus = Literal["answered", "partial", "no_evidence", "running", "failed"]
 
 
@@ -92,7 +93,6 @@ class Part(Value):
     query: str  # It stands alone.
     asked: str  # In the user's words, for saying what is missing.
     compared: bool = False
-    echoes: bool = False  # It asks of another document what the part before it asked.
     doubted: bool = False  # It is what the question assumes. Only a source that says otherwise is cited.
     bridge: str = ""  # The heading of the section to look in. Finding nothing there leaves nothing missing.
 
@@ -133,6 +133,9 @@ class Progress(Value):
     clauses: tuple[Clause, ...] = ()
     drafts: tuple[Draft, ...] = ()
     related: tuple[Source, ...] = ()
+    possible: tuple[Source, ...] = ()  # Passages that may answer what the judge was not sure of.
+    verdict: YesOrNo | None = None
+    value: str | None = None  # An exact part of a quote.
     response: str = ""  # Citation [n] is the nth distinct source, counted through `clauses` in order.
     escalated: bool = False
     retrieval_fallback: bool = False  # A narrowed search found nothing, and was widened.
@@ -145,6 +148,6 @@ class Progress(Value):
 
     @property
     def sources(self) -> list[Source]:
-        """Every quote that is held: cited, rejected or related."""
+        """Every quote that is held: cited, rejected, related or possible."""
         cited = [source for clause in self.clauses for source in clause.sources]
-        return [*cited, *(source for draft in self.drafts for source in draft.sources), *self.related]
+        return [*cited, *(source for draft in self.drafts for source in draft.sources), *self.related, *self.possible]

@@ -24,12 +24,11 @@ class Inference:
 
 
 @dataclass(frozen=True, slots=True)
-class AnswerSpan:
-    """The likeliest answer in a text, in characters. `margin` is its logit less that of "no answer"."""
+class Answering:
+    """What the judge's model makes of a passage."""
 
-    start: int
-    end: int
-    margin: float
+    log_odds: float  # That it answers the question.
+    yes: float  # The probability that its answer is not "no".
 
 
 class Models(Protocol):
@@ -43,7 +42,13 @@ class Models(Protocol):
 
     def infer(self, premise: str, hypothesis: str) -> Inference: ...
 
-    def find_span(self, question: str, text: str) -> AnswerSpan: ...
+    def rank(self, question: str, texts: Sequence[str]) -> list[float]:
+        """Give the ranker's log-odds that each text answers."""
+
+    def judge(self, question: str, text: str) -> Answering: ...
+
+    def knows(self, word: str) -> bool:
+        """Whether the embedder has a lower-case word whole in its vocabulary."""
 
 
 class Chat(Protocol):

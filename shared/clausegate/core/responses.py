@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel
 
-from clausegate.core.answers import AnswerStatus, Clause, Draft, Progress, Question, Scores, Source
+from clausegate.core.answers import AnswerStatus, Clause, Draft, Progress, Question, Scores, Source, Value
 from clausegate.core.records import Record
 from clausegate.core.settings import ControllerMode
 
@@ -36,6 +36,16 @@ class Change(BaseModel):
     quotes_gone: int  # Of the answer's quotes from it, those that do not stand in that document.
 
 
+class Tokens(Value):
+    """What the LLM's endpoint reported as used."""
+
+    input: int = 0
+    output: int = 0
+
+    def __add__(self, other: "Tokens") -> "Tokens":
+        return Tokens(input=self.input + other.input, output=self.output + other.output)
+
+
 class Response(Record):
     table: ClassVar[str] = "responses"
 
@@ -54,6 +64,7 @@ class Response(Record):
     comparison: Comparison | None = None
     fingerprints: dict[str, str] = {}
     thresholds: dict[str, Any] = {}
+    tokens: Tokens = Tokens()
     purged: list[str] = []  # Documents whose quotes have been removed.
     error: str | None = None
     finished_at: datetime | None = None

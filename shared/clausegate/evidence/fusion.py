@@ -16,18 +16,6 @@ from clausegate.language.terms import FRAME_TERMS, pairs, terms
 Scores = NDArray[np.float32]
 
 _FRAME_WEIGHT = 0.25  # For words such as "clause" and "mention", which frame a question and are rarely its subject.
-_BACKGROUND_WEIGHT = 0.5  # For the words of a situation that is told before the question.
-
-
-@dataclass(frozen=True, slots=True)
-class Term:
-    """A stem of the query, and what may stand for it."""
-
-    stem: str
-    weight: float  # Its rarity, times its share.
-    share: float  # Below 1 for a word that only frames the question or sets its scene.
-    synonyms: tuple[str, ...]
-    documents: NDArray[np.bool_]  # For each document, whether it has the term or a synonym anywhere.
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +28,6 @@ class Hit:
     passage: Passage
     score: float
     cosine: float
-    meaning: float  # The vector part of the score.
 
     def source(self) -> Source:
         """Cite the passage with its neighbours."""
@@ -64,26 +51,25 @@ class Ranking:
         index: Index,
         weights: FusionWeights,
         names: frozenset[str] = frozenset(),
-        background: frozenset[str] = frozenset(),
     ) -> None:
-        self._index, self._weights, self.vector, self.names = index, weights, vector, names
-        self._background = background - names
+        self._index, self._weights, self._vector = index, weights, vector
         # Whatever a query shares with all the passages ("a contract between parties") cannot tell them apart.
         direction = vector - weights.common_meaning * index.centre
         own = index.vectors @ (direction / max(float(np.linalg.norm(direction)), 1e-6))
         around = np.bincount(index.excerpts, own * index.shares).astype(np.float32)
-        self.meaning = own + weights.excerpt * around[index.excerpts] + weights.heading * own[index.heads]
+        meaning = own + weights.excerpt * around[index.excerpts] + weights.heading * own[index.heads]
         self._words, self._excerpt_words = np.zeros(len(own), np.float32), np.zeros(len(around), np.float32)
         stems = terms(query)
-        synonyms = find_synonyms(query, weights.synonyms) if weights.synonym else {}
-        self.terms = [self._add_term(stem, synonyms.get(stem, ()), name=stem in names) for stem in dict.fromkeys(stems)]
+        synonyms = find_synonyms(query, weights.thesaurus + weights.synonyms) if weights.synonym else {}
+        for stem in dict.fromkeys(stems):
+            self._add_term(stem, synonyms.get(stem, ()), name=stem in names)
         for pair in dict.fromkeys(pair for pair in pairs(stems) if names.isdisjoint(pair.split())):
             found = index.postings.match(pair)
             gain = weights.phrases * index.postings.rarity(found)
             self._words[found.passages] += gain * found.in_passage
             self._excerpt_words[found.excerpts] += gain * found.in_excerpt
         self.scores: Scores = (
-            self.meaning
+            meaning
             + weights.words * _of_best(self._words)
             + weights.excerpt_words * _of_best(self._excerpt_words)[index.excerpts]
         )
@@ -111,23 +97,22 @@ class Ranking:
             int(self._index.owners[number]),
             *self._index.locate(number),
             score=float(self.scores[number]),
-            cosine=float(self._index.vectors[number] @ self.vector),
-            meaning=float(self.meaning[number]),
+            cosine=float(self._index.vectors[number] @ self._vector),
         )
 
-    def _add_term(self, stem: str, synonyms: tuple[str, ...], *, name: bool) -> Term:
+    def excerpt(self, hit: Hit) -> list[Hit]:
+        """Give a passage and its neighbours, in order."""
+        excerpts = self._index.excerpts
+        return [self.hit(n) for n in range(*excerpts.searchsorted([excerpts[hit.number], excerpts[hit.number] + 1]))]
+
+    def _add_term(self, stem: str, synonyms: tuple[str, ...], *, name: bool) -> None:
         index, postings = self._index, self._index.postings
         found = postings.match(stem)
-        rarity, known = postings.rarity(found), len(found.passages) > 0
+        rarity = postings.rarity(found)
         words, excerpt_words = np.zeros_like(self._words), np.zeros_like(self._excerpt_words)
         words[found.passages], excerpt_words[found.excerpts] = rarity * found.in_passage, rarity * found.in_excerpt
-        documents = np.zeros(len(index.documents), np.bool_)
-        documents[index.owners[found.passages]] = True
-        rarest = 0.0
         for other in map(postings.match, synonyms):
             if len(other.passages):
-                documents[index.owners[other.passages]] = True
-                rarest = max(rarest, min(rarity, postings.rarity(other)))
                 gain = self._weights.synonym * min(rarity, postings.rarity(other))
                 words[other.passages] = np.maximum(words[other.passages], gain * other.in_passage)
                 excerpt_words[other.excerpts] = np.maximum(excerpt_words[other.excerpts], gain * other.in_excerpt)
@@ -137,14 +122,11 @@ class Ranking:
             gain = self._weights.document_name * rarity * (1 - (len(positions) - 1) / len(index.documents))
             if name:
                 words, excerpt_words = np.minimum(words, gain), np.minimum(excerpt_words, gain)
-            documents[positions] = True
             words[named] = np.maximum(words[named], gain)
             excerpt_words[index.excerpts[named]] = np.maximum(excerpt_words[index.excerpts[named]], gain)
-        share = _FRAME_WEIGHT if stem in FRAME_TERMS else _BACKGROUND_WEIGHT if stem in self._background else 1.0
+        share = _FRAME_WEIGHT if stem in FRAME_TERMS else 1.0
         self._words += share * words
         self._excerpt_words += share * excerpt_words
-        weight = share * (rarity if known or not rarest else rarest)
-        return Term(stem, weight, share, synonyms, documents)
 
 
 def _of_best(scores: Scores) -> Scores:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from clausegate.core.reading import Block, Reading
 from clausegate.evidence.passages import Extent, cell_spans
@@ -16,9 +17,11 @@ _LONGEST_SENTENCE = 1400  # A longer one is a list in all but layout, and is quo
 _LONGEST_LIST = 6000
 _EXCEPTION_REACH = 2  # How many sentences or blocks may stand between a rule and its exception, plus one.
 
-_LEANS_BACK = re.compile(r"(?:It|They|These|Those|Such|This (?!Agreement|[Pp]olicy|document|[A-Z]))\b")
+LEANS_BACK = re.compile(r"(?:It|They|These|Those|Such|This (?!Agreement|[Pp]olicy|document|[A-Z]))\b")
 # A lead-in announces its list. A sentence that merely stands before the numbered clauses of a document does not.
 _ANNOUNCES = re.compile(r"[^.]$|\b(?:follow\w*|below|these|includ\w+|listed)\b", re.IGNORECASE)
+REPLY = re.compile(r"(?:A(?:nswer)?: )?(?:(?:Yes|No|We|Our|N/A)\b|\d[\d,]*$)[^?]*$")  # To a question before it.
+_PREAMBLE = re.compile(r"\b(?:whereas|now,? therefore|in consideration of|parties (?:\w+ ){0,3}agree)\b", re.IGNORECASE)
 _QUALIFIES = re.compile(r"\b(?:must|shall|may|not|only|except|unless|exclud\w+|includ\w+)\b")
 
 
@@ -39,7 +42,7 @@ def widen(
     spans += _list(
         reading, first, last, spans[-1][1], longest=_LONGEST_LIST if whole_list else 0, room=room, siblings=neighbours
     )
-    spans += _later_exception(reading, last)
+    spans += [*_later_exception(reading, last), *_question_and_reply(reading, first, last)]
     return merge(reading, [*spans, *_footnotes(reading, last, spans)])
 
 
@@ -88,7 +91,7 @@ def _within(text: str, first: int, last: int, start: int, end: int) -> list[Exte
         lead = text.find(":", opens, min(start, opens + _SHORT_CELL))
         return [*([(opens, lead + 1)] if lead > 0 else []), (max(start, opens), min(end, closes))]
     spans = [(opens, closes)]
-    if low and (_LEANS_BACK.match(text, opens) or is_exception(text[opens:closes])):
+    if low and (LEANS_BACK.match(text, opens) or is_exception(text[opens:closes])):
         spans += [(a, b) for a, b in sentences[low - 1 : low] if b - a <= _SHORT_LIST]
     return spans + [(a, b) for a, b in sentences[high + 1 : high + 1 + _EXCEPTION_REACH] if is_exception(text[a:b])]
 
@@ -108,7 +111,10 @@ def _list(
         opens = lead.start + split_sentences(reading.text[lead.start : lead.end])[-1][0]
         items_end = _items_end(reading, parent)
         whole = siblings and items_end - lead.end <= max(_SHORT_LIST, min(longest, room - (lead.end - opens)))
-        if (whole and blocks[first].start < items_end) or _ANNOUNCES.search(reading.text, opens, lead.end):
+        announces = (whole and blocks[first].start < items_end) or bool(
+            _ANNOUNCES.search(reading.text, opens, lead.end)
+        )
+        if announces and not _PREAMBLE.search(reading.text, opens, lead.end):
             spans.append((opens, items_end if whole else lead.end))
     return spans
 
@@ -128,6 +134,18 @@ def _items_end(reading: Reading, lead: int) -> int:
             break
         end = block.end
     return end
+
+
+def _question_and_reply(reading: Reading, first: int, last: int) -> list[Extent]:
+    """In a list of questions and answers, neither says anything alone."""
+    near = reading.blocks[max(0, first - 1) : last + 2]
+    return [
+        (asked.start, reply.end)
+        for asked, reply in pairwise(near)
+        if reading.text[asked.end - 1] == "?"
+        and reply.end - asked.start <= _SHORT_LIST
+        and REPLY.match(reading.text[reply.start : reply.end])
+    ]
 
 
 def _later_exception(reading: Reading, position: int) -> list[Extent]:

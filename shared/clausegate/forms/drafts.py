@@ -23,7 +23,7 @@ _CUT = f" [cut: a cell holds at most {CELL_LIMIT:,} characters]"
 _DIFFERS = f"; {DIFFERS}"
 _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_UNANSWERED = re.compile(r"no evidence|failed(?:: .*)?", re.S)
+_UNANSWERED = re.compile(r"no evidence|not sure|failed(?:: .*)?", re.S)
 _CONFIDENCE = re.compile(r"[01][.,]\d+")
 _MIN_HEADERS = 3  # How many of the five headers identify an earlier fill. A form may have its own "Draft answer".
 

@@ -13,9 +13,10 @@ _SYMBOLS = b"!#$%&*+<=>?@\\^`{}~"
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 # What Western text does not hold when it is decoded rightly.
 _MISDECODED = re.compile(
-    r"[ÃÂÐÑ][\x80-\xbf‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•˜™š›œžŸ]|â€"  # UTF-8, read byte by byte.
-    r"|[a-z][¡-¬¯-³µ¶¸-¿ƒˆ˜†‡‰‹›‚„][a-z]|[a-z][À-ÖØ-ÞŽŠŒŸ]"  # A sign inside a word, or a capital after a small letter.
-    r"|[À-ÖØ-öø-ÿ]{4}|(?<!\w)[œÕÒŽ]\d|\d[ÐÑ]| [ÐÑ] |(?<!\w)Ò[a-z]"  # Another alphabet; DOS's and the Mac's signs.
+    r"(?<![A-Z])[ÃÂÐÑ][\x80-\xbf‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•˜™š›œžŸ]|â€"  # UTF-8, read byte by byte.
+    r"|[a-z](?![ºª²]|(?<=\bm)³)[¡-¬¯-³¶¸-¿ƒˆ˜†‡‰‹›‚„][a-z]"  # A sign inside a word.
+    r"|[a-z][À-ÖØ-ÞŽŠŒŸ]"  # A capital after a small letter.
+    r"|[À-ÖØ-öø-ÿ]{4}|(?<!\w)[œÕÒŽ]\d|\d[ÐÑ]| Ð |(?<!\w)Ò[a-z]"  # Another alphabet; DOS's and the Mac's signs.
 )
 
 

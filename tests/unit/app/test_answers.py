@@ -4,6 +4,7 @@ import boto3
 import pytest
 
 from clausegate.core.documents import document_id
+from tests.llm_server import LlmServer, Reply, by_shape, completion
 from tests.world import quotes
 
 POLICY = "# Policy\n\nThe supplier must give 30 days of notice.\n\nVisitors must sign the register at reception.\n"
@@ -158,3 +159,29 @@ def test_a_bad_request_gets_a_json_error_that_names_the_cause(world, method, pat
     found, reply = world.api(method, path, body)
     assert found == status
     assert cause in reply["message"]
+
+
+def test_possible_passages_and_values_are_served_and_a_purge_takes_them(world):
+    world.ingest("a.md", "Paper invoices are shredded.\n\nLedgers are kept for seven years.")
+    unsure, sure = world.ask("Are paper receipts shredded weekly?"), world.ask("How long are ledgers kept?")
+    assert (unsure["status"], unsure["possible"][0]["quote"]) == ("no_evidence", "Paper invoices are shredded.")
+    assert (sure["value"], [each["unsure"] for each in world.get("answers")["items"]]) == ("seven years", [False, True])
+    assert b"not sure" in world.fill("q.csv", "Question\nAre paper receipts shredded weekly?\n")
+    world.api("POST", f"documents/{world.document('a.md')['document_id']}/purge")
+    world.repeat("purge", world.last_job())
+    left = str([world.get(f"answers/{each['id']}") for each in (unsure, sure)])
+    assert ("Paper invoices" in left, "seven years" in left) == (False, False)
+
+
+def test_the_tokens_of_every_step_are_stored_with_their_own_answer(world, monkeypatch):
+    def used(content):
+        return Reply(completion(content).body | {"usage": {"prompt_tokens": 700, "completion_tokens": 9}})
+
+    plan, evidence = {"sub_query": "How long are ledgers kept?", "last": True}, {"sentences": ["s1"], "verdict": None}
+    with LlmServer(by_shape(NextLookup=[used(plan)], Evidence=[used(evidence)])) as server:
+        monkeypatch.setenv("CLAUSEGATE_LLM_MODEL", "any")
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        world.restart()
+        world.ingest("a.md", "Ledgers are kept for seven years.")
+        answers = [world.ask("How long are ledgers kept?", path=path) for path in ("reason", "fast")]
+    assert [each["tokens"] for each in answers] == [{"input": 1400, "output": 18}, {"input": 700, "output": 9}]

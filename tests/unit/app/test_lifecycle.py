@@ -128,14 +128,14 @@ def test_a_warm_function_never_cites_a_deleted_document(world, how):
 def test_a_replacement_in_the_middle_of_a_step_starts_the_answer_again(world, monkeypatch):
     world.ingest("a.md", contract(30))
     replacement = world.gate(world.upload("a.md", contract(60)))
-    rerank = world.models.rerank
+    rank = world.models.rank
 
-    def replace_then_rerank(query, texts):
-        monkeypatch.setattr(world.models, "rerank", rerank)
+    def replace_then_rank(query, texts):
+        monkeypatch.setattr(world.models, "rank", rank)
         world.repeat("indexing", replacement)
-        return rerank(query, texts)
+        return rank(query, texts)
 
-    monkeypatch.setattr(world.models, "rerank", replace_then_rerank)
+    monkeypatch.setattr(world.models, "rank", replace_then_rank)
     answer = world.ask(QUESTION)
     assert "60 days" in answer["response"]
     assert "30 days" not in quotes(answer)

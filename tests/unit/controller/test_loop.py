@@ -30,7 +30,7 @@ def test_a_fast_answer_takes_one_step_and_no_entailment_call():
     [answer] = steps(controller, asked)
     [clause] = answer.clauses
     assert (answer.status, answer.path, answer.response) == ("answered", "fast", f"{INVOICES} [1]")
-    assert (clause.id, clause.kind, clause.scores.entailment) == (asked.clause_id(0), "quoted", 1.0)
+    assert (clause.id, clause.kind, clause.scores.entailment) == (asked.clause_id(0), "quoted", None)
     assert controller.models.calls["infer"] == 0
 
 
@@ -54,7 +54,7 @@ def test_no_evidence_is_a_fixed_notice_with_the_closest_passages_apart():
     assert (answer.status, answer.response) == ("no_evidence", "No evidence was found in the documents.")
     assert [(clause.status, clause.sources) for clause in answer.clauses] == [("no_evidence", ())]
     assert len(answer.related) == 4
-    assert answer.drafts
+    assert answer.possible == ()
 
 
 def test_a_partial_answer_says_which_part_is_missing():
@@ -95,7 +95,7 @@ def test_a_name_that_was_found_leads_to_its_section():
     assert "Porter" not in answer.response
 
 
-ASSUMING = "Invoices are kept for {} years. Who approved that?"
+ASSUMING = "Invoices are kept for {} years. Which audit committee member approved that odd rule?"
 
 
 def test_a_false_premise_is_shown_what_the_documents_say():
@@ -113,33 +113,6 @@ def test_a_fast_path_escalates_once_unless_it_was_forced():
 def test_a_true_premise_is_no_answer_to_the_question_built_on_it():
     answer = ask({"a.md": INVOICES}, ASSUMING.format("seven"))
     assert (answer.status, answer.response) == ("no_evidence", "No evidence was found in the documents.")
-
-
-@pytest.mark.parametrize(
-    ("asked", "between", "words", "calls"),
-    [
-        ("Do visitors wear a badge?", (0, 1), 22, 1),
-        ("Do visitors wear a badge?", (0, 0.01), 22, 0),
-        ("Do visitors wear a badge?", (0, 1), 3, 0),
-        ("What do visitors wear?", (0, 1), 22, 0),
-        ("What do visitors wear outdoors?", (0, 1), 22, 1),
-    ],
-)
-def test_the_entailment_model_reads_only_for_a_short_question_that_is_in_doubt(asked, between, words, calls):
-    controller = build_controller(POLICY)
-    finding = controller.config.finding.model_copy(update={"settle_between": between, "settle_words": words})
-    controller = replace(controller, config=controller.config.model_copy(update={"finding": finding}))
-    controller.answer(question(asked))
-    assert controller.models.calls["infer"] == calls
-
-
-@pytest.mark.parametrize(("stage", "limit"), [("similarity", 1.0), ("cross_encoder", 99.0)])
-def test_no_other_score_offsets_a_failed_stage(stage, limit):
-    controller = build_controller(POLICY)
-    finding = controller.config.finding.model_copy(update={f"min_{stage}": limit})
-    controller = replace(controller, config=controller.config.model_copy(update={"finding": finding}))
-    answer = controller.answer(question("How long are invoices kept?"))
-    assert (answer.status, answer.drafts[0].stage) == ("no_evidence", stage)
 
 
 def test_a_role_narrows_the_answer_and_is_shown_on_its_source():
@@ -186,3 +159,10 @@ def test_any_question_ends_with_exact_quotes_and_related_passages_that_were_not_
     assert all(CONTROLLER.index.get(s.document).reading.text[s.start : s.end] == s.quote for s in answer.sources)
     assert len(answer.related) <= 5
     assert not any(related.overlaps(source) for related in answer.related for source in cited)
+
+
+@pytest.mark.parametrize(("asked", "calls"), [("How long are invoices kept?", 1), ("Who services the boiler?", 0)])
+def test_the_slow_model_reads_only_finalists(asked, calls):
+    controller = build_controller(POLICY)
+    controller.answer(question(asked))
+    assert (controller.models.calls["rank"], controller.models.calls["judge"]) == (4, calls)

@@ -66,6 +66,7 @@ def test_underlined_headings_and_spaced_tables_are_read_in_plain_text():
     [
         ("The tenant’s fee is £5 – “net”.", "cp1252"),
         ("Fee: £500", "cp1252"),
+        ("Ver os nºs 3 e 4: 10 m²x3, com a letra Ñ no fim.", "cp1252"),
         ("Le café coûte 5 € à Genève. Größe: 3 m².", "cp1252"),
         ("The tenant’s fee is £5.", "utf-16"),
     ],

@@ -19,11 +19,21 @@ FAMILIES = {"bert": "bert.", "roberta": "roberta.", "deberta-v2": "deberta."}  #
 END = 2**31
 
 
-def build_graph(role: ModelRole, *, weights: Path, architecture: Path, target: Path, exact: bool = False) -> None:
+def build_graph(
+    role: ModelRole,
+    *,
+    weights: Path,
+    architecture: Path,
+    target: Path,
+    adapter: Path | None = None,
+    exact: bool = False,
+) -> None:
     """Write the graph for a role to `target`, in 8 bits unless `exact`."""
     try:
-        encoder = _Encoder(weights, architecture, exact=exact)
-        encoder.graph.save(target, outputs=encoder.outputs(role), inputs=encoder.inputs)
+        encoder = _Encoder(role, weights, architecture, exact=exact)
+        if adapter:
+            encoder.merge(load_file(adapter))
+        encoder.graph.save(target, outputs=encoder.outputs(), inputs=encoder.inputs)
     except KeyError as error:
         raise ConfigError(f"models.yaml: {role}: the model has no {error}, so it cannot serve that role.") from error
 
@@ -31,7 +41,7 @@ def build_graph(role: ModelRole, *, weights: Path, architecture: Path, target: P
 class _Encoder:
     """A transformer encoder and its head, written into a graph."""
 
-    def __init__(self, weights: Path, architecture: Path, *, exact: bool) -> None:
+    def __init__(self, role: ModelRole, weights: Path, architecture: Path, *, exact: bool) -> None:
         self.config = json.loads(architecture.read_bytes())
         self.family = self.config["model_type"]
         self.relative = self.family == "deberta-v2"
@@ -40,9 +50,7 @@ class _Encoder:
         self.width: int = self.config["hidden_size"]
         self.heads: int = self.config["num_attention_heads"]
         self.inputs = ["input_ids", "token_type_ids"] if self.family == "bert" else ["input_ids"]
-        # A few of DeBERTa's activations are so large that one scale for all would round the rest to nothing.
-        precision: Precision = "float" if exact else "block" if self.relative else "tensor"
-        self.graph = Graph(precision)
+        self.graph, self.role = Graph(exact=exact), role
         self.length = self.graph.add("Shape", "input_ids", start=1, end=2)
 
     def _refuse_other_designs(self) -> None:
@@ -55,23 +63,29 @@ class _Encoder:
                 "Name an .onnx file in `weights`."
             )
 
-    def outputs(self, role: ModelRole) -> dict[str, str]:
-        graph, classifies = self.graph, role in ("cross_encoder", "entailment")
+    def merge(self, adapter: dict[str, Array]) -> None:
+        """Add each low-rank update (LoRA), `up @ down`, to its weight. Any other tensor replaces its namesake."""
+        for name, tensor in adapter.items():
+            layer, _, part = name.rpartition(".")
+            if part == "up":
+                update = tensor.astype(np.float32) @ adapter[f"{layer}.down"].astype(np.float32)
+                self.tensors[f"{layer}.weight"] = self._tensor(f"{layer}.weight") + update
+            elif part != "down":
+                self.tensors[name] = tensor
+
+    def outputs(self) -> dict[str, str]:
+        graph, classifies = self.graph, self.role != "embedder"
         hidden, layers = self._embeddings(), self.config["num_hidden_layers"]
         for index in range(layers):
             hidden = self._layer(hidden, f"encoder.layer.{index}", first_token_only=classifies and index == layers - 1)
-        if role == "embedder":
+        if not classifies:
             return {"last_hidden_state": hidden}
-        if role == "span":
-            both = self._dense(hidden, "qa_outputs", exact=True)
-            edges = {"start_logits": 0, "end_logits": 1}
-            return {name: graph.add("Gather", both, np.array(edge), axis=2) for name, edge in edges.items()}
         pooler, classifier = (
             ("classifier.dense", "classifier.out_proj") if self.family == "roberta" else ("pooler.dense", "classifier")
         )
-        pooled = self._dense(graph.reshape(hidden, 1, self.width), pooler, exact=True)
+        pooled = self._dense(graph.reshape(hidden, 1, self.width), pooler)
         pooled = graph.add("Gelu", pooled, domain=FUSED) if self.relative else graph.add("Tanh", pooled)
-        return {"logits": self._dense(pooled, classifier, exact=True)}
+        return {"logits": self._dense(pooled, classifier)}
 
     def _embeddings(self) -> str:
         graph = self.graph
@@ -148,8 +162,18 @@ class _Encoder:
         rows: Array = np.clip(np.where(size <= near, distances, far * np.sign(distances)) + count, 0, 2 * count - 1)
         return rows.astype(np.int64)
 
-    def _dense(self, value: str, name: str, *, exact: bool = False) -> str:
-        return self.graph.linear(value, *self._pair(name), exact=exact)
+    def _dense(self, value: str, name: str) -> str:
+        return self.graph.linear(value, *self._pair(name), self._precision(name))
+
+    def _precision(self, name: str) -> Precision:
+        """A few of DeBERTa's activations are so large that one scale for all would round the rest to nothing.
+
+        The worst enter the second feed-forward product. The judge, which every question waits for, guards only that.
+        """
+        if not name.startswith("encoder."):
+            return "float"
+        worst = name.endswith("output.dense") and "attention" not in name
+        return "block" if self.relative and (worst or self.role != "judge") else "tensor"
 
     def _pair(self, name: str) -> tuple[Array, Array]:
         return self._tensor(f"{name}.weight"), self._tensor(f"{name}.bias")

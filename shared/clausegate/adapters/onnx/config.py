@@ -4,18 +4,27 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import Literal, Self, get_args
+from typing import ClassVar, Literal, Self, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from clausegate.adapters.bundle import load_config
 from clausegate.core.fingerprints import fingerprint
 
-ModelRole = Literal["embedder", "cross_encoder", "entailment", "span"]
+ModelRole = Literal["embedder", "cross_encoder", "entailment", "ranker", "judge"]
 ROLES: tuple[ModelRole, ...] = get_args(ModelRole)
 
 # Raise this with any change to building or running that moves a model's output: indexes are keyed by it.
 BUILD_VERSION = 1
+
+
+class Adapter(BaseModel):
+    """Trained weights that are merged into a model when it is built."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    file: Path  # Absolute, or in the bundle's `models` folder.
+    sha256: str = Field(pattern="^[0-9a-f]{64}$")
 
 
 class ModelConfig(BaseModel):
@@ -28,6 +37,7 @@ class ModelConfig(BaseModel):
     revision: str = Field(min_length=1)
     weights: str = Field(pattern=r"\.(safetensors|onnx)$")
     max_tokens: int = Field(ge=32)
+    adapter: Adapter | None = None
 
     @model_validator(mode="after")
     def _has_one_fixed_origin(self) -> Self:
@@ -35,6 +45,8 @@ class ModelConfig(BaseModel):
             raise ValueError("give either `repository` or `folder`")
         if self.repository and not re.fullmatch(r"[0-9a-f]{40}", self.revision):
             raise ValueError("`revision` must be a full commit of 40 hex digits, as a branch can move")
+        if self.adapter and self.weights.endswith(".onnx"):
+            raise ValueError("an `adapter` needs safetensors in `weights`")
         return self
 
     @property
@@ -43,7 +55,7 @@ class ModelConfig(BaseModel):
 
     @property
     def fingerprint(self) -> str:
-        return fingerprint(BUILD_VERSION, self)
+        return fingerprint(BUILD_VERSION, self.model_dump(exclude=None if self.adapter else {"adapter"}))
 
 
 class ModelsConfig(BaseModel):
@@ -51,10 +63,14 @@ class ModelsConfig(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
+    retired_keys: ClassVar = ("span",)
+    added_keys: ClassVar = ("ranker", "judge")
+
     embedder: ModelConfig
     cross_encoder: ModelConfig
     entailment: ModelConfig
-    span: ModelConfig
+    ranker: ModelConfig
+    judge: ModelConfig
 
     def __getitem__(self, role: ModelRole) -> ModelConfig:
         model: ModelConfig = getattr(self, role)

@@ -20,12 +20,11 @@ PAGE = 65536  # A tensor at a multiple of this can be mapped into memory, not co
 class Graph:
     """A graph under construction. Values are passed around by name.
 
-    `precision` says how matrix products are done: "tensor" scales all activations of a product alike, which is
-    fastest; "block" scales each run of them alone, which survives outliers; "float" is for checking the others.
+    With `exact`, everything stays in 32 bits, for checking the graph against its original.
     """
 
-    def __init__(self, precision: Precision) -> None:
-        self._precision = precision
+    def __init__(self, *, exact: bool) -> None:
+        self._exact = exact
         self._nodes: list[onnx.NodeProto] = []
         self._constants: dict[str, Array] = {}
 
@@ -44,18 +43,22 @@ class Graph:
 
     def lookup(self, table: Array, indices: str) -> str:
         """Pick rows of a table, which is stored with one scale a row."""
-        if self._precision == "float":
+        if self._exact:
             return self.add("Gather", table, indices)
         levels, scales = _quantise(table, 127)
         rows = self.add("Cast", self.add("Gather", levels, indices), to=TensorProto.FLOAT)
         return self.add("Mul", rows, self.add("Gather", scales, indices))
 
-    def linear(self, value: str, weight: Array, bias: Array, *, exact: bool = False) -> str:
-        """Compute `value @ weight.T + bias`."""
+    def linear(self, value: str, weight: Array, bias: Array, precision: Precision) -> str:
+        """Compute `value @ weight.T + bias`.
+
+        "tensor" scales all activations alike, which is fastest. "block" scales each run of them alone, which survives
+        outliers.
+        """
         outputs, inputs = weight.shape
-        if exact or self._precision == "float":
+        if self._exact or precision == "float":
             return self.add("Add", self.add("MatMul", value, weight.T), bias)
-        if self._precision == "tensor":
+        if precision == "tensor":
             # Seven bits: without VNNI, x86 adds pairs of products in 16 bits, which eight would overflow.
             levels, scales = _quantise(weight, 63)
             return self.add("DynamicQuantizeMatMul", value, levels.T, scales.ravel(), "", bias, domain=FUSED)

@@ -1,12 +1,15 @@
 """Downloading and building the models on a laptop. Lambda has none of the libraries that this needs."""
 
+import hashlib
 import os
 import shutil
 import sys
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from clausegate.adapters.bundle import bundle_root
 from clausegate.adapters.onnx.cache import (
     ARCHITECTURE,
     GRAPH,
@@ -16,7 +19,7 @@ from clausegate.adapters.onnx.cache import (
     publish,
     write_manifest,
 )
-from clausegate.adapters.onnx.config import ROLES, ModelConfig, ModelRole, load_models_config, models_dir
+from clausegate.adapters.onnx.config import ROLES, Adapter, ModelConfig, ModelRole, load_models_config, models_dir
 from clausegate.core.errors import ModelsMissingError
 
 
@@ -27,11 +30,13 @@ def install_models(roles: Iterable[ModelRole] = ROLES, *, check: bool = False) -
     """
     config, usable = load_models_config(), is_intact if check else is_present
     folders = []
-    for role in roles:
-        folder = models_dir() / config.folder_name(role)
-        if not usable(folder):
-            publish(folder, partial(_fill, role, config[role]), usable=usable)
-        folders.append(folder)
+    # Two roles can share an original, and it is several times the size of what is kept.
+    with TemporaryDirectory(prefix="clausegate-") as downloads:
+        for role in roles:
+            folder = models_dir() / config.folder_name(role)
+            if not usable(folder):
+                publish(folder, partial(_fill, role, config[role], Path(downloads)), usable=usable)
+            folders.append(folder)
     return folders
 
 
@@ -54,9 +59,15 @@ def obtain(model: ModelConfig, name: str, downloads: Path) -> Path:
         ) from error
 
 
-def _fill(role: ModelRole, model: ModelConfig, staging: Path) -> None:
+def _checked(adapter: Adapter) -> Path:
+    path = bundle_root() / "models" / adapter.file.expanduser()
+    if not path.is_file() or hashlib.sha256(path.read_bytes()).hexdigest() != adapter.sha256:
+        raise ModelsMissingError(f"The adapter {path} does not exist, or has another SHA-256 than models.yaml gives.")
+    return path
+
+
+def _fill(role: ModelRole, model: ModelConfig, downloads: Path, staging: Path) -> None:
     sys.stderr.write(f"Installing the {role.replace('_', '-')} model, {model.origin} (first use only)\n")
-    downloads = staging / "downloads"  # The originals are several times the size of what is kept.
     for name in (ARCHITECTURE, TOKENIZER):
         shutil.copyfile(obtain(model, name, downloads), staging / name)
     weights = obtain(model, model.weights, downloads)
@@ -65,6 +76,6 @@ def _fill(role: ModelRole, model: ModelConfig, staging: Path) -> None:
     else:
         from clausegate.adapters.onnx.build import build_graph
 
-        build_graph(role, weights=weights, architecture=staging / ARCHITECTURE, target=staging / GRAPH)
-    shutil.rmtree(downloads, ignore_errors=True)
+        adapter = _checked(model.adapter) if model.adapter else None
+        build_graph(role, weights=weights, adapter=adapter, architecture=staging / ARCHITECTURE, target=staging / GRAPH)
     write_manifest(staging)

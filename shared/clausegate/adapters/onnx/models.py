@@ -1,4 +1,4 @@
-"""The four embedded models behind `core.ports.Models`."""
+"""The embedded models behind `core.ports.Models`."""
 
 import os
 import threading
@@ -8,13 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clausegate.adapters.onnx.cache import UPLOAD_ADVICE, Fetch, ensure_cached
 from clausegate.adapters.onnx.config import ModelRole, load_models_config, models_dir
 from clausegate.adapters.onnx.install import install_models
 from clausegate.adapters.onnx.network import Network
 from clausegate.core.errors import ConfigError, ModelsMissingError
-from clausegate.core.ports import AnswerSpan, Inference, Vectors
+from clausegate.core.ports import Answering, Inference, Vectors
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -23,8 +24,7 @@ Window = tuple[int, list[int]]  # The number of a text, and some of its tokens.
 MOST_THREADS = 4
 MANY_TEXTS = 64
 GROUP_TOKENS = 256
-LONGEST_SPAN = 40  # Tokens.
-NO_SPAN = AnswerSpan(0, 0, -30.0)  # For a text without tokens. Lower than any margin that the model gives.
+_LABELS = ("entailment", "neutral", "contradiction")
 UNDECIDED = Inference(entailment=0.0, neutral=1.0, contradiction=0.0)
 
 
@@ -70,7 +70,7 @@ class OnnxModels:
         def score(text: str) -> float:
             tokens = network.tokenize(text).ids
             runs = (network.run(asked, tokens[window]) for window in _windows(len(tokens), size, overlap=size // 4))
-            return max(float(outputs[0][0]) for outputs, _ in runs)
+            return max(float(logits[0]) for logits in runs)
 
         return self._each(score, texts)
 
@@ -80,31 +80,25 @@ class OnnxModels:
         first, second = network.tokenize(premise).ids, network.tokenize(hypothesis).ids
         if not first or not second or len(first) + len(second) > network.room(2):
             return UNDECIDED
-        outputs, _ = network.run(first, second)
-        logits = outputs[0].astype(np.float64)
+        logits = _labelled(network, network.run(first, second), "entailment")
         shares = np.exp(logits - logits.max())
-        shares /= shares.sum()
-        if missing := {"entailment", "neutral", "contradiction"} - network.labels.keys():
-            raise ConfigError(f"models.yaml: entailment: the model has no label {min(missing)!r} in its config.json.")
-        return Inference(*(float(shares[network.labels[name]]) for name in ("entailment", "neutral", "contradiction")))
+        return Inference(*(shares / shares.sum()).tolist())
 
-    def find_span(self, question: str, text: str) -> AnswerSpan:
-        """Find the likeliest answer in any window of a text."""
-        network = self._network("span")
+    def rank(self, question: str, texts: Sequence[str]) -> list[float]:
+        network = self._network("ranker")
         asked, size = _question(network, question)
-        encoding = network.tokenize(text)
-        tokens, offsets = encoding.ids, encoding.offsets
-        if not tokens:
-            return NO_SPAN
-        spans = []
-        for window in _windows(len(tokens), size, overlap=size // 4):
-            (starts, ends, *_), begins = network.run(asked, tokens[window])
-            inside = slice(begins, begins + len(tokens[window]))
-            first, last, score = _best_run(starts[inside], ends[inside])
-            start, end = offsets[window][first][0], offsets[window][last][1]
-            # The first token stands for "no answer".
-            spans.append(AnswerSpan(end - len(text[start:end].lstrip()), end, score - float(starts[0] + ends[0])))
-        return max(spans, key=lambda span: span.margin)
+        return self._each(lambda text: float(network.run(asked, network.tokenize(text).ids[:size])[0]), texts)
+
+    def judge(self, question: str, text: str) -> Answering:
+        """The model keeps the three labels of entailment. "Neutral" has come to mean "it does not answer"."""
+        network = self._network("judge")
+        asked, size = _question(network, question)
+        yes, silent, no = _labelled(network, network.run(network.tokenize(text).ids[:size], asked), "judge")
+        answers = np.logaddexp(yes, no)
+        return Answering(log_odds=float(answers - silent), yes=float(np.exp(yes - answers)))
+
+    def knows(self, word: str) -> bool:
+        return len(self._network("embedder").tokenize(word).ids) == 1
 
     def _each(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         if self._threads == 1 or len(items) < 2:
@@ -122,8 +116,8 @@ class OnnxModels:
         if self._install:
             install_models([role])
         ensure_cached(folder, self._fetch)
-        # The small models get lists, and go faster with a text to each thread than with all threads on one text.
-        threads = 1 if role in ("embedder", "cross_encoder") else self._threads
+        # The models that get lists go faster with a text to each thread than with all threads on one text.
+        threads = self._threads if role in ("entailment", "judge") else 1
         try:
             return Network(folder, max_tokens=self._config[role].max_tokens, threads=threads)
         except Exception as error:  # Neither onnxruntime's errors nor the tokenizer's have a narrower parent.
@@ -163,9 +157,8 @@ def _question(network: Network, question: str) -> tuple[list[int], int]:
     return tokens, network.room(2) - len(tokens)
 
 
-def _best_run(starts: Vectors, ends: Vectors) -> tuple[int, int, float]:
-    """Find the first and last token of the best answer, and the sum of their logits."""
-    scores = starts[:, None] + ends[None, :]
-    allowed = np.tril(np.triu(np.ones(scores.shape, bool)), LONGEST_SPAN - 1)
-    first, last = divmod(int(np.where(allowed, scores, -np.inf).argmax()), len(starts))
-    return first, last, float(scores[first, last])
+def _labelled(network: Network, logits: Vectors, role: ModelRole) -> NDArray[np.float64]:
+    """Put logits in the order of `_LABELS`."""
+    if missing := set(_LABELS) - network.labels.keys():
+        raise ConfigError(f"models.yaml: {role}: the model has no label {min(missing)!r} in its config.json.")
+    return logits[[network.labels[name] for name in _LABELS]].astype(np.float64)

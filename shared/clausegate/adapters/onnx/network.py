@@ -53,32 +53,29 @@ class Network:
         """Count the tokens that fit beside the markers around one text or two."""
         return self._max_tokens - sum(owner is None for owner, _, _ in self._layouts[texts])
 
-    def run(self, *texts: list[int]) -> tuple[list[Vectors], int]:
-        """Run the tokens of one text or two. Gives the outputs, and the position where the last text begins."""
-        tokens, types, begins = self._mark(texts)
-        return [output[0] for output in self._infer([tokens], [types])], begins
+    def run(self, *texts: list[int]) -> Vectors:
+        """Run the tokens of one text or two, and give the first output."""
+        output: Vectors = self._infer([self._mark(texts)])[0]
+        return output
 
     def run_together(self, texts: list[list[int]]) -> Vectors:
-        """Run texts of one length at once, and give the first output. They share the rounding of an 8-bit model."""
-        marked = [self._mark([text]) for text in texts]
-        return self._infer([tokens for tokens, _, _ in marked], [types for _, types, _ in marked])[0]
+        """Run texts of one length at once. They share the rounding of an 8-bit model."""
+        return self._infer([self._mark([text]) for text in texts])
 
-    def _mark(self, texts: Sequence[list[int]]) -> tuple[list[int], list[int], int]:
+    def _mark(self, texts: Sequence[list[int]]) -> tuple[list[int], list[int]]:
         tokens: list[int] = []
         types: list[int] = []
-        begins = 0
         for owner, marker, type_id in self._layouts[len(texts)]:
-            if owner is not None:
-                begins = len(tokens)
             part = [marker] if owner is None else texts[owner]
             tokens += part
             types += [type_id] * len(part)
-        return tokens, types, begins
+        return tokens, types
 
-    def _infer(self, tokens: list[list[int]], types: list[list[int]]) -> list[Vectors]:
-        ids = np.array(tokens, np.int64)
-        columns = {"input_ids": ids, "token_type_ids": np.array(types, np.int64), "attention_mask": np.ones_like(ids)}
-        return list(self._session.run(None, {name: columns[name] for name in self._inputs}))
+    def _infer(self, marked: list[tuple[list[int], list[int]]]) -> Vectors:
+        ids, types = (np.array(column, np.int64) for column in zip(*marked, strict=True))
+        columns = {"input_ids": ids, "token_type_ids": types, "attention_mask": np.ones_like(ids)}
+        output: Vectors = self._session.run(None, {name: columns[name] for name in self._inputs})[0]
+        return output
 
     def _layout(self, texts: int) -> list[tuple[int | None, int, int]]:
         """Learn where the model wants its markers, from texts of one token each."""

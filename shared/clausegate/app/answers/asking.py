@@ -19,7 +19,7 @@ from clausegate.app.storage.clause_rows import load_clauses, load_progress
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.transactions import commit
 from clausegate.app.wiring import Services
-from clausegate.core.answers import AnswerStatus, Question
+from clausegate.core.answers import AnswerStatus, Progress, Question
 from clausegate.core.errors import ClausegateError, ConflictError, NotFoundError
 from clausegate.core.jobs import Job, OpenJob
 from clausegate.core.names import stable_id
@@ -80,6 +80,7 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         text = response.unverified.response if response.unverified else ""
         return UnverifiedAnswer(id=response.id, status=status, response=text, error=error)
     progress, failed = response.progress, status == "failed"
+    ended = progress if progress.done and not failed else Progress()
     changes = History(services, response.collection).changes(response) if status in ("answered", "partial") else []
     return Answer(
         id=response.id,
@@ -92,12 +93,16 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         tier=progress.tier,
         response="" if failed else progress.response,
         clauses=[] if failed else [ClauseView.of(clause) for clause in load_clauses(services.records, response)],
-        related=list(progress.related) if progress.done and not failed else [],
+        verdict=ended.verdict,
+        value=ended.value,
+        possible=list(ended.possible),
+        related=list(ended.related),
         unsearched=list(response.unsearched),
         unsearched_reasons=response.unsearched,
         changes=changes,
         stale=is_stale(changes),
         fallback_reason=progress.fallback_reason,
+        tokens=response.tokens,
         error=error,
     )
 
@@ -126,10 +131,15 @@ def list_answers(
         changes = history.changes(response)
         stale = is_stale(changes)
         if stale or not only_stale:
-            known = {"id": response.id, "question": response.question.text, "created_at": response.created_at}
             items.append(
-                AnswerSummary.model_validate(
-                    known | {"status": served_status(response), "changes": changes, "stale": stale}
+                AnswerSummary(
+                    id=response.id,
+                    question=response.question.text,
+                    created_at=response.created_at,
+                    status=served_status(response),
+                    unsure=bool(response.progress.possible),
+                    changes=changes,
+                    stale=stale,
                 )
             )
     return ResultPage(items=items, next=page.next)

@@ -19,7 +19,7 @@ from clausegate.controller.unverified import answer_once
 from clausegate.core.answers import Progress
 from clausegate.core.errors import BusyError
 from clausegate.core.jobs import Job
-from clausegate.core.responses import Response, Unverified
+from clausegate.core.responses import Response, Tokens, Unverified
 from clausegate.evidence.index import Index
 
 
@@ -90,7 +90,7 @@ def _answer_unverified(services: Services, response: Response, index: Index) -> 
 
 def _answer(services: Services, response: Response, index: Index, before: Progress) -> Progress:
     controller = AgenticQueryController(
-        index=index, models=services.models, config=services.controller_config, llm_planner=services.llm_planner
+        index=index, models=services.models, config=services.controller_config, llm=services.llm_tier
     )
     return controller.step(response.question, before if before.iteration else None)
 
@@ -100,13 +100,14 @@ def _take_step(services: Services, job: Job, response: Response) -> Response:
         delete_rows(services.records, response)  # Those of the attempt that was abandoned.
     searchable = _searchable(services, response)
     index, before = services.indexes.index(searchable), load_progress(services.records, response)
-    unverified = response.unverified
+    unverified, services.tokens = response.unverified, Tokens()
     if response.kind == "proposal":
         progress = _check_proposal(services, response, index, before)
     elif response.mode != "true" and unverified is None:
         progress, unverified = _answer_unverified(services, response, index)
     else:
         progress = _answer(services, response, index, before)
+    response.tokens += services.tokens
     stored = store_step(services, job, response, searchable, progress, unverified)
     if stored.restarts == response.restarts and (response.mode == "true" or response.unverified):
         report_step(before, progress, with_text=services.settings.log_text)

@@ -1,8 +1,7 @@
 """Verify a claim against evidence that the caller gives. This needs the models, and no stack."""
 
-from clausegate.adapters.bundle import load_config
 from clausegate.adapters.onnx import open_models
-from clausegate.controller.config import ControllerConfig
+from clausegate.app.answers.config import load_controller_config
 from clausegate.controller.verification import Verdict, verify_claim
 from clausegate.core.errors import InvalidInputError
 
@@ -14,7 +13,7 @@ class Verifier:
     """Loads the models at the first claim that needs them, after installing any that are missing."""
 
     def __init__(self) -> None:
-        self._config = load_config("controller.yaml", ControllerConfig).verification
+        self._config = load_controller_config().verification
         self._models = open_models(install=True)
 
     def verify(self, claim: str, evidence: str) -> Verdict:

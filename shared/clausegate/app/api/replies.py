@@ -5,12 +5,23 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, RootModel
 
-from clausegate.core.answers import AnswerStatus, Clause, Draft, QueryPath, Relation, Role, Scores, Source, Tier
+from clausegate.core.answers import (
+    AnswerStatus,
+    Clause,
+    Draft,
+    QueryPath,
+    Relation,
+    Role,
+    Scores,
+    Source,
+    Tier,
+    YesOrNo,
+)
 from clausegate.core.assessments import Axis, IdeaAssessment, Stage, Verdict
 from clausegate.core.documents import Document, Upload, UploadStatus
 from clausegate.core.jobs import JobKind, OpenJob
 from clausegate.core.proposals import ProposalStatus
-from clausegate.core.responses import Change, Comparison, Unverified
+from clausegate.core.responses import Change, Comparison, Tokens, Unverified
 from clausegate.core.reviews import Review, ReviewStatus
 
 
@@ -41,12 +52,16 @@ class Answer(BaseModel):
     tier: Tier
     response: str
     clauses: list[ClauseView]
+    verdict: YesOrNo | None = None  # If the question asks yes or no, and the quotes decide it.
+    value: str | None = None  # The figure, date or name that was asked for, as an exact part of a quote.
+    possible: list[Source] = []  # Passages that may answer. With these, "no evidence" means "not sure".
     related: list[Source]
     unsearched: list[str]
     unsearched_reasons: dict[str, str]
     changes: list[Change]
     stale: bool  # Whether a quote is gone.
     fallback_reason: str | None
+    tokens: Tokens = Tokens()
     error: str | None
 
 
@@ -69,6 +84,7 @@ class AnswerSummary(BaseModel):
     question: str
     created_at: datetime
     status: AnswerStatus
+    unsure: bool = False  # It has possible passages.
     changes: list[Change]
     stale: bool
 

@@ -17,9 +17,12 @@ def erase_quotes(services: Services, response: Response, name: str) -> None:
         delete_rows(services.records, response)
         response.progress, response.clause_count, response.draft_count = Progress(status="failed"), 0, 0
     elif _erase_in_rows(services, response, name):
-        response.progress = response.progress.model_copy(update={"response": REMOVED})
-    related = tuple(source for source in response.progress.related if source.document != name)
-    response.progress = response.progress.model_copy(update={"related": related, "plan": None})
+        response.progress = response.progress.model_copy(update={"response": REMOVED, "verdict": None, "value": None})
+    related, possible = (
+        tuple(source for source in sources if source.document != name)
+        for sources in (response.progress.related, response.progress.possible)
+    )
+    response.progress = response.progress.model_copy(update={"related": related, "possible": possible, "plan": None})
     if response.unverified and any(source.document == name for source in response.unverified.sources):
         response.unverified.response, response.unverified.sources = REMOVED, []
     del response.cited[name]

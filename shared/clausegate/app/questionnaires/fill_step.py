@@ -23,6 +23,7 @@ from clausegate.core.responses import Response
 from clausegate.forms import DIFFERS, Filled, read_rows, write_answers
 
 ROWS_PER_WRITE = 50
+_NOT_SURE = "not sure"
 _STATUS = {"answered": "draft", "partial": "draft, partly answered", "no_evidence": "no evidence"}
 
 
@@ -87,7 +88,7 @@ def _filled(services: Services, job: Job, question: str, cited: set[str]) -> Fil
         quote="\n".join(source.quote for source in sources),
         source="\n".join(f"[{number}] {_place(source)}" for number, source in enumerate(sources, 1)),
         confidence=round(min(clause.confidence for clause in clauses), 2) if clauses else None,
-        status=_STATUS[response.progress.status],
+        status=_NOT_SURE if response.progress.possible and not clauses else _STATUS[response.progress.status],
     )
 
 
@@ -106,7 +107,7 @@ def _kind(status: str) -> str:
     """Name a row for the summary. A person may have typed anything into its status."""
     if status.endswith(DIFFERS):
         return DIFFERS
-    return kind if (kind := status.partition(":")[0]) in (*_STATUS.values(), "failed") else "kept"
+    return kind if (kind := status.partition(":")[0]) in (*_STATUS.values(), _NOT_SURE, "failed") else "kept"
 
 
 def _answer_id(job: Job, question: str) -> str:

@@ -7,7 +7,7 @@ import typer
 
 from clausegate.app.api.replies import Answer, AnswerSummary, AnyAnswer, Trail
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
-from clausegate.cli.output.citations import ClausePrinter, describe_change, show_ending
+from clausegate.cli.output.citations import ClausePrinter, describe_change, describe_status, show_ending
 from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
 from clausegate.cli.requests import find_by_id
 from clausegate.core.answers import Scores
@@ -33,7 +33,7 @@ def list_answers(
         (
             each.id[:8],
             each.created_at.date(),
-            "stale" if each.stale else each.status,
+            "stale" if each.stale else describe_status(each.status, unsure=each.unsure),
             each.question,
             " ".join(map(describe_change, each.changes)),
         )
@@ -63,7 +63,7 @@ def show(
         return emit(dict(found) | ({"trail": trail} if trail else {}))
     if isinstance(found, Answer):
         out.print(safe(found.question), style="underline")
-        ClausePrinter().update(found.clauses)
+        ClausePrinter().show(found)
     show_ending(found)
     if found.error:
         out.print(safe(found.error), style="red")

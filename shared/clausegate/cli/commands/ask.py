@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from clausegate.adapters.onnx.config import ROLES
-from clausegate.app.api.replies import Answer, AnyAnswer, ClauseView, SearchResults, UnverifiedAnswer
+from clausegate.app.api.replies import Answer, AnyAnswer, SearchResults, UnverifiedAnswer
 from clausegate.app.api.requests import AskRequest, SearchRequest
 from clausegate.cli.api.client import Client, Json
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
@@ -38,7 +38,7 @@ def ask(
     stack: StackOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Answer from the documents, each clause with an exact quote, or say that there is no evidence.
+    """Answer from the documents, each clause with an exact quote, or say "not sure" or "no evidence".
 
     Example: clausegate ask "How long are invoices kept?" --docs policies/
     """
@@ -56,7 +56,7 @@ def ask(
                 return await_answer(client, request)
             if batch:
                 out.print(safe(f"\n{request['question']}"), style="underline")
-            answer = await_answer(client, request, ClausePrinter().update)
+            answer = await_answer(client, request, ClausePrinter().show)
             show_ending(answer)
             return answer
 
@@ -79,7 +79,7 @@ def search(
     """
     options = {"query": query, "top": top, "document": document, "role": role}
     lines = request_lines(SearchRequest, "query", options, batch)
-    with connect(stack, collection, models=["embedder", "cross_encoder"], warm=["controller"]) as client:
+    with connect(stack, collection, models=["embedder"], warm=["controller"]) as client:
 
         def work(line: Line) -> SearchResults:
             request = build_request(SearchRequest, options, line)
@@ -96,13 +96,13 @@ def search(
 
 
 def await_answer(
-    client: Client, request: Json, on_clauses: Callable[[list[ClauseView]], None] | None = None
+    client: Client, request: Json, on_progress: Callable[[Answer], None] | None = None
 ) -> Answer | UnverifiedAnswer:
     """Ask, and poll until the answer has ended."""
     answer = client.post(AnyAnswer, "answers", request, key=str(uuid.uuid4()), wait=WAIT_SECONDS).root
     while True:
-        if on_clauses and isinstance(answer, Answer):
-            on_clauses(answer.clauses)
+        if on_progress and isinstance(answer, Answer):
+            on_progress(answer)
         if answer.status != "running":
             break
         answer = client.get(AnyAnswer, f"answers/{answer.id}", wait=WAIT_SECONDS).root

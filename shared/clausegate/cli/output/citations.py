@@ -21,6 +21,12 @@ class ClausePrinter:
         self._printed: list[ClauseView] = []
         self._numbers: dict[tuple[str, int, int], int] = {}
 
+    def show(self, answer: Answer) -> None:
+        """A verdict or value comes with the last step of an answer that has one clause, and is printed above it."""
+        if lead := " · ".join(filter(None, ((answer.verdict or "").capitalize(), answer.value))):
+            out.print(safe(lead), style="bold green")
+        self.update(answer.clauses)
+
     def update(self, clauses: Sequence[ClauseView]) -> None:
         if [each.sources for each in clauses[: len(self._printed)]] != [each.sources for each in self._printed]:
             out.print("Disregard the above: a document changed, or the job failed.\n", style="bold yellow")
@@ -68,7 +74,12 @@ def show_ending(answer: Answer | UnverifiedAnswer) -> None:
             out.print("UNVERIFIED: the controller is off, and nothing has checked this.", style="bold yellow")
             out.print(safe(answer.response))
         return
-    if answer.status in ("no_evidence", "partial") and answer.related:
+    if answer.possible:
+        out.print("Possible passages (read them before you rely on one):", style="bold")
+        for source in answer.possible:
+            show_source(source, label="?")
+        out.print()
+    elif answer.status in ("no_evidence", "partial") and answer.related:
         out.print("Closest passages (not an answer):", style="dim")
         for source in answer.related[:RELATED_SHOWN]:
             show_source(source, label="·", most=RELATED_CHARACTERS)
@@ -79,7 +90,12 @@ def show_ending(answer: Answer | UnverifiedAnswer) -> None:
     show_changes(answer.changes)
     if answer.fallback_reason:
         out.print(safe(f"Answered without the LLM: {answer.fallback_reason}"), style="yellow")
-    out.print(f"{answer.status.replace('_', ' ')} · {answer.path} path · {answer.id}", style="dim")
+    status = describe_status(answer.status, unsure=bool(answer.possible))
+    out.print(f"{status} · {answer.path} path · {answer.id}", style="dim")
+
+
+def describe_status(status: str, *, unsure: bool) -> str:
+    return "not sure" if unsure and status == "no_evidence" else status.replace("_", " ")
 
 
 def show_changes(changes: Sequence[Change]) -> None:

@@ -1,5 +1,6 @@
-"""The LLM tier's planner."""
+"""The LLM tier: its judge and its planner."""
 
+from clausegate.controller.llm.judge import LlmJudge
 from clausegate.controller.llm.planner import PROMPT_VARIABLES, PromptedPlanner
 
-__all__ = ["PROMPT_VARIABLES", "PromptedPlanner"]
+__all__ = ["PROMPT_VARIABLES", "LlmJudge", "PromptedPlanner"]

@@ -16,7 +16,7 @@ from clausegate.language.terms import terms, words
 
 PROMPT_VARIABLES = {
     "plan": ("question", "clauses"),
-    "draft": ("question", "sources"),
+    "judge": ("question", "excerpts"),
     "revise": ("question", "sources", "rejected"),
     "assemble": ("question", "clauses"),
 }
@@ -45,17 +45,13 @@ class PromptedPlanner:
     chat: Chat
     prompts: Mapping[str, Prompt]
 
-    @property
-    def fingerprints(self) -> dict[str, str]:
-        return {f"prompt_{name}": prompt.fingerprint for name, prompt in self.prompts.items()}
-
     def plan(self, question: str, clauses: Sequence[Clause]) -> Lookup | None:
         """Name the next look-up. A repeated one ends the plan, but not before each part of the question has had one."""
         found: list[JsonValue] = [
             {"sub_query": clause.sub_query, "found": clause.text if clause.status == "supported" else None}
             for clause in clauses
         ]
-        reply = self._ask("plan", NextLookup, question=question, clauses=found)
+        reply = ask(self.chat, self.prompts["plan"], NextLookup, question=question, clauses=found)
         sub_query = _bounded(reply.sub_query, LONGEST_SUB_QUERY)
         ends = not words(sub_query) or any(words(sub_query) == words(clause.sub_query) for clause in clauses)
         parts = [part.query for part in split_question(question)]
@@ -70,33 +66,28 @@ class PromptedPlanner:
             return None if clauses else Lookup(question, last=True)
         return Lookup(sub_query, last=reply.last and waiting <= 1)
 
-    def draft(self, sub_query: str, sources: Sequence[Source], rejected: Sequence[Draft]) -> Statement | None:
-        if not sources:
-            return None
+    def revise(self, sub_query: str, sources: Sequence[Source], rejected: Sequence[Draft]) -> Statement | None:
         shown: list[JsonValue] = [_shown(number, source) for number, source in enumerate(sources, 1)]
-        if rejected:
-            faults: list[JsonValue] = [{"text": draft.text, "fault": draft.reason} for draft in rejected]
-            reply = self._ask("revise", Sentence, question=sub_query, sources=shown, rejected=faults)
-        else:
-            reply = self._ask("draft", Sentence, question=sub_query, sources=shown)
+        faults: list[JsonValue] = [{"text": draft.text, "fault": draft.reason} for draft in rejected]
+        reply = ask(self.chat, self.prompts["revise"], Sentence, question=sub_query, sources=shown, rejected=faults)
         return _statement(reply, [source.quote for source in sources])
 
     def assemble(self, question: str, clauses: Sequence[Clause]) -> Sequence[Statement]:
         if len(clauses) < 2:
             return [Statement(clause.text, (1,)) for clause in clauses]
         shown: list[JsonValue] = [{"number": number, "text": clause.text} for number, clause in enumerate(clauses, 1)]
-        reply = self._ask("assemble", Assembly, question=question, clauses=shown)
+        reply = ask(self.chat, self.prompts["assemble"], Assembly, question=question, clauses=shown)
         texts = [clause.text for clause in clauses]
         return [statement for sentence in reply.statements if (statement := _statement(sentence, texts))]
 
-    def _ask(self, name: str, shape: type[Reply], **values: JsonValue) -> Reply:
-        """Ask, and once more after a reply in the wrong shape, by when the client may have found a better way."""
-        prompt = self.prompts[name]
-        user = prompt.user(**values)
-        try:
-            return self.chat.complete(system=prompt.system, user=user, reply=shape)
-        except LlmReplyError:
-            return self.chat.complete(system=prompt.system, user=user, reply=shape)
+
+def ask(chat: Chat, prompt: Prompt, shape: type[Reply], **values: JsonValue) -> Reply:
+    """Ask, and once more after a reply in the wrong shape, by when the client may have found a better way."""
+    user = prompt.user(**values)
+    try:
+        return chat.complete(system=prompt.system, user=user, reply=shape)
+    except LlmReplyError:
+        return chat.complete(system=prompt.system, user=user, reply=shape)
 
 
 def _shown(number: int, source: Source) -> JsonValue:

@@ -2,7 +2,7 @@
 
 import re
 
-from clausegate.controller.finding.need import AUXILIARY, WH_WORD, read_need
+from clausegate.controller.lookup.parsing import AUXILIARY, WH_WORD, parse_question
 from clausegate.controller.planning.comparing import sides
 from clausegate.core.answers import Part
 from clausegate.language.sentences import split_sentences
@@ -27,8 +27,7 @@ def split_question(question: str) -> list[Part]:
     pieces = [piece for sentence in asking for piece in _pieces(sentence)]
     if len(pieces) < 2:
         compared = sides(pieces[0]) if pieces else []
-        echoes = bool(compared) and len(set(terms(compared[0])) & set(terms(compared[1]))) >= _FEWEST_TERMS - 1
-        parts = [Part(query=" ".join([*context, side]), asked=side, compared=True, echoes=echoes) for side in compared]
+        parts = [Part(query=" ".join([*context, side]), asked=side, compared=True) for side in compared]
         return parts or [Part(query=question, asked=question)]
     parts = []
     for piece in pieces:
@@ -64,5 +63,5 @@ def _borrowed(piece: str, first: str, *, leans: bool) -> str:
             if word.lower() not in STOP_WORDS | {"long", "many", "much", "often"}
         ]
     else:
-        kept = [] if read_need(piece).names else list(read_need(first).names)
+        kept = [] if parse_question(piece).names else list(parse_question(first).names)
     return f"About {' '.join(kept)}." if kept else ""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from clausegate.controller.lookup.judge import Judge
 from clausegate.core.answers import Clause, Draft, Source
 
 
@@ -29,8 +30,14 @@ class LlmPlanner(Protocol):
     def plan(self, question: str, clauses: Sequence[Clause]) -> Lookup | None:
         """Name what is still missing, given the clauses so far (those with no evidence too), or None when done."""
 
-    def draft(self, sub_query: str, sources: Sequence[Source], rejected: Sequence[Draft]) -> Statement | None:
-        """Write one clause that cites `sources`, or None if they do not answer. With `rejected`, revise the last."""
+    def revise(self, sub_query: str, sources: Sequence[Source], rejected: Sequence[Draft]) -> Statement | None:
+        """Correct the last rejected wording of a clause, or give None to let its quotes stand."""
 
     def assemble(self, question: str, clauses: Sequence[Clause]) -> Sequence[Statement]:
         """Order and join supported clauses. Each statement cites the clauses that it is made of."""
+
+
+@dataclass(frozen=True)
+class LlmTier:
+    judge: Judge
+    planner: LlmPlanner

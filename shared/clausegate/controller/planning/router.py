@@ -2,7 +2,7 @@
 
 import re
 
-from clausegate.controller.finding.need import read_need
+from clausegate.controller.lookup.parsing import parse_question
 from clausegate.controller.planning.parts import split_question
 from clausegate.core.answers import QueryPath
 from clausegate.language.terms import terms
@@ -15,7 +15,7 @@ _DESCRIBED = re.compile(
 
 def route(question: str) -> QueryPath:
     """Send comparisons, several parts and several hops to ReasonPath, and one look-up to FastPath."""
-    hops = _DESCRIBED.search(question) is not None and not read_need(question).closed
+    hops = _DESCRIBED.search(question) is not None and not parse_question(question).closed
     return "reason" if hops or len(split_question(question)) > 1 else "fast"
 
 
@@ -25,7 +25,7 @@ def bridged(question: str, name: str) -> str:
     if (
         described
         and terms(asking := question[: described.start()])
-        and read_need(question).kind == read_need(asking).kind
+        and parse_question(question).kind == parse_question(asking).kind
     ):
         return f"{asking}{name}?"
     return f"About {name}. {question}"

@@ -4,7 +4,7 @@ import math
 
 from pydantic import Field, PositiveInt
 
-from clausegate.controller.finding.weights import probability
+from clausegate.controller.lookup.config import probability
 from clausegate.core.answers import Value
 
 _CLIP = 0.999  # Probabilities are clipped here, as the model's log odds beyond it are noise.

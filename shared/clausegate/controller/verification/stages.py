@@ -20,13 +20,11 @@ _STAGE_REASONS: dict[Stage, str] = {
 }
 
 
-def verify_claim(
-    claim: str, evidence: str, *, models: Models, config: VerificationConfig, query: str | None = None
-) -> Verdict:
-    """Run the stages in order until one fails. Stages 1 and 2 score against `query` if there is one.
+def verify_claim(claim: str, evidence: str, *, models: Models, config: VerificationConfig) -> Verdict:
+    """Run the stages in order until one fails.
 
-    Whole sentences quoted unchanged skip the entailment model, and without a query every model. The guards that need
-    no model run even if a stage fails, as their reasons are more useful for revising the claim.
+    Whole sentences quoted unchanged need no model. The guards run even if a stage fails, as their reasons are more
+    useful for revising the claim.
     """
     rules = split_rules(evidence)
     if not words(claim) or not words(evidence):
@@ -47,16 +45,17 @@ def verify_claim(
         reason = " ".join(filter(None, (_STAGE_REASONS.get(stage), *map(REASONS.get, guards))))
         return Verdict(**scores, quoted=quoted, guards=guards, failed_stage=stage, reason=reason)
 
-    if query or not quoted:
-        asked, found = models.embed([query or claim, premise])
+    if not quoted:
+        asked, found = models.embed([claim, premise])
         scores["similarity"] = float(asked @ found)
         if scores["similarity"] < config.min_similarity:
             return failed("similarity")
-        [scores["cross_encoder"]] = models.rerank(query or claim, [premise])
+        [scores["cross_encoder"]] = models.rerank(claim, [premise])
         if scores["cross_encoder"] < config.min_cross_encoder:
             return failed("cross_encoder")
     inference = _IDENTICAL if quoted else models.infer(premise, plain(claim))
-    scores |= {"entailment": inference.entailment, "contradiction": inference.contradiction}
+    if not quoted:
+        scores |= {"entailment": inference.entailment, "contradiction": inference.contradiction}
     confidence = (
         1.0 if quoted else config.confidence.of(inference.entailment, inference.contradiction, overlap(wording, rules))
     )
@@ -72,7 +71,7 @@ def verify_claim(
 
 
 def verify_cited(
-    claim: str, quotes: Sequence[str], *, models: Models, config: VerificationConfig, query: str | None = None
+    claim: str, quotes: Sequence[str], *, models: Models, config: VerificationConfig
 ) -> tuple[Verdict, tuple[int, ...]]:
     """Verify a claim against the quotes that it cites, and give the positions of those that it needs.
 
@@ -81,7 +80,7 @@ def verify_cited(
 
     def against(positions: Sequence[int]) -> Verdict:
         evidence = "\n\n".join(quotes[position] for position in positions)
-        return verify_claim(claim, evidence, models=models, config=config, query=query)
+        return verify_claim(claim, evidence, models=models, config=config)
 
     needed = tuple(range(len(quotes)))
     verdict = against(needed)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 import pytest
+from safetensors.numpy import load_file, save_file
 
 from clausegate.adapters.onnx.build import build_graph
 from clausegate.core.errors import ConfigError
@@ -19,23 +20,45 @@ def build(role, target, *, model, architecture=None):
     build_graph(role, weights=folder / "model.safetensors", architecture=architecture, target=target, exact=True)
 
 
-@pytest.mark.parametrize("role", ["cross_encoder", "span", "entailment"])
+@pytest.mark.parametrize("role", ["cross_encoder", "roberta", "entailment"])
 def test_a_built_graph_computes_what_torch_does(role, tmp_path):
-    build(role, tmp_path / "model.onnx", model=role)
+    build("cross_encoder", tmp_path / "model.onnx", model=role)
     session = onnxruntime.InferenceSession(tmp_path / "model.onnx")
     for case in json.loads((REFERENCE / "logits.json").read_text())["tiny"][role]:
         ours = session.run(list(case["outputs"]), {name: np.array(ids) for name, ids in case["inputs"].items()})
         np.testing.assert_allclose(ours, list(case["outputs"].values()), atol=1e-4)
 
 
-def test_a_model_without_the_head_for_its_role_is_refused(tmp_path):
-    with pytest.raises(ConfigError, match=r"span: the model has no .*qa_outputs"):
-        build("span", tmp_path / "model.onnx", model="cross_encoder")
-
-
 @pytest.mark.parametrize("change", [{"model_type": "t5"}, {"hidden_act": "relu"}])
 def test_another_design_is_refused_rather_than_built_wrongly(change, tmp_path):
     architecture = tmp_path / "config.json"
-    architecture.write_text(json.dumps(json.loads((REFERENCE / "span/config.json").read_text()) | change))
+    architecture.write_text(json.dumps(json.loads((REFERENCE / "roberta/config.json").read_text()) | change))
     with pytest.raises(ConfigError, match="cannot be built"):
-        build("span", tmp_path / "model.onnx", model="span", architecture=architecture)
+        build("ranker", tmp_path / "model.onnx", model="roberta", architecture=architecture)
+
+
+def logits(target, tensors, adapter=None):
+    target.mkdir()
+    save_file(tensors, weights := target / "weights.safetensors")
+    if adapter:
+        save_file(adapter, adapter := target / "adapter.safetensors")
+    architecture, graph = REFERENCE / "entailment/config.json", target / "model.onnx"
+    build_graph("judge", weights=weights, architecture=architecture, target=graph, adapter=adapter, exact=True)
+    return onnxruntime.InferenceSession(graph).run(None, {"input_ids": np.array([[3, 4, 5, 6]])})[0]
+
+
+def test_an_adapter_gives_what_the_same_change_to_the_weights_gives(tmp_path):
+    tensors, layer = load_file(REFERENCE / "entailment/model.safetensors"), "encoder.layer.0.attention.self.key_proj"
+    up, down = (np.random.default_rng(0).normal(size=shape).astype(np.float32) for shape in ((16, 2), (2, 16)))
+    bias = {"classifier.bias": np.array([1, 2, 3], np.float32)}
+    changed = tensors | bias | {f"deberta.{layer}.weight": tensors[f"deberta.{layer}.weight"] + up @ down}
+    adapted = logits(tmp_path / "adapted", tensors, {f"{layer}.up": up, f"{layer}.down": down, **bias})
+    np.testing.assert_allclose(adapted, logits(tmp_path / "changed", changed), atol=1e-5)
+    assert not np.allclose(adapted, logits(tmp_path / "half", tensors | bias), atol=1e-3)
+
+
+def test_a_model_without_the_head_for_its_role_is_refused(tmp_path):
+    tensors = load_file(REFERENCE / "entailment/model.safetensors")
+    del tensors["classifier.weight"]
+    with pytest.raises(ConfigError, match=r"judge: the model has no .*classifier"):
+        logits(tmp_path / "headless", tensors)

@@ -74,7 +74,6 @@ def test_the_end_of_a_long_text_is_read(configure, origin):
 def test_an_interrupted_download_leaves_nothing_half_written(configure, origin, tmp_path, monkeypatch, fault, raised):
     def download(repository, name, *, revision, cache_dir):
         if name == "model.safetensors":
-            cache_dir.mkdir()
             (cache_dir / name).write_bytes(b"half")
             raise fault
         return origin / name
@@ -155,3 +154,9 @@ def test_a_branch_is_refused_as_a_revision(configure):
     configure(repository="owner/model", revision="main")
     with pytest.raises(ConfigError, match="full commit"):
         load_models_config()
+
+
+def test_an_adapter_that_is_not_the_one_named_is_refused(configure, origin):
+    configure(folder=str(origin), adapter={"file": "judge.safetensors", "sha256": "0" * 64})
+    with pytest.raises(ModelsMissingError, match="another SHA-256"):
+        install_models(["judge"])

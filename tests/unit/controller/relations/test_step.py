@@ -5,13 +5,13 @@ from itertools import pairwise
 import pytest
 
 from clausegate.adapters.bundle import load_config
-from clausegate.controller.config import ControllerConfig
+from clausegate.app.answers.config import load_controller_config
 from clausegate.controller.relations import RelationsConfig, relate
 from clausegate.core.answers import Progress, Question
 from clausegate.core.ports import Inference
 from tests.fakes import FakeModels, build_index, shared_terms
 
-CONTROLLER = load_config("controller.yaml", ControllerConfig)
+CONTROLLER = load_controller_config()
 CONFIG = load_config("relations.yaml", RelationsConfig)
 POLICY = """# Policy
 

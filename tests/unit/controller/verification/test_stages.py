@@ -2,13 +2,12 @@ import random
 
 import pytest
 
-from clausegate.adapters.bundle import load_config
-from clausegate.controller.config import ControllerConfig
+from clausegate.app.answers.config import load_controller_config
 from clausegate.controller.verification import verify_cited, verify_claim
 from clausegate.core.ports import Inference
 from tests.fakes import FakeModels
 
-CONFIG = load_config("controller.yaml", ControllerConfig).verification
+CONFIG = load_controller_config().verification
 LOGS = "The archive keeps audit logs for seven years."
 REWORDED = "For seven years the archive keeps audit logs."
 FILLER = " ".join(f"Visitors sign register {n} at the desk." for n in range(80))
@@ -27,9 +26,9 @@ class Credulous(FakeModels):
         return Inference(share, 0.9 * (1 - share), 0.1 * (1 - share))
 
 
-def verify(claim, evidence, *, models=None, query=None, **changes):
+def verify(claim, evidence, *, models=None, **changes):
     config = CONFIG.model_copy(update=changes)
-    return verify_claim(claim, evidence, models=models or FakeModels(), config=config, query=query)
+    return verify_claim(claim, evidence, models=models or FakeModels(), config=config)
 
 
 @pytest.mark.parametrize(
@@ -54,13 +53,6 @@ def test_a_whole_sentence_quoted_unchanged_needs_no_model(evidence):
 )
 def test_a_piece_of_a_rule_does_not_pass_as_a_quote(claim, evidence):
     assert not verify(claim, evidence, models=Credulous()).supported
-
-
-def test_the_first_two_stages_score_against_the_query():
-    models = FakeModels()
-    assert verify(LOGS, LOGS, models=models, query="How long are audit logs kept?").supported
-    assert models.calls == {"embed": 2, "rerank": 1}
-    assert verify(LOGS, LOGS, query="Who approves parental leave?").failed_stage == "similarity"
 
 
 @pytest.mark.parametrize(

@@ -42,11 +42,15 @@ function draw(answer) {
     const warning = caution("Unverified: the controller is off, and nothing has checked this.");
     return [warning, el("p.wording", {}, answer.response), ending];
   }
+  const unsure = status === "no_evidence" && answer.possible.length > 0;
+  const lead = [{ yes: "Yes", no: "No" }[answer.verdict], answer.value].filter(Boolean).join(" · ");
   return [
-    el("div.row", {}, el("h2", {}, answer.question), badge(status), answer.stale && badge("stale")),
+    el("div.row", {}, el("h2", {}, answer.question), badge(unsure ? "not_sure" : status), answer.stale && badge("stale")),
     (answer.document || answer.role) && quiet(`Searched only ${answer.document ?? `documents of role ${answer.role}`}.`),
     answer.changes.map((change) => caution(describeChange(change))),
+    lead && el("p.lead", {}, lead),
     drawClauses(answer.clauses),
+    drawPossible(answer.possible),
     drawUnsearched(answer.unsearched_reasons),
     answer.fallback_reason && caution(`Answered without the LLM: ${answer.fallback_reason}`),
     ending || [
@@ -62,11 +66,16 @@ function draw(answer) {
   ];
 }
 
-function drawRelated({ status, related }) {
+function drawPossible(possible) {
+  const passages = possible.map((source) => el("div.passage", {}, citation(source), el("p", {}, source.quote)));
+  return passages.length && [el("h3", {}, "Possible passages (read them before you rely on one)"), passages];
+}
+
+function drawRelated({ status, related, possible }) {
   if (!related.length) return null;
   const passages = related.map((source) => el("div.passage", {}, citation(source), quiet(source.quote)));
   const label = status === "answered" ? "Related passages" : "Closest passages (not an answer)";
-  return el("details", { open: status !== "answered" }, el("summary", {}, label), passages);
+  return el("details", { open: status !== "answered" && !possible.length }, el("summary", {}, label), passages);
 }
 
 function drawTrail(trail) {

@@ -19,7 +19,7 @@ export function put(node, ...children) {
 
 const TONES = {
   good: ["accepted", "answered", "approved", "supports", "covers", "filled"],
-  doubt: ["held", "partial", "no_evidence", "open", "superseded", "changed"],
+  doubt: ["held", "partial", "not_sure", "open", "superseded", "changed"],
   bad: ["rejected", "failed", "declined", "conflicts", "stale", "deleted"],
 };
 const WORDS = { held: "waits for review", partial: "partly answered", changed: "source changed" };

@@ -31,7 +31,11 @@ function row(answer) {
       el("a", { href: `#ask/${answer.id}` }, answer.question),
       answer.changes.map((each) => quiet(describeChange(each))),
     ],
-    badge(answer.stale ? "stale" : answer.changes.length ? "changed" : answer.status),
+    badge(answer.stale ? "stale" : answer.changes.length ? "changed" : outcome(answer)),
     when(answer.created_at),
   ];
+}
+
+function outcome({ status, unsure }) {
+  return unsure && status === "no_evidence" ? "not_sure" : status;
 }

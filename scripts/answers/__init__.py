@@ -1,1 +1,0 @@
-"""Fit and measure the embedded tier's answers in one process, without the workflow."""

@@ -1,0 +1,1 @@
+"""Training and measuring the embedded judge. docs/judge.md has the steps."""

@@ -1,0 +1,1 @@
+"""One look-up: parse the sub-query, retrieve for it, have a judge read, and quote what the judge picked."""

@@ -1,0 +1,95 @@
+"""Pair a numbered clause with an amendment that changes it, so that neither is quoted alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausegate.controller.lookup.references import clause_extent
+from clausegate.evidence.fusion import Hit
+from clausegate.evidence.index import Index, IndexedDocument
+from clausegate.evidence.passages import Extent, Passage
+from clausegate.evidence.quoting import widen
+from clausegate.language.terms import terms
+
+Place = tuple[IndexedDocument, Extent]
+
+_IS_AMENDMENT = re.compile(r"amendment|addendum|variation|change order|side letter", re.IGNORECASE)
+_NUMBER = r"\d{1,3}(?:\.\d{1,3})*"
+_CLAUSES = re.compile(
+    rf"(?:\b(?:section|clause|article|paragraph)s? |§§? ?)((?:{_NUMBER}(?:\(\w\))?(?:,? (?:and |or )?(?=\d))?)++)"
+    r"(?! of this\b)",
+    re.IGNORECASE,
+)
+_IS_CHANGED = re.compile(
+    r"\b(?:(?:is|are|be) (?:hereby )?(?:amended|replaced|deleted|modified|superseded|restated|revised|changed|varied)"
+    r"(?! (?:only|except|from time))|now reads)\b",
+    re.IGNORECASE,
+)
+_CHANGES = re.compile(r"\b(?:amend|replace|delete|substitute|modify)s?\b", re.IGNORECASE)
+_GENERIC = frozenset(terms("agreement contract master services lease licence license terms amended restated"))
+_OPENING = 1000  # Characters at the start of a document in which it names its parties, and what it amends.
+_ROOM = 900
+_MOST = 4
+
+
+def amendment_pairs(hits: Sequence[Hit], index: Index, scope: NDArray[np.bool_]) -> list[Place]:
+    """Give the amendments of the clauses that passages stand in, and the clauses that they amend."""
+    amending = scope & index.within(n for n, document in enumerate(index.documents) if _is_amendment(document))
+    if not amending.any():
+        return []
+    places = (
+        _amended(hit, index, scope) if amending[hit.number] else _amendments(hit, index, amending) for hit in hits
+    )
+    return list(dict.fromkeys(place for each in places for place in each))[:_MOST]
+
+
+def _amendments(hit: Hit, index: Index, amending: NDArray[np.bool_]) -> Iterator[Place]:
+    reading = hit.document.reading
+    number = reading.blocks[reading.block_at(hit.passage.start)].number.partition("(")[0]
+    for document, passage in map(index.locate, np.flatnonzero(amending).tolist() if number else ()):
+        changed = _changed_clauses(passage.text, passage)
+        if any(f"{number}.".startswith(f"{each}.") for each in changed) and hit.document in _targets(document, index):
+            yield from ((document, span) for span in widen(document.reading, passage.start, passage.end, room=_ROOM))
+
+
+def _amended(hit: Hit, index: Index, scope: NDArray[np.bool_]) -> Iterator[Place]:
+    """The passage may be the new text, under "Section 4 is replaced with the following:"."""
+    reading = hit.document.reading
+    before = reading.blocks[max(0, reading.block_at(hit.passage.start) - 1)]
+    lead_in = reading.text[before.start : before.end] if reading.text[before.end - 1] == ":" else ""
+    for number in _changed_clauses(f"{lead_in} {hit.passage.text}", hit.passage):
+        targets = _targets(hit.document, index)
+        citable = len(targets) == 1 and (scope & index.scope(document=targets[0].name)).any()
+        if citable and (span := clause_extent(targets[0].reading, number)):
+            yield from [(hit.document, (before.start, before.end))] if lead_in else ()
+            yield targets[0], span
+
+
+def _is_amendment(document: IndexedDocument) -> bool:
+    return _IS_AMENDMENT.search(f"{document.name} {document.segment.title}") is not None
+
+
+def _changed_clauses(text: str, passage: Passage) -> list[str]:
+    """Find "Section 4 is amended" and "amend Section 4". Where the text names no clause, its heading may."""
+    if passive := _IS_CHANGED.search(text):
+        text = text[: passive.start()]
+    elif not _CHANGES.search(text):
+        return []
+    listed = _CLAUSES.findall(text) or _CLAUSES.findall(passage.context)
+    return re.findall(_NUMBER, " ".join(listed))
+
+
+def _targets(amendment: IndexedDocument, index: Index) -> list[IndexedDocument]:
+    """Give the documents whose file name and title share most with an amendment's name and opening."""
+    named = amendment.name_terms | _opening(amendment)
+    shared = {each: len(each.name_terms & named) for each in index.documents if not _is_amendment(each)}
+    most = max(shared.values(), default=0)
+    closest = (each for each, count in shared.items() if count == most > 0)
+    # One that is called after a party is meant only if the amendment names that party too.
+    return [each for each in closest if not (own := (each.name_terms & _opening(each)) - _GENERIC) or own & named]
+
+
+def _opening(document: IndexedDocument) -> frozenset[str]:
+    return frozenset(terms(document.reading.text[:_OPENING]))

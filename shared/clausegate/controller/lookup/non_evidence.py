@@ -1,0 +1,76 @@
+"""Text that states nothing, whatever is asked: a blank form's question, a contents list, a page number."""
+
+import re
+
+from clausegate.core.reading import Block, Reading
+from clausegate.evidence.fusion import Hit
+from clausegate.evidence.quoting import REPLY
+from clausegate.language.placeholders import is_placeholder
+from clausegate.language.sentences import split_sentences
+from clausegate.language.terms import words
+
+_PAGE_NUMBER = re.compile(r"[-–— ]*(?:page |p\. ?|[A-Z] ?[-–] ?)?(?:\d{1,4}|[ivx]{1,5})(?: of \d{1,4})?[-–— .]*", re.I)
+_CONTENTS = re.compile(r"(?:table of )?contents", re.IGNORECASE)
+_LEADER = re.compile(r"(?:\. ?){5} ?\d{1,3}(?=$| \d| [A-Z][a-z])", re.MULTILINE)
+_ANSWER_LABEL = re.compile(
+    r"(?:(?:your|our|vendor|supplier|provider)(?:['’]s)? )?(?:answer|response|reply)s?(?: ?\(.*\))?"
+    r"|y(?:es)? ?/ ?no?\b.*",
+    re.IGNORECASE,
+)
+_COMMENT_LABEL = re.compile(r"\b(?:comments?|notes?|details?|explanation|evidence)\b", re.IGNORECASE)
+_TICK = re.compile("[☒☑✅✓✔✗✘❌]")
+_CHOICES = {"yes", "no", "y", "n", "a", "na"}
+_INSTRUCTION = re.compile(r"\b(?:if (?:yes|no|so|not)\b|please\b)[^.]*\.?", re.IGNORECASE)
+_SHORT = 400  # Characters. Nothing longer is only a prompt.
+
+
+def is_page_number(text: str) -> bool:
+    return _PAGE_NUMBER.fullmatch(" ".join(text.split())) is not None
+
+
+def is_blank(value: str) -> bool:
+    """Whether a value is empty, a placeholder, or choices such as "Yes / No" of which none is ticked."""
+    said = set(words(value))
+    offers_choice = said <= _CHOICES and ({"yes", "no"} <= said or {"y", "n"} <= said)
+    return not _TICK.search(value) and (not said or offers_choice or is_placeholder(value))
+
+
+def states_nothing(hit: Hit) -> bool:
+    reading, passage = hit.document.reading, hit.passage
+    position = reading.block_at(passage.start)
+    block, text = reading.blocks[position], reading.text[passage.start : passage.end]
+    in_contents = bool(block.headings and _CONTENTS.fullmatch(block.headings[-1])) and not text.endswith(".")
+    if in_contents or _LEADER.search(text):
+        return True
+    if block.cells:
+        return _is_unanswered_row(reading, block)
+    if is_page_number(text):  # Under a heading or a question, a bare number is the answer.
+        before = reading.blocks[position - 1]
+        return not (position and (before.kind == "heading" or reading.text[before.end - 1] == "?"))
+    following = reading.text[passage.end : passage.end + _SHORT].strip().partition("\n")[0]
+    return _only_asks(text) and not (REPLY.match(following) and not is_blank(following))
+
+
+def _only_asks(text: str) -> bool:
+    """Whether a text is only questions, with perhaps an instruction, a line to write on or choices to tick."""
+    asked, mark, rest = text.rpartition("?")
+    rest = re.sub(r"\b(?:answer|response):", "", rest, flags=re.IGNORECASE)
+    if not mark or len(rest) > _SHORT or not is_blank(_INSTRUCTION.sub("", rest).strip()):
+        return False
+    sentences = [asked[start:end] for start, end in split_sentences(asked)[:-1]]
+    return all(sentence.endswith("?") or _INSTRUCTION.fullmatch(sentence) for sentence in sentences)
+
+
+def _is_unanswered_row(reading: Reading, row: Block) -> bool:
+    cells = [(cell.label, reading.text[cell.start : cell.end]) for cell in row.cells]
+    asking = next((n for n, (_, value) in enumerate(cells) if _only_asks(value)), None)
+    answers = [value for label, value in cells if _ANSWER_LABEL.fullmatch(label)]
+    comments = [value for label, value in cells if _COMMENT_LABEL.search(label) and not _only_asks(value)]
+    if answers:
+        return all(map(is_blank, answers + comments))
+    if asking is None:  # In a table of keys and values, the question is the label.
+        return len(cells) == 1 and cells[0][0].endswith("?") and is_blank(cells[0][1])
+    if any(_TICK.search(value) or words(value) in (["yes"], ["no"]) for _, value in cells):
+        return False
+    # Beside an empty column for comments, a bare number is a weight or a score.
+    return all(is_blank(value) or (bool(comments) and value.isdecimal()) for _, value in cells[asking + 1 :])

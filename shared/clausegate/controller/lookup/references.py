@@ -1,0 +1,81 @@
+"""Follow what a quote points to: a defined term, a numbered clause, or a name that heads a section."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausegate.core.reading import Reading
+from clausegate.evidence.index import Index
+from clausegate.evidence.passages import Extent
+from clausegate.language.sentences import split_sentences
+from clausegate.language.terms import heading_term
+
+_LONGEST_DEFINITION = 450  # Characters. A longer definition or clause is a subject of its own.
+_LONGEST_CLAUSE = 700
+_LONGEST_NAME = 7  # Words.
+_LARGEST_SECTION = 40  # Passages. A heading over more, such as "Scope" in every policy, names nothing in particular.
+_MOST_TERMS = 6
+
+_TERM = re.compile(r"(?<=[a-z,;] )[A-Z][a-z]+(?:[ -][A-Z][a-z]+){0,4}")
+_DEFINES = re.compile(r"[”\"’']?(?:\)| (?:means|shall mean|is|are|refers to|will mean|shall be)\b|: )")
+_POINTER = re.compile(
+    r"\b(?:subject to|except|unless|defined in|described in|specified in|set (?:out|forth) in|listed in|stated in"
+    r"|given in"
+    r"|see)\b[^.;]{0,40}?(?:\b(?:section|clause|article|paragraph) |§ ?)(\d{1,3}(?:\.\d{1,3})*(?:\([a-z]{1,3}\))?)",
+    re.IGNORECASE,
+)
+_NAME_WORD = re.compile(r"[^\W_][\w'’.&-]*")
+
+
+def definitions(reading: Reading, text: str) -> Iterator[Extent]:
+    """Give the sentences that define the capitalised terms of a text."""
+    for term in list(dict.fromkeys(_TERM.findall(text)))[:_MOST_TERMS]:
+        for opening in "“\"‘'\n":
+            found = reading.text.find(opening + term)
+            if found >= 0 and _DEFINES.match(reading.text, found + 1 + len(term)):
+                block = reading.blocks[reading.block_at(found + 1)]
+                first = max(block.start, found - 2 * _LONGEST_DEFINITION)
+                around = reading.text[first : min(block.end, found + 2 * _LONGEST_DEFINITION)]
+                yield from (
+                    (first + start, first + end)
+                    for start, end in split_sentences(around)
+                    if start <= found + 1 - first < end and end - start <= _LONGEST_DEFINITION
+                )
+                break
+
+
+def cross_references(reading: Reading, text: str) -> Iterator[Extent]:
+    """Give the short clauses that a text depends on: "subject to section 4.2", "as defined in clause 9"."""
+    yield from filter(None, (clause_extent(reading, number) for number in dict.fromkeys(_POINTER.findall(text))))
+
+
+def clause_extent(reading: Reading, number: str) -> Extent | None:
+    """Find a numbered clause with its subclauses, if it is short enough to quote."""
+    inside = (f"{number}.", f"{number}(")
+    blocks = [
+        block
+        for block in reading.blocks
+        if (block.number == number or block.number.startswith(inside)) and block.kind not in ("heading", "aside")
+    ]
+    return (blocks[0].start, blocks[-1].end) if blocks and blocks[-1].end - blocks[0].start <= _LONGEST_CLAUSE else None
+
+
+def named_sections(index: Index, text: str) -> dict[str, NDArray[np.intp]]:
+    """Find the names in a text that are a section's whole heading, each with the passages of that section."""
+    tokens, found, position = list(_NAME_WORD.finditer(text)), {}, 0
+    while position < len(tokens):
+        step = 1
+        if not tokens[position][0][0].islower():
+            for size in range(min(_LONGEST_NAME, len(tokens) - position), 0, -1):
+                last = tokens[position + size - 1]
+                if last[0][0].islower():
+                    continue
+                name = text[tokens[position].start() : last.end()].rstrip(".")
+                term = heading_term(name)
+                if len(term) > 2 and 0 < len(passages := index.postings.holders(term)) <= _LARGEST_SECTION:
+                    found[name], step = passages, size
+                    break
+        position += step
+    return found

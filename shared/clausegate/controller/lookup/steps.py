@@ -1,0 +1,99 @@
+"""One look-up, from a sub-query to the quotes that answer it, or to the passages that might."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clausegate.controller.config import ControllerConfig
+from clausegate.controller.lookup.amendments import amendment_pairs
+from clausegate.controller.lookup.disagreement import disagree
+from clausegate.controller.lookup.judge import Judge, Judgement, Pick
+from clausegate.controller.lookup.parsing import ParsedQuestion, parse_question
+from clausegate.controller.lookup.quoting import quote, size
+from clausegate.controller.lookup.references import definitions
+from clausegate.controller.lookup.related import Link, closest, links
+from clausegate.controller.lookup.retrieving import Retrieved, retrieve
+from clausegate.controller.lookup.values import find_values, sole_value, stands_whole
+from clausegate.core.answers import Source, YesOrNo
+from clausegate.core.ports import Models
+from clausegate.evidence.index import Index
+
+_MOST_CONFLICTING = 3
+
+
+@dataclass(frozen=True)
+class Quoted:
+    pick: Pick  # The best of those that the sources quote.
+    sources: list[Source]
+
+
+@dataclass(frozen=True)
+class Found:
+    judgement: Judgement
+    answer: Quoted | None = None
+    conflicting: tuple[Quoted, ...] = ()  # From other documents, which say otherwise.
+    amended: bool = False
+    verdict: YesOrNo | None = None
+    value: str | None = None
+    related: tuple[Source, ...] = ()
+    links: tuple[Link, ...] = ()
+    widened: bool = False
+
+
+def look_up(
+    sub_query: str,
+    scope: NDArray[np.bool_],
+    *,
+    judge: Judge,
+    room: int,
+    index: Index,
+    models: Models,
+    config: ControllerConfig,
+) -> Found:
+    """Find the quotes in scope that answer, in about `room` characters."""
+    if not scope.any():
+        return Found(Judgement(()))
+    retrieved = retrieve(parse_question(sub_query), scope, index=index, models=models, weights=config.fusion)
+    judgement = judge.judge(retrieved)
+    named = links(retrieved, judgement.ranked)
+    related = closest(judgement.ranked, named)
+    found = Found(judgement, related=tuple(related), links=tuple(named), widened=retrieved.widened)
+    return (
+        _with_quotes(found, retrieved, room=room, same_subject=config.lookup.same_subject) if judgement.picks else found
+    )
+
+
+def _with_quotes(found: Found, retrieved: Retrieved, *, room: int, same_subject: float) -> Found:
+    question, index, (best, *others) = retrieved.question, retrieved.index, found.judgement.picks
+    amendments = amendment_pairs([pick.hit for pick in found.judgement.picks], index, retrieved.scope)
+    differing = {
+        pick.hit.document: Quoted(pick, quote(question, [pick.hit], room=room))
+        for pick in reversed(others)
+        if all(pick.hit.document is not document for document, _ in amendments)
+        and disagree(question, best.hit, pick.hit, index=index, same_subject=same_subject)
+    }
+    conflicting = tuple(reversed(differing.values()))[:_MOST_CONFLICTING]
+    hits = [best.hit, *(pick.hit for pick in others if pick.hit.document not in differing)]
+    room -= sum(size(each.sources) for each in conflicting)
+    sources = quote(question, hits, room=room, also=amendments)
+    if found.judgement.each_suffices and size(sources) > room:
+        sources = quote(question, hits[:1], room=room, also=amendments)
+    found = replace(found, answer=Quoted(best, sources), conflicting=conflicting, amended=bool(amendments))
+    if conflicting or amendments:  # Which of them holds is for the reader to say.
+        return found
+    return replace(found, verdict=found.judgement.verdict, value=_value(question, found.judgement, sources))
+
+
+def _value(question: ParsedQuestion, judgement: Judgement, sources: list[Source]) -> str | None:
+    """Take the judge's value if a quote has it whole, or else find it in the picks or in the terms that they use."""
+    value = judgement.value
+    if value is None and question.kind:
+        picked = [
+            hit.document.reading.text[hit.passage.start : hit.passage.end] for hit in (p.hit for p in judgement.picks)
+        ]
+        reading = judgement.picks[0].hit.document.reading
+        defined = [reading.text[start:end] for start, end in definitions(reading, picked[0])]
+        stated = any(find_values(question.kind, text, question.text) for text in picked)
+        value = sole_value(question.kind, picked if stated else defined, question.text)
+    return value if value and any(stands_whole(value, source.quote) for source in sources) else None
