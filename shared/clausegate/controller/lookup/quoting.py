@@ -6,12 +6,16 @@ from clausegate.controller.lookup.amendments import Place
 from clausegate.controller.lookup.config import MOST_SOURCES
 from clausegate.controller.lookup.non_evidence import is_page_number
 from clausegate.controller.lookup.parsing import ParsedQuestion
-from clausegate.controller.lookup.references import cross_references, definitions
+from clausegate.controller.lookup.references import cross_references, defined_term, definitions
+from clausegate.controller.lookup.retrieving import Retrieved
 from clausegate.controller.lookup.values import find_values
 from clausegate.core.answers import Source
 from clausegate.evidence.fusion import Hit
 from clausegate.evidence.passages import Extent
 from clausegate.evidence.quoting import merge, widen
+from clausegate.language.terms import terms
+
+_USES_SOUGHT = 40  # Among this many of the best passages.
 
 
 def quote(question: ParsedQuestion, hits: Sequence[Hit], *, room: int, also: Sequence[Place] = ()) -> list[Source]:
@@ -36,6 +40,17 @@ def value_elsewhere(question: ParsedQuestion, hit: Hit) -> list[Extent]:
         return []
     pointed = (*definitions(reading, text), *cross_references(reading, text))
     return [span for span in pointed if find_values(kind, reading.text[slice(*span)], question.text)][:1]
+
+
+def term_in_use(retrieved: Retrieved, hit: Hit) -> Hit | None:
+    """Find the clause that ties a definition to the question, unless the question names the term itself."""
+    term = defined_term(hit.passage.text)
+    if term is None or set(terms(term)) <= set(terms(retrieved.query)):
+        return None
+    others = (
+        each for each in retrieved.best(_USES_SOUGHT) if each.position == hit.position and each.number != hit.number
+    )
+    return next((each for each in others if term in each.passage.text), None)
 
 
 def size(sources: Iterable[Source]) -> int:

@@ -20,6 +20,7 @@ _MOST_TERMS = 6
 
 _TERM = re.compile(r"(?<=[a-z,;] )[A-Z][a-z]+(?:[ -][A-Z][a-z]+){0,4}")
 _DEFINES = re.compile(r"[”\"’']?(?:\)| (?:means|shall mean|is|are|refers to|will mean|shall be)\b|: )")
+_OPENS_WITH_TERM = re.compile(r"[^“\"]{0,12}[“\"]([A-Z][^”\"]{2,60})(?=[”\"] )")
 _POINTER = re.compile(
     r"\b(?:subject to|except|unless|defined in|described in|specified in|set (?:out|forth) in|listed in|stated in"
     r"|given in"
@@ -44,6 +45,12 @@ def definitions(reading: Reading, text: str) -> Iterator[Extent]:
                     if start <= found + 1 - first < end and end - start <= _LONGEST_DEFINITION
                 )
                 break
+
+
+def defined_term(text: str) -> str | None:
+    """Give the term that a text does nothing but define: '1.4 "Notice Period" means 30 days.'"""
+    found = _OPENS_WITH_TERM.match(text)
+    return found[1] if found and _DEFINES.match(text, found.end()) else None
 
 
 def cross_references(reading: Reading, text: str) -> Iterator[Extent]:

@@ -10,7 +10,7 @@ from clausegate.controller.lookup.amendments import amendment_pairs
 from clausegate.controller.lookup.disagreement import disagree
 from clausegate.controller.lookup.judge import Judge, Judgement, Pick
 from clausegate.controller.lookup.parsing import ParsedQuestion, parse_question
-from clausegate.controller.lookup.quoting import quote, size
+from clausegate.controller.lookup.quoting import quote, size, term_in_use
 from clausegate.controller.lookup.references import definitions
 from clausegate.controller.lookup.related import Link, closest, links
 from clausegate.controller.lookup.retrieving import Retrieved, retrieve
@@ -78,7 +78,11 @@ def _with_quotes(found: Found, retrieved: Retrieved, *, room: int, same_subject:
     room -= sum(size(each.sources) for each in conflicting)
     sources = quote(question, hits, room=room, also=amendments)
     if found.judgement.each_suffices and size(sources) > room:
-        sources = quote(question, hits[:1], room=room, also=amendments)
+        hits = hits[:1]
+        sources = quote(question, hits, room=room, also=amendments)
+    if use := term_in_use(retrieved, best.hit):
+        wider = quote(question, [*hits, use], room=room, also=amendments)
+        sources = wider if size(wider) <= room else sources
     found = replace(found, answer=Quoted(best, sources), conflicting=conflicting, amended=bool(amendments))
     if conflicting or amendments:  # Which of them holds is for the reader to say.
         return found

@@ -3,6 +3,7 @@
 import pytest
 
 from clausegate.controller.lookup.spelling import spell_out_acronyms
+from clausegate.core.ports import Answering
 from tests.fakes import FakeModels, ask, build_controller, quotes
 
 FILLER = "The office opens at eight and the canteen serves a warm lunch to anyone who books it the day before. "
@@ -70,6 +71,25 @@ def test_a_defined_term_brings_the_value_that_it_stands_for():
     assert "must report an outage" in answer
     assert "48 hours" in answer
     assert ask({"a.md": text}, "Within how many hours must the host report an outage?").value == "48 hours"
+
+
+@pytest.mark.parametrize(
+    ("question", "with_its_use"),
+    [("How many hours do we have to flag an outage?", True), ("How many hours is the reporting window?", False)],
+)
+def test_a_definition_brings_the_clause_that_ties_it_to_the_question(question, with_its_use):
+    class PicksTheDefinition(FakeModels):
+        def rank(self, question, texts):
+            return [9.0 if "1.4" in text else -9.0 for text in texts]
+
+        def judge(self, question, text):
+            return Answering(9.0, 0.99)
+
+    use = "7.1 The host must flag an outage within the Reporting Window."
+    text = f"1.4 “Reporting Window” means 48 hours.\n\n5.1 {FILLER}\n\n{use}"
+    answer = ask({"a.txt": text}, question, models=PicksTheDefinition())
+    assert answer.value == "48 hours"
+    assert (use in quotes(answer)) == with_its_use
 
 
 def test_a_long_row_is_cited_as_its_name_the_matching_sentence_and_its_values():
