@@ -140,6 +140,14 @@ def test_a_collection_of_one_sentence_can_answer(controller):
     assert alone.answer(question("Is the canteen open on Sundays?")).status == "no_evidence"
 
 
+def test_a_short_part_with_a_subject_of_its_own_is_not_answered_by_the_first_parts_quote(controller):
+    name = "data-retention-policy.md"
+    policy = build_controller({name: (DEMO / name).read_text()}, models=controller.models)
+    first, second = quotes(policy.answer(question("How long are invoices kept, and when must records be deleted?")))
+    assert "7 years" in first
+    assert "within 60 days" in second
+
+
 def test_a_figure_of_the_right_kind_on_another_subject_is_not_an_answer(controller):
     names = ("data-retention-policy.md", "access-control-policy.md")
     policies = build_controller({name: (DEMO / name).read_text() for name in names}, models=controller.models)

@@ -106,6 +106,9 @@ class Step:
         fresh = [source for source in answer.sources if not any(_holds(earlier, source) for earlier in self._cited)]
         if not fresh:
             self._update(verdict=None, value=None)
+            if part.unborrowed:  # The borrowed subject may be all that led back to an earlier clause.
+                again = Part(query=part.unborrowed, asked=part.asked, repeated=True)
+                self._replan(parts=(again, *self._plan.parts))
             return  # An earlier clause answers this part too.
         pick = answer.pick
         sources = [source for source in answer.sources if source in fresh or source.overlaps(pick.hit.source())]
@@ -154,7 +157,7 @@ class Step:
                 sources=(source,),
             )
             self._update(drafts=(*progress.drafts, draft))
-        if not part.bridge and not part.doubted:
+        if not (part.bridge or part.doubted or part.repeated):
             possible = uncited((hit.source() for hit in judgement.possible), self._cited, most=MOST_POSSIBLE)
             whole = not progress.clauses and self._plan.finished
             text = (NOT_SURE if possible else NO_EVIDENCE) if whole else missing_part(part.asked, sure=not possible)
@@ -189,7 +192,7 @@ class Step:
             except LlmError as error:
                 self._update(tier="embedded", fallback_reason=str(error))
             self._update(drafts=(*self._progress.drafts, *drafter.rejected))
-        left = [part.asked for part in self._plan.parts if not part.bridge]
+        left = [part.asked for part in self._plan.parts if not (part.bridge or part.repeated)]
         cut_short = left if left or self._plan.llm_continues else None
         complete = len(supported) == len(clauses) and cut_short is None
         status = "no_evidence" if not supported else "answered" if complete else "partial"

@@ -92,6 +92,8 @@ class Part(Value):
 
     query: str  # It stands alone.
     asked: str  # In the user's words, for saying what is missing.
+    unborrowed: str = ""  # The query without the first part's subject, if it may have one of its own.
+    repeated: bool = False  # An earlier clause may answer it. Finding nothing more leaves nothing missing.
     compared: bool = False
     doubted: bool = False  # It is what the question assumes. Only a source that says otherwise is cited.
     bridge: str = ""  # The heading of the section to look in. Finding nothing there leaves nothing missing.

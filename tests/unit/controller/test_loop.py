@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from clausegate.core.answers import Progress
-from tests.fakes import ask, build_controller, build_index, question, quotes
+from clausegate.core.ports import Answering
+from tests.fakes import FakeModels, ask, build_controller, build_index, question, quotes
 
 INVOICES = "Invoices are kept for seven years."
 CLAIMS = "The Finance Director approves travel expense claims."
@@ -63,6 +64,19 @@ def test_a_partial_answer_says_which_part_is_missing():
     assert answer.response == (
         f"{INVOICES} [1]\nNo evidence was found for this part: “How many weeks of parental leave are there?”"
     )
+
+
+def test_a_part_that_is_looked_up_again_alone_is_not_reported_missing():
+    class NeedsTheSubject(FakeModels):
+        def rank(self, question, texts):
+            return [9.0 if "invoices" in question else -9.0 for _ in texts]
+
+        def judge(self, question, text):
+            return Answering(9.0, 0.99)
+
+    rule = "Invoices are kept for seven years, with the consent of the auditor."
+    answer = ask({"a.md": rule}, "How long are invoices kept, and is approval needed?", models=NeedsTheSubject())
+    assert (answer.status, quotes(answer), answer.iteration) == ("answered", [rule], 3)
 
 
 def test_a_sentence_that_answers_two_parts_is_quoted_once():

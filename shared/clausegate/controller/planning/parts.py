@@ -32,7 +32,10 @@ def split_question(question: str) -> list[Part]:
     parts = []
     for piece in pieces:
         borrowed = _borrowed(piece, pieces[0], leans=not context) if parts else ""
-        parts.append(Part(query=" ".join(filter(None, (*context, borrowed, piece))), asked=piece))
+        query = " ".join(filter(None, (*context, borrowed, piece)))
+        own = f"{_borrowed(piece, pieces[0], leans=False)} {piece}".strip()
+        in_doubt = borrowed and not context and len(terms(piece)) > 1 and _PRONOUNS.isdisjoint(words(piece))
+        parts.append(Part(query=query, asked=piece, unborrowed=own if in_doubt and own != query else ""))
     return parts
 
 
