@@ -40,10 +40,8 @@ def write_response(
         if clause.id in disputed:
             lines.append("The sources disagree.")
         origin = f"{clause.sources[0].document}: " if clause.id in disputed or clause.disagrees_with else ""
-        if clause.text in (
-            NO_EVIDENCE,
-            NOT_SURE,
-        ):  # A supported clause follows this one only to contradict the question.
+        # A supported clause follows such a notice only to contradict the question.
+        if clause.text in (NO_EVIDENCE, NOT_SURE):
             lines.append(_OTHERWISE)
         elif clause.text == quoted_text(clause.sources):
             lines.append(origin + "\n".join(f"{source.quote} {marks([source])}" for source in clause.sources))

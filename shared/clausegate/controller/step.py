@@ -1,7 +1,6 @@
 """One turn of the loop."""
 
 from functools import partial
-from itertools import chain, zip_longest
 from typing import Any
 
 from clausegate.controller.config import ControllerConfig
@@ -10,7 +9,7 @@ from clausegate.controller.lookup.embedded_judge import EmbeddedJudge
 from clausegate.controller.lookup.premise import contradicts, premise
 from clausegate.controller.lookup.quoting import size
 from clausegate.controller.lookup.references import named_sections
-from clausegate.controller.lookup.related import MOST_POSSIBLE, uncited
+from clausegate.controller.lookup.related import MOST_POSSIBLE, in_turn, uncited
 from clausegate.controller.lookup.steps import Found, Quoted, look_up
 from clausegate.controller.planning.parts import own_words, split_question
 from clausegate.controller.planning.planner import LlmTier
@@ -75,13 +74,12 @@ class Step:
         part, *later = self._plan.parts
         self._replan(parts=tuple(later))
         found = self._find(part)
-        related = chain.from_iterable(zip_longest(self._progress.related, found.related))
         self._update(retrieval_fallback=self._progress.retrieval_fallback or found.widened)
         if found.answer and (not part.doubted or contradicts(quoted_text(found.answer.sources), part.query)):
             self._accept(part, found, found.answer)
         else:
             self._reject(part, found)
-        self._update(related=uncited(filter(None, related), self._cited))
+        self._update(related=uncited(in_turn(self._progress.related, found.related), self._cited))
 
     def _find(self, part: Part) -> Found:
         scope = self._index.scope(document=self._question.document, role=self._question.role)
@@ -162,7 +160,7 @@ class Step:
             whole = not progress.clauses and self._plan.finished
             text = (NOT_SURE if possible else NO_EVIDENCE) if whole else missing_part(part.asked, sure=not possible)
             clause = Clause(id=self._next_id, text=text, status="no_evidence", sub_query=part.query)
-            both = filter(None, chain.from_iterable(zip_longest(progress.possible, possible)))
+            both = in_turn(progress.possible, possible)
             self._update(clauses=(*progress.clauses, clause), possible=uncited(both, (), most=MOST_POSSIBLE))
         may_escalate = progress.path == "fast" and not self._question.path
         if may_escalate and progress.iteration < self._config.max_iterations and (assumed := premise(part.query)):

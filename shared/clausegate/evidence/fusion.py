@@ -29,6 +29,11 @@ class Hit:
     score: float
     cosine: float
 
+    @property
+    def exact_text(self) -> str:
+        """The passage as the document has it."""
+        return self.document.reading.text[self.passage.start : self.passage.end]
+
     def source(self) -> Source:
         """Cite the passage with its neighbours."""
         return self.document.source(*self.document.segment.excerpt(self.passage))

@@ -85,5 +85,5 @@ def _shown(sentences: dict[str, Hit]) -> JsonValue:
         "under": passage.context,
         "place": "" if place in passage.context else place,
     }
-    texts = {key: document.reading.text[hit.passage.start : hit.passage.end] for key, hit in sentences.items()}
+    texts = {key: hit.exact_text for key, hit in sentences.items()}
     return {name: value for name, value in (labels | texts).items() if value}

@@ -38,7 +38,7 @@ def is_blank(value: str) -> bool:
 def states_nothing(hit: Hit) -> bool:
     reading, passage = hit.document.reading, hit.passage
     position = reading.block_at(passage.start)
-    block, text = reading.blocks[position], reading.text[passage.start : passage.end]
+    block, text = reading.blocks[position], hit.exact_text
     in_contents = bool(block.headings and _CONTENTS.fullmatch(block.headings[-1])) and not text.endswith(".")
     if in_contents or _LEADER.search(text):
         return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 
 from clausegate.controller.lookup.references import named_sections
 from clausegate.controller.lookup.retrieving import Retrieved
@@ -51,6 +52,11 @@ def closest(ranked: Sequence[Hit], named: Sequence[Link]) -> list[Source]:
     for hit in (*ranked[:_FOLLOWED], *(link.hit for link in named), *ranked[_FOLLOWED:]):
         hits.setdefault((hit.document.name, hit.passage.group), hit)
     return [hit.source() for hit in list(hits.values())[:_KEPT]]
+
+
+def in_turn(first: Sequence[Source], second: Sequence[Source]) -> Iterable[Source]:
+    """Take from two look-ups' passages in turn, so that each has its best among the first few."""
+    return filter(None, chain.from_iterable(zip_longest(first, second)))
 
 
 def uncited(related: Iterable[Source], cited: Sequence[Source], *, most: int = MOST_RELATED) -> tuple[Source, ...]:

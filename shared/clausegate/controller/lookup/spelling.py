@@ -45,6 +45,7 @@ def _one_slip(word: str) -> Iterator[str]:
 def spell_out_acronyms(question: str, index: Index) -> str:
     """Put the other form in brackets after an acronym, or after the words that one stands for."""
     tokens, added = list(_WORD.finditer(question))[:80], dict[int, str]()
+    asked = set(words(question))
     for first, token in enumerate(tokens):
         short = token[0].lower()
         if short in STOP_WORDS:
@@ -54,7 +55,7 @@ def spell_out_acronyms(question: str, index: Index) -> str:
         for last in tokens[first + 1 : first + _LONGEST_ACRONYM]:
             phrase = question[token.start() : last.end()]
             short = _initials(phrase)
-            if short not in words(question) and _stems(_long_form(short, index)) == _stems(phrase):
+            if short not in asked and _stems(_long_form(short, index)) == _stems(phrase):
                 added[last.end()] = short.upper()
     for end in sorted(added, reverse=True):
         question = f"{question[:end]} ({added[end]}){question[end:]}"

@@ -93,11 +93,9 @@ def _value(question: ParsedQuestion, judgement: Judgement, sources: list[Source]
     """Take the judge's value if a quote has it whole, or else find it in the picks or in the terms that they use."""
     value = judgement.value
     if value is None and question.kind:
-        picked = [
-            hit.document.reading.text[hit.passage.start : hit.passage.end] for hit in (p.hit for p in judgement.picks)
-        ]
-        reading = judgement.picks[0].hit.document.reading
-        defined = [reading.text[start:end] for start, end in definitions(reading, picked[0])]
-        stated = any(find_values(question.kind, text, question.text) for text in picked)
-        value = sole_value(question.kind, picked if stated else defined, question.text)
+        texts = [pick.hit.exact_text for pick in judgement.picks]
+        if not any(find_values(question.kind, text, question.text) for text in texts):
+            reading = judgement.picks[0].hit.document.reading
+            texts = [reading.text[start:end] for start, end in definitions(reading, texts[0])]
+        value = sole_value(question.kind, texts, question.text)
     return value if value and any(stands_whole(value, source.quote) for source in sources) else None

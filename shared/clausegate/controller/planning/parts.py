@@ -1,6 +1,7 @@
 """Split a question into the look-ups that it needs: one for each thing asked, and one for each side compared."""
 
 import re
+from collections.abc import Sequence
 
 from clausegate.controller.lookup.parsing import AUXILIARY, WH_WORD, parse_question
 from clausegate.controller.planning.comparing import sides
@@ -15,6 +16,7 @@ _NEXT_QUESTION = re.compile(
 )
 _ASKS = re.compile(rf"(?:\w+ )?{WH_WORD}\b|{AUXILIARY}\b", re.IGNORECASE)
 _PRONOUNS = frozenset({"it", "its", "they", "them", "their", "that", "this", "those", "these", "one", "so"})
+_NO_SUBJECT = STOP_WORDS | {"long", "many", "much", "often"}
 _FEWEST_TERMS = 3  # A later part with fewer leans on the first for its subject.
 
 
@@ -29,14 +31,8 @@ def split_question(question: str) -> list[Part]:
         compared = sides(pieces[0]) if pieces else []
         parts = [Part(query=" ".join([*context, side]), asked=side, compared=True) for side in compared]
         return parts or [Part(query=question, asked=question)]
-    parts = []
-    for piece in pieces:
-        borrowed = _borrowed(piece, pieces[0], leans=not context) if parts else ""
-        query = " ".join(filter(None, (*context, borrowed, piece)))
-        own = f"{_borrowed(piece, pieces[0], leans=False)} {piece}".strip()
-        in_doubt = borrowed and not context and len(terms(piece)) > 1 and _PRONOUNS.isdisjoint(words(piece))
-        parts.append(Part(query=query, asked=piece, unborrowed=own if in_doubt and own != query else ""))
-    return parts
+    first, *later = pieces
+    return [Part(query=_joined(*context, first), asked=first), *(_later_part(each, first, context) for each in later)]
 
 
 def own_words(sub_query: str, question: str) -> str:
@@ -57,14 +53,22 @@ def _pieces(sentence: str) -> list[str]:
     return [f"{piece[0].upper()}{piece[1:].rstrip(' ,?.')}?" for piece in (first, *later) if words(piece)]
 
 
-def _borrowed(piece: str, first: str, *, leans: bool) -> str:
-    """Give the first part's subject if this one has none, or else only its names."""
-    if leans and (len(terms(piece)) < _FEWEST_TERMS or not _PRONOUNS.isdisjoint(words(piece))):
-        kept = [
-            word
-            for word in re.findall(r"[\w'’&-]+", first)
-            if word.lower() not in STOP_WORDS | {"long", "many", "much", "often"}
-        ]
-    else:
-        kept = [] if parse_question(piece).names else list(parse_question(first).names)
+def _later_part(piece: str, first: str, context: list[str]) -> Part:
+    """Borrow the first part's subject if this one has none, or else only its names."""
+    names = () if parse_question(piece).names else parse_question(first).names
+    alone = _joined(*context, _about(names), piece)
+    has_pronoun, term_count = not _PRONOUNS.isdisjoint(words(piece)), len(terms(piece))
+    if context or (term_count >= _FEWEST_TERMS and not has_pronoun):
+        return Part(query=alone, asked=piece)
+    subject = [word for word in re.findall(r"[\w'’&-]+", first) if word.lower() not in _NO_SUBJECT]
+    query = _joined(_about(subject), piece)
+    may_stand_alone = bool(subject) and term_count > 1 and not has_pronoun and alone != query
+    return Part(query=query, asked=piece, unborrowed=alone if may_stand_alone else "")
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def _about(kept: Sequence[str]) -> str:
     return f"About {' '.join(kept)}." if kept else ""
