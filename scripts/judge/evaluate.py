@@ -12,6 +12,7 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from clausegate.adapters.onnx.config import fingerprints
 from clausegate.adapters.onnx.models import OnnxModels
 from clausegate.app.answers.config import load_controller_config
 from clausegate.controller.config import ControllerConfig
+from clausegate.controller.lookup.vetoes import VETOES
 from clausegate.controller.loop import AgenticQueryController
 from clausegate.core.answers import Progress, Question, Source
 from clausegate.core.ports import Answering
@@ -152,6 +154,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--fit", action="store_true")
+    parser.add_argument("--vetoes", action="store_true", help="also score with each veto taken away")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     models, config = RecordedModels(options.folder / "outputs.db"), load_controller_config()
@@ -163,6 +166,9 @@ def main() -> None:
         print(f"{group}: {figures([each for each in results if each[0].group == group])}")
     print(f"questionnaire rows: {figures([each for each in results if each[0].labelled.kind == 'q'])}")
     print(f"all: {figures(results)}")
+    for reason in VETOES if options.vetoes else ():
+        with patch.dict(VETOES, {reason: lambda *_: False}):
+            print(f"without {reason!r}: {figures(answer_all(asked, models, config))}")
 
 
 if __name__ == "__main__":

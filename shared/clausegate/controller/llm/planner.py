@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel, JsonValue
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
 
 from clausegate.controller.planning.parts import split_question
 from clausegate.controller.planning.planner import Lookup, Statement
@@ -81,13 +82,10 @@ class PromptedPlanner:
         return [statement for sentence in reply.statements if (statement := _statement(sentence, texts))]
 
 
+@retry(retry=retry_if_exception_type(LlmReplyError), stop=stop_after_attempt(2), reraise=True)
 def ask(chat: Chat, prompt: Prompt, shape: type[Reply], **values: JsonValue) -> Reply:
     """Ask, and once more after a reply in the wrong shape, by when the client may have found a better way."""
-    user = prompt.user(**values)
-    try:
-        return chat.complete(system=prompt.system, user=user, reply=shape)
-    except LlmReplyError:
-        return chat.complete(system=prompt.system, user=user, reply=shape)
+    return chat.complete(system=prompt.system, user=prompt.user(**values), reply=shape)
 
 
 def _shown(number: int, source: Source) -> JsonValue:

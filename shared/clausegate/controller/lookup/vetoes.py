@@ -24,21 +24,29 @@ _NAMES_A_ROW = 60  # Characters. A cell up to this long that shares a word with 
 
 def veto(retrieved: Retrieved, hit: Hit) -> str | None:
     """Say why a passage cannot be released as the answer, however well it scores."""
-    question, document, passage = retrieved.question, hit.document, hit.passage
+    return next((reason for reason, holds in VETOES.items() if holds(retrieved, hit)), None)
+
+
+def _lacks_the_party(retrieved: Retrieved, hit: Hit) -> bool:
+    question = retrieved.question
     names = {stem for name in question.names if _may_be_party(name, question.text) for stem in terms(name)}
-    if names and not any(hit.position in retrieved.index.mentioning(stem) for stem in names):
-        return "The document never mentions what the question names."
-    if identifiers := set(_IDENTIFIER.findall(question.text)):
-        about = f"{document.name} {document.segment.title} {passage.context} {hit.source().quote}"
-        if identifiers.isdisjoint(_IDENTIFIER.findall(about.upper())):
-            return "The source is about another item than the one named."
-    if _RECITAL.match(passage.text) or _RECITALS.search(passage.context):
-        return "The source is a recital, which binds no one."
-    if question.kind and placeholders(passage.text) and not find_values(question.kind, passage.text, question.text):
-        return "The source has a placeholder where the value belongs."
-    if _gives_the_other_bound(retrieved.query, passage.text):
-        return "The source gives a minimum where a maximum was asked for, or the reverse."
-    return BLANK if _asks_for_a_blank(retrieved.query, hit) else None
+    return bool(names) and not any(hit.position in retrieved.index.mentioning(stem) for stem in names)
+
+
+def _is_about_another_item(retrieved: Retrieved, hit: Hit) -> bool:
+    if not (identifiers := set(_IDENTIFIER.findall(retrieved.question.text))):
+        return False
+    about = f"{hit.document.name} {hit.document.segment.title} {hit.passage.context} {hit.source().quote}"
+    return identifiers.isdisjoint(_IDENTIFIER.findall(about.upper()))
+
+
+def _is_recital(_: Retrieved, hit: Hit) -> bool:
+    return bool(_RECITAL.match(hit.passage.text) or _RECITALS.search(hit.passage.context))
+
+
+def _has_placeholder_for_value(retrieved: Retrieved, hit: Hit) -> bool:
+    question, text = retrieved.question, hit.passage.text
+    return bool(question.kind and placeholders(text) and not find_values(question.kind, text, question.text))
 
 
 def _may_be_party(name: str, question: str) -> bool:
@@ -46,15 +54,15 @@ def _may_be_party(name: str, question: str) -> bool:
     return not (name.isupper() and len(name) < 4) and not re.search(rf"\b(?:in|on|an?) {re.escape(name)}", question)
 
 
-def _gives_the_other_bound(question: str, text: str) -> bool:
-    asked = {bound for bound, pattern in _ASKS_BOUND.items() if pattern.search(question)}
-    given = {quantity.bound for quantity in find_quantities(without_label(text)) if not quantity.recurring}
+def _gives_the_other_bound(retrieved: Retrieved, hit: Hit) -> bool:
+    asked = {bound for bound, pattern in _ASKS_BOUND.items() if pattern.search(retrieved.query)}
+    given = {quantity.bound for quantity in find_quantities(without_label(hit.passage.text)) if not quantity.recurring}
     return len(asked) == 1 and given == _ASKS_BOUND.keys() - asked
 
 
-def _asks_for_a_blank(question: str, hit: Hit) -> bool:
+def _asks_for_a_blank(retrieved: Retrieved, hit: Hit) -> bool:
     """Whether the question holds the whole label of a blank cell, and no filled cell's label fits it as well."""
-    reading, asked = hit.document.reading, set(terms(question))
+    reading, asked = hit.document.reading, set(terms(retrieved.query))
     best = {True: 0.0, False: 0.0}
     for cell in reading.blocks[reading.block_at(hit.passage.start)].cells:
         label, value = set(terms(cell.label)), reading.text[cell.start : cell.end]
@@ -62,3 +70,13 @@ def _asks_for_a_blank(question: str, hit: Hit) -> bool:
         if blank or asked.isdisjoint(terms(value)) or len(value) >= _NAMES_A_ROW:
             best[blank] = max(best[blank], len(label & asked) / max(1, len(label)))
     return best[True] == 1 > best[False]
+
+
+VETOES = {
+    "The document never mentions what the question names.": _lacks_the_party,
+    "The source is about another item than the one named.": _is_about_another_item,
+    "The source is a recital, which binds no one.": _is_recital,
+    "The source has a placeholder where the value belongs.": _has_placeholder_for_value,
+    "The source gives a minimum where a maximum was asked for, or the reverse.": _gives_the_other_bound,
+    BLANK: _asks_for_a_blank,
+}
