@@ -95,7 +95,7 @@ Globals:
         POWERTOOLS_LOG_LEVEL: INFO
 
 Resources:
-  # Code. shared/Makefile builds the layers. Model weights are too large for one, and come from S3.
+  # Code. shared/Makefile builds the layers. Only OCR's weights fit in one; the others come from S3.
 
   CoreLayer:
     Type: AWS::Serverless::LayerVersion
@@ -112,6 +112,16 @@ Resources:
     Metadata: {BuildMethod: makefile, BuildArchitecture: x86_64}
     Properties:
       Description: File parsers
+      ContentUri: shared/
+      CompatibleRuntimes: [python3.13]
+      CompatibleArchitectures: [x86_64]
+      RetentionPolicy: Delete
+
+  OcrLayer:
+    Type: AWS::Serverless::LayerVersion
+    Metadata: {BuildMethod: makefile, BuildArchitecture: x86_64}
+    Properties:
+      Description: The OCR models and their runtime
       ContentUri: shared/
       CompatibleRuntimes: [python3.13]
       CompatibleArchitectures: [x86_64]
@@ -296,6 +306,9 @@ Resources:
                 - !Sub ${DerivedBucket.Arn}/files/*
                 - !Sub ${DerivedBucket.Arn}/readings/*
             - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+              Resource: !Sub ${DerivedBucket.Arn}/parts/*
+            - Effect: Allow
               Action: s3:ListBucket
               Resource:
                 - !GetAtt UploadsBucket.Arn
@@ -303,6 +316,27 @@ Resources:
             - Effect: Allow
               Action: s3:GetObject
               Resource: !Sub ${UploadsBucket.Arn}/proposals/*
+
+  OcrFunction:
+    Type: AWS::Serverless::Function
+    Properties:
+      FunctionName: !Sub ${AWS::StackName}-ocr
+      Description: Recognises the text of one scanned page
+      CodeUri: functions/ocr/
+      MemorySize: 3008
+      Timeout: 300
+      Layers: [!Ref OcrLayer]
+      Policies:
+        - Statement:
+            - Effect: Allow
+              Action: dynamodb:GetItem
+              Resource: !GetAtt DocumentsTable.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+              Resource: !Sub ${DerivedBucket.Arn}/parts/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt DerivedBucket.Arn
 
   GateFunction:
     Type: AWS::Serverless::Function
@@ -695,6 +729,7 @@ Resources:
       DefinitionSubstitutions:
         Partition: !Ref AWS::Partition
         ReadingFunction: !GetAtt ReadingFunction.Arn
+        OcrFunction: !GetAtt OcrFunction.Arn
         GateFunction: !GetAtt GateFunction.Arn
         ReviewFunction: !GetAtt ReviewFunction.Arn
         IndexingFunction: !GetAtt IndexingFunction.Arn
@@ -710,6 +745,7 @@ Resources:
               Action: lambda:InvokeFunction
               Resource:
                 - !GetAtt ReadingFunction.Arn
+                - !GetAtt OcrFunction.Arn
                 - !GetAtt GateFunction.Arn
                 - !GetAtt ReviewFunction.Arn
                 - !GetAtt IndexingFunction.Arn

@@ -31,7 +31,43 @@ States:
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
-    Next: Gate
+    Next: Scans left?
+
+  Scans left?:
+    Type: Choice
+    Choices:
+      - Condition: "{% $exists($states.input.scans) %}"
+        Next: Recognise each
+    Default: Gate
+
+  Recognise each:
+    Comment: Five at once leaves room for questions in a new account, which runs ten functions at once.
+    Type: Map
+    Items: "{% $states.input.scans %}"
+    ItemSelector:
+      kind: "{% $states.input.kind %}"
+      collection: "{% $states.input.collection %}"
+      id: "{% $states.input.id %}"
+      document_id: "{% $states.input.document_id %}"
+      scans: ["{% $states.context.Map.Item.Value %}"]
+    MaxConcurrency: 5
+    ItemProcessor:
+      ProcessorConfig: {Mode: INLINE}
+      StartAt: Recognise
+      States:
+        Recognise:
+          Type: Task
+          Resource: ${OcrFunction}
+          Retry:
+            - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
+            - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+            - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
+            - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+          End: true
+    Output: "{% $states.input %}"
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
+    Next: Read
 
   Gate:
     Type: Task

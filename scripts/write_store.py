@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.stack import DEMO, Laptop, half_scanned_pdf, until
+from tests.stack import DEMO, Laptop, doubtful_pdf, until
 
 folder = Path(__file__).parents[1] / "tests/stores" / sys.argv[1]
 folder.mkdir(parents=True)
@@ -15,7 +15,7 @@ with tempfile.TemporaryDirectory() as scratch:
     home, files = Path(scratch) / "home", folder / "files"
     files.mkdir()
     (lease := files / "lease.md").write_text("The tenant must give 60 days of notice before leaving.\n")
-    (held := Path(scratch) / "contract.pdf").write_bytes(half_scanned_pdf())
+    (held := Path(scratch) / "contract.pdf").write_bytes(doubtful_pdf())
     (form := Path(scratch) / "form.csv").write_text("Question\nHow long are invoices kept?\n")
     with Laptop(home).serving() as stack:
         collection = stack.collection("default")

@@ -6,7 +6,7 @@ PINS := $(UV) pip compile $(LAMBDA) --no-header --no-annotate --constraint $(ROO
 TARGET = $(ARTIFACTS_DIR)/python
 INSTALL = $(UV) pip install $(LAMBDA) --no-deps --link-mode copy --target "$(TARGET)"
 
-.PHONY: build-CoreLayer build-ReadingLayer build-ModelsLayer
+.PHONY: build-CoreLayer build-ReadingLayer build-OcrLayer build-ModelsLayer
 
 # A layer holds what its extra adds to the core layer.
 define install_extra
@@ -35,10 +35,20 @@ build-ReadingLayer:
 
 # tokenizers asks for the model hub's client, and onnxruntime ships tools and a second copy of itself. No function
 # uses them, and with them the layers would not fit in Lambda's 250 MiB.
-build-ModelsLayer: export UV_EXCLUDE = excluded.txt
-build-ModelsLayer:
-	printf 'huggingface-hub\nflatbuffers\nprotobuf\nsympy\n' > excluded.txt
-	$(call install_extra,models)
+build-ModelsLayer build-OcrLayer: export UV_EXCLUDE = excluded.txt
+define install_runtime
+	printf '%s\n' huggingface-hub flatbuffers protobuf sympy $(2) > excluded.txt
+	$(call install_extra,$(1))
 	cd "$(TARGET)/onnxruntime" && rm -rf capi/libonnxruntime.so* datasets quantization tools transformers
 	find "$(TARGET)/numpy" -type d -name tests -prune -exec rm -rf {} +
+endef
+
+build-ModelsLayer:
+	$(call install_runtime,models)
+	$(finish)
+
+# Of rapidocr, only two models are used.
+build-OcrLayer:
+	$(call install_runtime,ocr,colorlog omegaconf opencv-python-headless pyclipper requests shapely tqdm)
+	find "$(TARGET)/rapidocr" -type f ! -name 'PP-OCRv6_*_small.onnx' -delete
 	$(finish)

@@ -8,16 +8,17 @@ import sys
 import time
 import uuid
 from contextlib import contextmanager
-from io import BytesIO
 from pathlib import Path
 
 from pydantic import RootModel
+from reportlab.platypus import Table
 
 from clausegate.adapters.aws import Aws
 from clausegate.cli.api.connection import local_client
 from clausegate.cli.api.uploading import ingest_files
 from clausegate.cli.local.address import Address
 from tests.policies import refusals
+from tests.unit.reading.files import pdf, scanned
 
 COMMAND = str(Path(sys.executable).with_name("clausegate"))
 DEMO = Path(__file__).parents[1] / "events/documents"
@@ -156,20 +157,27 @@ def members(group):
     return [int(pid) for pid, pgid, state in rows if int(pgid) == group and not state.startswith("Z")]
 
 
-def half_scanned_pdf(days=30):
-    """Make a file that the gate holds: three pages of text, and one that is only an image."""
-    from PIL import Image
-    from reportlab.lib.utils import ImageReader
-    from reportlab.pdfgen.canvas import Canvas
+def contract_pdf(last_page, days=30):
+    return pdf(
+        [f"The supplier must give {days} days of written notice before it ends the contract."],
+        ["The buyer must pay each invoice within the month in which it is received."],
+        ["Each party must keep the other party's information confidential at all times."],
+        last_page,
+    )
 
-    canvas = Canvas(buffer := BytesIO(), invariant=True)
-    for line in (
-        f"The supplier must give {days} days of written notice before it ends the contract.",
-        "The buyer must pay each invoice within the month in which it is received.",
-        "Each party must keep the other party's information confidential at all times.",
-    ):
-        canvas.drawString(72, 500, line)
-        canvas.showPage()
-    canvas.drawImage(ImageReader(Image.linear_gradient("L")), 20, 20, 550, 800)
-    canvas.save()
-    return buffer.getvalue()
+
+def doubtful_pdf(days=30):
+    """Make a file that the gate holds: on page 4, one cell has the values of several rows."""
+
+    def fees(canvas):
+        table = Table(
+            [["Fee", "Dollars"], ["Setup", "7 1 10"], ["Exit", "2"]], style=[("GRID", (0, 0), (-1, -1), 1, "black")]
+        )
+        table.wrap(0, 0)
+        table.drawOn(canvas, 72, 500)
+
+    return contract_pdf(fees, days)
+
+
+def half_scanned_pdf():
+    return contract_pdf(scanned(["The deposit is $12,500, and it is returned within 45 days."]))

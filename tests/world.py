@@ -151,7 +151,13 @@ class World:
         return list(self.workflow.started.values())[-1]
 
     def gate(self, job):
-        return self.invoke("gate", self.invoke("reading", job))
+        return self.invoke("gate", self.read(job))
+
+    def read(self, job):
+        while "scans" in (job := self.invoke("reading", job)):
+            for number in job["scans"]:
+                self.invoke("ocr", job | {"scans": [number]})
+        return job
 
     def hold(self, job):
         """Put a job to a person, whatever the gate would say, and give the review."""

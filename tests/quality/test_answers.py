@@ -173,3 +173,58 @@ def test_a_figure_of_the_right_kind_on_another_subject_is_not_an_answer(controll
 def test_an_answer_leads_with_its_verdict_or_value(controller, asked, verdict, value):
     answer = controller.answer(question(asked))
     assert (answer.status, answer.verdict, answer.value) == ("answered", verdict, value)
+
+
+FORM = """# Vendor declaration
+
+- [x] The vendor holds a SOC 2 report.
+- [ ] The vendor sells customer data.
+
+Is data encrypted at rest? ☐ Yes ☒ No
+
+Are subprocessors used?
+
+☒ Yes
+
+☐ No
+
+Logs are retained for: ☐ 30 days ☒ as long as the law allows
+
+| Statement | Applies |
+|---|---|
+| The vendor stores data outside the EU. | ☐ |
+| The vendor has a data protection officer. | ☒ |
+
+The settlement sum is [redacted] dollars.
+"""
+
+
+@pytest.fixture(scope="module")
+def form(controller):
+    return build_controller({"form.md": FORM}, models=controller.models)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "Does the vendor sell customer data?",
+        "Does the vendor store data outside the EU?",
+        "How much is the settlement?",
+    ],
+)
+def test_an_unticked_statement_or_a_redacted_figure_is_no_answer(form, asked):
+    assert form.answer(question(asked)).status == "no_evidence"
+
+
+@pytest.mark.parametrize(
+    ("asked", "quoted", "verdict"),
+    [
+        ("Does the vendor hold a SOC 2 report?", "☒ The vendor holds", "yes"),
+        ("Is data encrypted at rest?", "☐ Yes ☒ No", None),
+        ("Are subprocessors used?", "☒ Yes\n☐ No", None),
+        ("How long are logs retained?", "☒ as long as", None),
+    ],
+)
+def test_a_choice_is_quoted_with_its_boxes_and_an_unticked_one_gives_no_verdict_or_value(form, asked, quoted, verdict):
+    answer = form.answer(question(asked))
+    assert (quoted in " ".join(quotes(answer)), answer.verdict, answer.value) == (True, verdict, None)

@@ -26,7 +26,18 @@ RANKS = {
 }
 OUTSIDE_WORLD = {"boto3", "botocore", "pynamodb", "openai", "onnxruntime", "os", "pathlib", "time", "socket"}
 LAYERS = {
-    "ReadingLayer": {"bs4", "clevercsv", "lxml", "markdown_it", "pypdfium2"},
+    "ReadingLayer": {
+        "bs4",
+        "clevercsv",
+        "cssselect2",
+        "lxml",
+        "markdown_it",
+        "PIL",
+        "pypdfium2",
+        "striprtf",
+        "tinycss2",
+    },
+    "OcrLayer": {"numpy", "onnxruntime", "PIL"},
     "ModelsLayer": {"numpy", "onnxruntime", "openai", "Stemmer", "tokenizers"},
     "laptop": {"huggingface_hub", "ministack", "onnx", "rich", "typer"},
 }
@@ -81,7 +92,7 @@ def test_language_needs_no_numpy():
 
 @pytest.mark.parametrize("folder", FUNCTIONS)
 def test_a_function_imports_without_the_layers_that_it_lacks(folder):
-    absent = set().union(*(modules for layer, modules in LAYERS.items() if layer not in FUNCTIONS[folder]))
+    absent = set().union(*LAYERS.values()).difference(*(LAYERS[layer] for layer in FUNCTIONS[folder]))
     script = f"import sys; sys.modules.update(dict.fromkeys({sorted(absent)})); import app"
     done = subprocess.run([sys.executable, "-B", "-c", script], cwd=ROOT / folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

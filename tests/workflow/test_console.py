@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from clausegate.reading.limits import MAX_FILE_BYTES
 from tests.browser import chromium
-from tests.stack import DEMO, half_scanned_pdf
+from tests.stack import DEMO, doubtful_pdf
 
 expect.set_options(timeout=90_000)
 
@@ -60,7 +60,7 @@ def saved(page, name):
 def test_a_file_is_uploaded_approved_asked_and_its_citation_opened(page, collection, laptop, tmp_path):
     expect(page.get_by_text("No document is searchable yet")).to_be_visible()
     go(page, "Documents")
-    choose(page, ("terms + 50% é.pdf", half_scanned_pdf()), ("empty.txt", b""))
+    choose(page, ("terms + 50% é.pdf", doubtful_pdf()), ("empty.txt", b""))
     expect(page.get_by_role("row", name="terms + 50% é.pdf")).to_contain_text("waits for review")
     expect(page.get_by_role("row", name="empty.txt")).to_contain_text(re.compile("rejected.*empty"))
     go(page, "Reviews")
@@ -82,7 +82,7 @@ def test_a_file_is_uploaded_approved_asked_and_its_citation_opened(page, collect
     expect(page.get_by_text("empty.txt was rejected")).to_be_visible()
     page.get_by_text("Why", exact=True).click()
     expect(page.get_by_role("table").first).to_contain_text("cross encoder")
-    (file := tmp_path / "terms.pdf").write_bytes(half_scanned_pdf())
+    (file := tmp_path / "terms.pdf").write_bytes(doubtful_pdf())
     assert "Quotes found in them: 1" in laptop.run("check-receipt", saved(page, "Save receipt").path(), file).stdout
 
 

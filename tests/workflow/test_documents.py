@@ -3,14 +3,14 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.stack import DEMO, half_scanned_pdf, until
+from tests.stack import DEMO, doubtful_pdf, half_scanned_pdf, until
 
-READ = ["Which job?", "Read", "Gate", "Gate decision"]
+READ = ["Which job?", "Read", "Scans left?", "Gate", "Gate decision"]
 NOTICE = "How much notice must the supplier give?"
 
 
 def held(collection, folder):
-    (path := folder / "contract.pdf").write_bytes(half_scanned_pdf())
+    (path := folder / "contract.pdf").write_bytes(doubtful_pdf())
     [upload] = collection.ingest(path)
     assert upload["status"] == "held"
     return path
@@ -24,7 +24,7 @@ def test_a_clean_file_is_accepted_and_is_not_read_again_while_unchanged(collecti
 
 
 def test_an_unreadable_or_missing_file_is_named_and_does_not_stop_the_others(collection, tmp_path):
-    (tmp_path / "broken.pdf").write_bytes(half_scanned_pdf()[:300])
+    (tmp_path / "broken.pdf").write_bytes(doubtful_pdf()[:300])
     results = collection.json(
         "ingest", tmp_path / "broken.pdf", tmp_path / "gone.md", DEMO / "vendor-register.csv", exits=1
     )
@@ -44,6 +44,19 @@ def test_a_doubtful_file_waits_on_its_token_and_is_searchable_once_approved(coll
     assert (review["status"], review["note"]) == ("approved", "Page 4 is a logo.")
     assert collection.ask(NOTICE)["clauses"][0]["sources"][0]["locator"] == "p. 1"
     assert collection.routes()[0] == [*READ, "Review document", "Gate decision", "Index", "Indexed?", "Searchable"]
+
+
+def test_a_scanned_page_is_recognised_in_the_workflow_and_its_sources_say_so(collection, stack, tmp_path):
+    (path := tmp_path / "signed.pdf").write_bytes(half_scanned_pdf())
+    assert "recognised by OCR (page 4)" in collection.run("ingest", path).stdout
+    [document] = collection.json("documents")
+    assert (document["status"], document["scans"], document["scans_done"]) == ("held", 1, 1)
+    collection.run("review", "approve", "signed.pdf")
+    [source] = collection.ask("How much is the deposit?")["clauses"][0]["sources"]
+    assert ("$12,500" in source["quote"], source["recognised"]) == (True, True)
+    assert collection.routes()[0][:5] == ["Which job?", "Read", "Scans left?", "Recognise each", "Read"]
+    left = stack.aws.client("s3").list_objects_v2(Bucket=stack.address.resources["DerivedBucket"], Prefix="parts/")
+    assert "Contents" not in left
 
 
 def test_a_declined_file_is_rejected_for_good(collection, tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from clausegate.core.errors import ConflictError
 from tests.llm_server import HANG, LlmServer
 from tests.opinions import opinions
-from tests.stack import DEMO, Laptop, half_scanned_pdf, until
+from tests.stack import DEMO, Laptop, doubtful_pdf, until
 
 STEPS = ("intake", "reading", "gate", "review", "indexing", "sentinel", "controller", "questionnaire", "purge")
 QUESTION = "How much notice must the supplier give?"
@@ -39,7 +39,7 @@ def settled(collection):
 @pytest.mark.parametrize("fault", ["kill", "dynamodb"])
 def test_a_fault_in_every_step_loses_and_doubles_nothing(stack, collection, tmp_path, fault):
     armed = [stack.inject(function, fault) for function in STEPS]
-    (contract := tmp_path / "contract.pdf").write_bytes(half_scanned_pdf())
+    (contract := tmp_path / "contract.pdf").write_bytes(doubtful_pdf())
     (form := tmp_path / "form.csv").write_text(f"Question\n{QUESTION}\n")
     assert [each["status"] for each in collection.ingest(contract, approve=True)] == ["accepted"]
     [clause] = collection.json("ask", QUESTION)[0]["clauses"]
@@ -70,7 +70,7 @@ def test_a_request_that_died_after_its_write_is_one_job_when_it_is_sent_again(st
 
 
 def test_of_reviewers_who_decide_at_once_exactly_one_wins(collection, tmp_path):
-    (contract := tmp_path / "contract.pdf").write_bytes(half_scanned_pdf())
+    (contract := tmp_path / "contract.pdf").write_bytes(doubtful_pdf())
     [held] = collection.ingest(contract)
     together = threading.Barrier(4)
 

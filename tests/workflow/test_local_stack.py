@@ -12,7 +12,7 @@ import urllib3
 
 from clausegate.adapters.onnx.config import models_dir
 from clausegate.app.api.replies import UploadTicket
-from tests.stack import DEMO, half_scanned_pdf, members, until
+from tests.stack import DEMO, doubtful_pdf, members, until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
@@ -75,7 +75,7 @@ def test_an_interrupted_command_leaves_no_process_behind(laptop, how):
 
 
 def test_what_was_acknowledged_outlives_a_kill_and_a_review_still_works(laptop, tmp_path):
-    (tmp_path / "contract.pdf").write_bytes(half_scanned_pdf())
+    (tmp_path / "contract.pdf").write_bytes(doubtful_pdf())
     with laptop.serving() as stack:
         before = stack.collection("default")
         before.ingest(DEMO / "hosting-agreement.txt", tmp_path / "contract.pdf")

@@ -7,7 +7,7 @@ import pytest
 
 from tests.llm_server import LlmServer, fail
 from tests.opinions import opinions
-from tests.stack import DEMO, Laptop, half_scanned_pdf, until
+from tests.stack import DEMO, Laptop, doubtful_pdf, until
 
 OBJECTIVE = "Spend less time on administration"
 BREACH = "System owners will review access rights once a year."
@@ -29,7 +29,7 @@ def test_a_proposal_file_goes_through_all_three_checkpoints_in_one_execution(col
 
 def test_a_proposal_file_that_the_gate_holds_goes_on_once_approved(collection, stack):
     place = {"Bucket": stack.places["uploads_bucket"], "Key": f"proposals/{collection.name}/idea.pdf"}
-    stack.aws.client("s3").put_object(**place, Body=half_scanned_pdf(), Metadata={"objective": OBJECTIVE})
+    stack.aws.client("s3").put_object(**place, Body=doubtful_pdf(), Metadata={"objective": OBJECTIVE})
     [review] = until(lambda: list(collection.api.pages("reviews")))
     collection.api.post(f"reviews/{review['id']}/decision", {"decision": "approve"})
     until(lambda: [each["status"] for each in collection.api.pages("proposals")] == ["held"])

@@ -30,6 +30,7 @@ class Source(Value):
     quote: str
     role: Role | None = None
     reader: str = ""  # The fingerprint of the reader whose text the offsets count in.
+    recognised: bool = False  # The quote comes from OCR, so a digit or letter may be wrong.
 
     def overlaps(self, other: "Source") -> bool:
         return self.document == other.document and self.start < other.end and other.start < self.end

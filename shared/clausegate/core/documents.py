@@ -57,6 +57,7 @@ class Upload(BaseModel):
     gate_decision: dict[str, Any] | None = None
     review_id: str | None = None  # While a review is open.
     fingerprints: dict[str, str] = {}
+    scans: int = 0  # Pages and pictures that went to OCR.
     segment: str | None = None
     filling: Filling | None = None
     unreadable: bool = False  # `reason` says why, and the gate rejects it.
@@ -69,6 +70,15 @@ class Upload(BaseModel):
         if self.reason is None and self.status == "accepted" and gate.get("conditional_flags"):
             return f"Let in despite: {'; '.join(gate['conditional_flags'])}"
         return self.reason or gate.get("rationale")
+
+    @property
+    def explanation(self) -> str | None:
+        """The remark, in an analyst's words if it is the gate's."""
+        gate = self.gate_decision or {}
+        if self.reason not in (None, gate.get("rationale")) or not gate.get("explanation"):
+            return self.remark
+        let_in = self.status == "accepted" and gate["conditional_flags"]
+        return f"Let in despite this: {gate['explanation']}" if let_in else str(gate["explanation"])
 
     @property
     def declined(self) -> bool:

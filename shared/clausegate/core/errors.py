@@ -34,6 +34,10 @@ class UnreadableError(ClausegateError):
     """A file cannot be read at all. The gate turns this into a rejection with the same words."""
 
 
+class LimitError(UnreadableError):
+    """A file is over a stated limit."""
+
+
 class UnsupportedFormatError(UnreadableError):
     def __init__(self, what: str) -> None:
         super().__init__(f"The format is unsupported: the file is {what}.")

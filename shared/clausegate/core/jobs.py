@@ -22,6 +22,7 @@ class Job(Value):
     decision: Decision | None = None  # Set at the start when a person has already decided.
     step: int = 0  # The turn of a loop, so that a repeated turn is known as one.
     done: bool = False
+    scans: tuple[int, ...] | None = None  # Those of a file that OCR is to read next.
 
     def decided(self, decision: Decision) -> "Job":
         return self.model_copy(update={"decision": decision})

@@ -14,19 +14,39 @@ from pydantic import TypeAdapter
 
 from clausegate.core.errors import ConflictError
 
-FORMAT_VERSION = 1  # Of a stored reading's JSON.
+FORMAT_VERSION = 2  # Of a stored reading's JSON. Format 1 is the same, with no doubts, metadata or recognised text.
 # Raise this with any change that moves an offset: stored readings are keyed by it.
-READER_FINGERPRINT = "r1"
+READER_FINGERPRINT = "r2"
 
-DocumentFormat = Literal["docx", "pdf", "xlsx", "csv", "md", "html", "txt"]
+DocumentFormat = Literal["docx", "pdf", "xlsx", "csv", "md", "html", "txt", "pptx", "odt", "rtf", "eml", "image"]
 BlockKind = Literal[
     "heading",
     "paragraph",
     "item",  # One entry of a list, or a lettered sub-clause.
     "row",  # One row of a table, written with its headers.
     "footnote",
-    "aside",  # Kept in the text but never cited: front matter, contents pages, navigation.
+    "metadata",  # A fact from a header, footer or front matter, such as the owner or a date.
+    "aside",  # Kept in the text but never cited: contents pages, watermarks, navigation.
 ]
+DoubtKind = Literal[
+    "recognised",  # OCR read it.
+    "missing_text",  # The file holds text that the reading neither has nor accounts for.
+    "unread_ink",  # The page shows something that no text accounts for.
+    "unread_part",  # Content that could not be reached, such as an attachment.
+    "unmapped_glyphs",
+    "merged_rows",  # One cell holds the values of several rows.
+    "ragged_row",  # A csv row has more fields than its header.
+    "covered_text",  # A shape lies over text, and what it hides is not known.
+    "dynamic_form",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A reason to think that a reading differs from what a person sees. The gate holds a document that has one."""
+
+    kind: DoubtKind
+    place: str = ""  # Such as "page 3" or "row 12".
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +72,7 @@ class Block:
     anchor: int | None = None  # The offset of a footnote's mark in its parent.
     table: int | None = None  # Rows of one table share this number.
     cells: tuple[Cell, ...] = ()
+    recognised: bool = False  # Its letters come from OCR, ours or a scanner's.
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,29 +98,45 @@ class Reading:
     pages: tuple[Page, ...] = ()
     unread_pages: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # What a person should know, such as unresolved tracked changes.
+    doubts: tuple[Doubt, ...] = ()
 
     def locate(self, start: int, end: int) -> str:
         """Say where a span stands in words that a person can follow, such as "p. 3, §5.2(b)"."""
-        parts = []
-        if self.pages:
-            first, last = (self._page_at(offset) for offset in (start, max(start, end - 1)))
-            parts.append(f"p. {first}" if first == last else f"pp. {first}–{last}")
         index = self.block_at(start)
         block = self.blocks[index]
+        parts = [self.locate_pages(start, end)] if self.pages and block.kind != "metadata" else []
         if block.number:
             parts.append(f"§{block.number}")
         elif block.headings and not block.place.startswith(f"sheet {block.headings[-1]},"):
             parts.append(block.headings[-1])
         if block.place:
-            parts.append(block.place)
-        return ", ".join(parts) or f"paragraph {index + 1}"
+            parts.append(_row_range(self._blocks_in(start, end)) or block.place)
+        return (", ".join(parts) or f"paragraph {index + 1}") + ", recognised by OCR" * self.is_recognised(start, end)
+
+    def locate_pages(self, start: int, end: int) -> str:
+        """Name a span's pages by their labels, and by their place in the file where that differs."""
+        numbers = [self._page_number(start), self._page_number(max(start, end - 1))]
+        labels = [self.pages[number - 1].label for number in numbers]
+        labelled, physical = ("–".join(dict.fromkeys(map(str, each))) for each in (labels, numbers))
+        one, several = ("slide", "slides") if self.format == "pptx" else ("p.", "pp.")
+        named = f"{one if labels[0] == labels[1] else several} {labelled}"
+        return named if labelled == physical else f"{named} ({physical} in the file)"
+
+    def page_at(self, offset: int) -> str:
+        return self.pages[self._page_number(offset) - 1].label
+
+    def _page_number(self, offset: int) -> int:
+        return max(1, bisect_right(self.pages, offset, key=lambda page: page.start))
+
+    def is_recognised(self, start: int, end: int) -> bool:
+        return any(block.recognised for block in self._blocks_in(start, end))
 
     def block_at(self, offset: int) -> int:
         """Give the position of the block that an offset falls in."""
         return max(0, bisect_right(self.blocks, offset, key=lambda block: block.start) - 1)
 
-    def _page_at(self, offset: int) -> str:
-        return self.pages[max(0, bisect_right(self.pages, offset, key=lambda page: page.start) - 1)].label
+    def _blocks_in(self, start: int, end: int) -> tuple[Block, ...]:
+        return self.blocks[self.block_at(start) : self.block_at(max(start, end - 1)) + 1]
 
     def to_json(self) -> bytes:
         """The version comes first, so that it can be checked without parsing a shape that is not known."""
@@ -112,7 +149,14 @@ class Reading:
         return _adapter().validate_json(data)
 
 
-def name_pages(labels: Sequence[str]) -> str:
+def _row_range(blocks: Sequence[Block]) -> str:
+    """Name the rows of one table that blocks stand on, such as "table 2, rows 15–16", if there are several."""
+    table, row, first = blocks[0].place.rpartition("row ")
+    numbers = [block.place.removeprefix(table + row) for block in blocks if block.place.startswith(table + row)]
+    return f"{table}rows {first}–{numbers[-1]}" if row and numbers[-1] != first else ""
+
+
+def name_pages(labels: Sequence[str], word: str = "page") -> str:
     """Name pages in few words, such as "pages 2–4, 9"."""
     runs: list[list[str]] = []
     for label in labels:
@@ -122,7 +166,7 @@ def name_pages(labels: Sequence[str]) -> str:
         else:
             runs.append([label])
     more = " and more" if len(runs) > 40 else ""
-    return f"page{'s' * (len(labels) > 1)} {', '.join('–'.join(run) for run in runs[:40])}{more}"
+    return f"{word}{'s' * (len(labels) > 1)} {', '.join('–'.join(run) for run in runs[:40])}{more}"
 
 
 @cache

@@ -1,11 +1,13 @@
 """An answer as it is stored: a response row, and three tables of rows beside it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel
 
 from clausegate.core.answers import AnswerStatus, Clause, Draft, Progress, Question, Scores, Source, Value
+from clausegate.core.documents import Upload
 from clausegate.core.records import Record
 from clausegate.core.settings import ControllerMode
 
@@ -34,6 +36,7 @@ class Change(BaseModel):
     status: Literal["superseded", "deleted", "purged"]
     replaced_by: str | None = None  # The document that answers in its place, which may have the same name.
     quotes_gone: int  # Of the answer's quotes from it, those that do not stand in that document.
+    reread: bool = False  # The file is the same, and a later reader has read it otherwise.
 
 
 class Tokens(Value):
@@ -59,6 +62,7 @@ class Response(Record):
     steps: int = 0
     restarts: int = 0  # Times that a cited document went away in the middle of the answer.
     cited: dict[str, str] = {}  # The version of each document that is quoted, here or in a row beside.
+    readers: dict[str, str] = {}  # The reader of each. The first release did not record it.
     unsearched: dict[str, str] = {}
     unverified: Unverified | None = None
     comparison: Comparison | None = None
@@ -68,6 +72,14 @@ class Response(Record):
     purged: list[str] = []  # Documents whose quotes have been removed.
     error: str | None = None
     finished_at: datetime | None = None
+
+    def cite(self, sources: Sequence[Source]) -> None:
+        self.cited |= {source.document: source.version for source in sources}
+        self.readers |= {source.document: source.reader for source in sources}
+
+    def quotes_from(self, name: str, upload: Upload) -> bool:
+        """Whether its quotes of a document come from this upload's very reading."""
+        return (self.cited[name], self.readers.get(name, "r1")) == (upload.version, upload.fingerprints["reader"])
 
 
 class ResponsePart(Record):

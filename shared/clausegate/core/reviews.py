@@ -16,6 +16,7 @@ class Review(Record):
     job: Job
     subject: str
     reason: str
+    explanation: str = ""  # The reason in an analyst's words, if those are others.
     anomalies: list[str] = []  # What the gate found amiss in a document.
     preview: str
     status: ReviewStatus = "open"

@@ -48,6 +48,7 @@ class IndexedDocument:
             quote=self.reading.text[start:end],
             role=self.role,
             reader=self.reader,
+            recognised=self.reading.is_recognised(start, end),
         )
 
 

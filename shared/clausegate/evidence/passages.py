@@ -11,13 +11,15 @@ from dataclasses import dataclass
 
 from clausegate.core.reading import Block, Reading
 from clausegate.language.sentences import split_sentences
+from clausegate.language.ticks import BOX
 
 # Change this with anything that changes a passage or its terms: stored segments are keyed by it.
-PASSAGE_FINGERPRINT = "p3"
+PASSAGE_FINGERPRINT = "p4"
 
 MAX_EXCERPT = 800  # Characters.
 NO_EXCERPT = -1  # Marks a passage that only lends its meaning to others: headings, or the name of a long row.
 _MIN_PASSAGE = 60  # A shorter sentence says too little alone, and is joined to the next.
+_CHOICE = 24  # After a check box, text up to this long is a choice, such as "Yes", and not a statement.
 _SHORT_ROW = 350  # A row up to this long is one passage.
 _MAX_CONTEXT = 120
 
@@ -55,7 +57,7 @@ def cut_passages(reading: Reading) -> list[Passage]:
             passages.append(Passage(first.start, first.start, group, NO_EXCERPT, len(passages), "", title))
         head, context = heads.get(title), " > ".join(filter(None, (headings, name)))
         for spans in _pack([span for block in blocks for span in block_sentences(reading, block)]):
-            for start, end in _join_short(spans):
+            for start, end in _join_short(reading.text, spans):
                 text = " ".join(reading.text[start:end].split())
                 if not any(character.isalnum() for character in text):
                     continue
@@ -96,11 +98,12 @@ def cell_spans(reading: Reading, row: Block) -> list[Extent]:
 
 
 def _groups(reading: Reading) -> Iterator[tuple[int, list[Block]]]:
-    """Yield each block that can be cited, together with the list items that follow it."""
+    """Yield each block that can be cited, together with the list items or choices that follow it."""
     group, members = 0, list[Block]()
     for position, block in enumerate(reading.blocks):
         continues = block.kind == "item" and block.parent is not None and block.parent >= group
-        if members and not continues:
+        is_choice = block.end - block.start <= _CHOICE and not block.cells and BOX.match(reading.text, block.start)
+        if members and not continues and not (is_choice and not members[0].cells):
             yield group, members
             members = []
         if block.kind == "aside" or (block.kind == "heading" and _heads_something(reading, position)):
@@ -167,10 +170,16 @@ def _pack(sentences: list[Extent]) -> Iterator[list[Extent]]:
         yield packed
 
 
-def _join_short(sentences: list[Extent]) -> list[Extent]:
+def _join_short(text: str, sentences: list[Extent]) -> list[Extent]:
+    """Join short sentences. A choice stays with its question, and a statement with a box of its own stands alone."""
     joined: list[Extent] = []
+    stands_alone = False
     for start, end in sentences:
-        if joined and joined[-1][1] - joined[-1][0] < _MIN_PASSAGE:
+        boxed, follows_one = BOX.search(text, start, min(end, start + 8)), stands_alone
+        is_choice = boxed and end - start <= _CHOICE and not follows_one
+        stands_alone = bool(boxed) and not is_choice
+        is_short = joined and joined[-1][1] - joined[-1][0] < _MIN_PASSAGE
+        if joined and (is_choice or (is_short and not stands_alone and not follows_one)):
             joined[-1] = (joined[-1][0], end)
         else:
             joined.append((start, end))

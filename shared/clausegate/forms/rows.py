@@ -10,7 +10,8 @@ from itertools import takewhile
 from clausegate.core.errors import InvalidInputError
 from clausegate.forms import wording
 from clausegate.forms.grid import Grid
-from clausegate.reading.cleaning import STRUCK_CELL, UNCALCULATED_CELL
+from clausegate.language.placeholders import WITHHELD
+from clausegate.reading.cleaning import UNCALCULATED_CELL
 from clausegate.reading.tables import Row
 
 _HEADING_WORDS = 8
@@ -41,7 +42,7 @@ def pick_questions(grid: Grid, column: int, header: Row | None) -> QuestionColum
         row
         for row in grid.rows
         if wording.words(text := row.at(column) or "")
-        and text != STRUCK_CELL
+        and text not in WITHHELD
         and not (text.startswith("#") and text.isupper())  # Such as #N/A.
         and row.number not in continued
         and not (header and (row.number <= header.number or _repeats(row, header, column)))

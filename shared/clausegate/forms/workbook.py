@@ -13,6 +13,7 @@ from clausegate.forms.worksheet import Worksheet, area
 from clausegate.reading import limits
 from clausegate.reading.cleaning import clean
 from clausegate.reading.package import Element, Package, link_id, to_int
+from clausegate.reading.remarks import Remarks
 from clausegate.reading.xlsx.cells import Cells
 
 
@@ -21,7 +22,7 @@ class Workbook:
         self._package = package = Package(data)
         self._contents = {name: package.read(name) for name in package.members}
         self._sheets: dict[Grid, tuple[str, Worksheet]] = {}
-        links, cells = package.links(package.main), Cells(package, [], from_1904=False)
+        links, cells = package.links(package.main), Cells(package, Remarks(), from_1904=False)
         entries = package.tree(package.main).findall("{*}sheets/*")
         limits.enforce(len(entries), limits.MAX_PAGES, "sheets")
         for entry in entries:

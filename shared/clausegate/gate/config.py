@@ -25,6 +25,7 @@ class GateConfig(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     thresholds: dict[Literal["default", DocumentFormat], dict[ThresholdName, Share]]
+    on_recognised: Literal["review", "accept"] = "review"
     on_review: Literal["wait", "proceed"] = "wait"
 
     @model_validator(mode="after")

@@ -1,14 +1,23 @@
 """The decision: accept, human_review or reject."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from clausegate.core.errors import InvalidInputError, explain
 from clausegate.core.reading import name_pages
 from clausegate.gate.config import GateConfig, Thresholds
-from clausegate.gate.state import GateState
+from clausegate.gate.explanation import (
+    ACCEPTED,
+    explain_compliance,
+    explain_confidence,
+    explain_coverage,
+    explain_doubt,
+    explain_unread,
+    group_doubts,
+)
+from clausegate.gate.state import EvalReport, GateState
 
 Decision = Literal["accept", "human_review", "reject"]
 
@@ -22,6 +31,14 @@ class GateDecision(BaseModel):
     failing_checks: list[str]
     conditional_flags: list[str]
     rationale: str
+    explanation: str = ""  # In an analyst's words. Decisions of the first release have none.
+
+
+class _Check(NamedTuple):
+    """A check that did not pass: how the rationale names it, and how a person is told of it."""
+
+    name: str
+    why: str
 
 
 def check_confidence(state: GateState | Mapping[str, Any], config: GateConfig) -> GateDecision:
@@ -31,37 +48,54 @@ def check_confidence(state: GateState | Mapping[str, Any], config: GateConfig) -
     except ValidationError as error:
         raise InvalidInputError(f"The gate's state is not valid: {explain(error)}") from error
     if state.schema_map is None:
-        return _decide(0.0, config.thresholds_for("default"), ["no schema_map"], [])
+        missing = _Check("no schema_map", "Nothing was measured, as the state has no schema_map.")
+        return _decide(0.0, config.thresholds_for("default"), [missing], [])
 
     score, limits = state.schema_map.avg_confidence, config.thresholds_for(state.schema_map.document_format)
-    failing = _shortfall("avg_confidence", score, limits.human_review)
-    flags = [] if failing else _shortfall("avg_confidence", score, limits.auto_accept)
+    unreliable = explain_confidence(state.schema_map)
+    failing = _shortfall("avg_confidence", score, limits.human_review, unreliable)
+    flags = [] if failing else _shortfall("avg_confidence", score, limits.auto_accept, unreliable)
     if report := state.eval_report:
-        if total := report.total_requirements:
-            # Not 1 - issues / total, which rounds 9 issues in 10 to just under 0.1.
-            compliance = (total - report.schema_issues) / total
-            failing += _shortfall("schema_compliance", compliance, limits.min_schema_compliance)
-        if report.coverage_ratio is not None:
-            failing += _shortfall("coverage_ratio", report.coverage_ratio, limits.min_coverage)
-        if report.unread_pages:
-            flags.append(f"unread {name_pages(report.unread_pages)}")
+        failing += _failed_checks(report, limits)
+        if report.sound_prose:  # Poor tables are for a person to weigh against it.
+            failing, flags = [], failing + flags
+        flags += _flags(report, config)
     return _decide(score, limits, failing, flags)
 
 
 def reject_unreadable(reason: str, config: GateConfig) -> GateDecision:
     """Reject a file that could not be read at all, with the reader's error message as the reason."""
-    return _decide(0.0, config.thresholds_for("default"), [reason], [])
+    return _decide(0.0, config.thresholds_for("default"), [_Check(reason, reason)], [])
 
 
-def _shortfall(name: str, value: float, threshold: float) -> list[str]:
+def _failed_checks(report: EvalReport, limits: Thresholds) -> Iterator[_Check]:
+    if total := report.total_requirements:
+        # Not 1 - issues / total, which rounds 9 issues in 10 to just under 0.1.
+        compliance = (total - report.schema_issues) / total
+        why = explain_compliance(report.schema_issues, total)
+        yield from _shortfall("schema_compliance", compliance, limits.min_schema_compliance, why)
+    if (share := report.coverage_ratio) is not None:
+        yield from _shortfall("coverage_ratio", share, limits.min_coverage, explain_coverage(share))
+
+
+def _flags(report: EvalReport, config: GateConfig) -> Iterator[_Check]:
+    if report.unread_pages:
+        yield _Check(f"unread {name_pages(report.unread_pages)}", explain_unread(report.unread_pages))
+    for kind, places in group_doubts(report.doubts).items():
+        if kind != "recognised" or config.on_recognised == "review":
+            yield _Check(f"{kind} {places}".strip(), explain_doubt(kind, places))
+
+
+def _shortfall(name: str, value: float, threshold: float, why: str) -> list[_Check]:
     if value >= threshold:
         return []
     # 0.8499 must not be shown as "0.850 < 0.85".
     shown = next((text for digits in range(3, 18) if float(text := f"{value:.{digits}f}") < threshold), repr(value))
-    return [f"{name}={shown} < {threshold}"]
+    return [_Check(f"{name}={shown} < {threshold}", why)]
 
 
-def _decide(score: float, limits: Thresholds, failing: Sequence[str], flags: Sequence[str]) -> GateDecision:
+def _decide(score: float, limits: Thresholds, failed: Sequence[_Check], flagged: Sequence[_Check]) -> GateDecision:
+    failing, flags = [check.name for check in failed], [check.name for check in flagged]
     decision: Decision
     if failing:
         decision, rationale = "reject", f"Rejected: {'; '.join([*failing, *flags])}"
@@ -73,7 +107,8 @@ def _decide(score: float, limits: Thresholds, failing: Sequence[str], flags: Seq
         decision=decision,
         score=score,
         thresholds_applied=limits.model_dump(),
-        failing_checks=list(failing),
-        conditional_flags=list(flags),
+        failing_checks=failing,
+        conditional_flags=flags,
         rationale=rationale,
+        explanation=" ".join(check.why for check in (*failed, *flagged)) or ACCEPTED,
     )

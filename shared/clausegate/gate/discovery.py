@@ -15,6 +15,7 @@ from clausegate.gate.records import Column, Table, TableRecord
 from clausegate.gate.state import Entity, SchemaField, SchemaMap
 from clausegate.language.legibility import legibility
 from clausegate.language.placeholders import placeholders
+from clausegate.language.sentences import split_sentences
 
 _WORD = re.compile(r"[^\W\d_]{2}")
 _BLANK_WEIGHT = 100  # In characters: a blank in a form stands for about a sentence that is missing.
@@ -44,6 +45,7 @@ def discover_schema(reading: Reading, tables: list[Table], records: list[TableRe
     confidence = sum(field.reliable for field in every) / max(1.0, sum(field.weight for field in every))
     pattern = _pattern(reading, weights)
     shape = [(layout, [part.field.canonical_name for part in fields]) for _, layout, _, fields in parts]
+    blanks = _blanks(prose, tables)
     parts.sort(key=lambda part: -sum(field.weight for field in part[3]))
     return SchemaMap(
         document_format=reading.format,
@@ -52,7 +54,8 @@ def discover_schema(reading: Reading, tables: list[Table], records: list[TableRe
             Entity(name=name, layout=layout, count=count, fields=tuple(part.field for part in fields[:_LISTED_FIELDS]))
             for name, layout, count, fields in parts[:_LISTED_ENTITIES]
         ),
-        anomalies=tuple(_anomalies(reading, prose, tables, records)),
+        anomalies=tuple(_anomalies(reading, prose, tables, records, blanks)),
+        placeholders=len(blanks),
         version=fingerprint(reading.format, pattern, shape),
         avg_confidence=round(min(1.0, confidence), 3),
     )
@@ -68,6 +71,16 @@ def _pattern(reading: Reading, weights: Counter[str]) -> str:
 def has_words(text: str) -> bool:
     """Whether text says something, unlike a row of bare numbers."""
     return bool(_WORD.search(text)) and (len(text) < 40 or sum(map(str.isalpha, text[:400])) * 5 > len(text[:400]))
+
+
+def has_sound_prose(reading: Reading) -> bool:
+    texts = (reading.text[block.start : block.end] for block in reading.blocks if block.kind in ("paragraph", "item"))
+    worded = list(islice((text for text in texts if text.count(" ") > 3), 200))
+    sentences = sum(len(split_sentences(text)) for text in worded[:3] if text.endswith((".", ";")))
+    return (
+        max(sentences, sum(text.endswith(".") for text in worded)) > 1
+        and (_measure_prose(worded).field.confidence or 0) > 0.9
+    )
 
 
 def _measure_prose(texts: list[str]) -> _Measured:
@@ -123,7 +136,15 @@ def _shorten(text: str) -> str:
     return text if len(text) <= _LISTED_CHARS else text[: _LISTED_CHARS - 1] + "…"
 
 
-def _anomalies(reading: Reading, prose: list[str], tables: list[Table], records: list[TableRecord]) -> list[str]:
+def _blanks(prose: list[str], tables: list[Table]) -> list[str]:
+    columns = [column for table in tables for column in table.columns.values()]
+    in_prose = [blank for text in prose for blank in placeholders(text) if not blank.startswith("_")]
+    return in_prose + [v for column in columns for v in column.values.values() if column.types[v] == "placeholder"]
+
+
+def _anomalies(
+    reading: Reading, prose: list[str], tables: list[Table], records: list[TableRecord], blanks: list[str]
+) -> list[str]:
     found = [note[:300] for note in reading.notes[:10]]
     if reading.unread_pages:
         found.append(f"No legible text on {name_pages(reading.unread_pages)}.")
@@ -132,8 +153,6 @@ def _anomalies(reading: Reading, prose: list[str], tables: list[Table], records:
     if (bare := sum(not has_words(text) for text in prose)) * 4 > len(prose):
         found.append(f"Paragraphs with no words: {bare} of {len(prose)}.")
     columns = [column for table in tables for column in table.columns.values()]
-    blanks = [blank for text in prose for blank in placeholders(text) if not blank.startswith("_")]
-    blanks += [v for column in columns for v in column.values.values() if column.types[v] == "placeholder"]
     if blanks:
         found.append(f"Placeholders left unfilled: {len(blanks)}, such as {_shorten(blanks[0])}")
     if empty := [column.label for column in columns if column.counts["blank"] == len(column.values)]:

@@ -5,7 +5,8 @@ from itertools import pairwise
 from pydantic import BaseModel, ConfigDict
 
 from clausegate.core.reading import Block, Reading
-from clausegate.gate.discovery import discover_schema, has_words
+from clausegate.gate.discovery import discover_schema, has_sound_prose, has_words
+from clausegate.gate.doubts import find_doubts
 from clausegate.gate.records import TableRecord, extract_records, gather_tables
 from clausegate.gate.requirements import Requirement, extract_requirements
 from clausegate.gate.state import EvalReport, GateState, SchemaMap
@@ -13,7 +14,7 @@ from clausegate.language.legibility import legibility
 from clausegate.language.placeholders import is_placeholder
 
 # Raise this with any change to what is measured: each decision is stored with it.
-GATE_FINGERPRINT = "g1"
+GATE_FINGERPRINT = "g2"
 
 
 class Measurement(BaseModel):
@@ -40,6 +41,8 @@ def measure(reading: Reading) -> Measurement:
             schema_issues=sum(bool(item.issues) for item in requirements) + sum(bool(item.issues) for item in records),
             coverage_ratio=_coverage(reading),
             unread_pages=reading.unread_pages,
+            doubts=find_doubts(reading),
+            sound_prose=bool(tables) and has_sound_prose(reading),
         ),
         requirements=tuple(requirements),
         records=tuple(records),
@@ -49,7 +52,9 @@ def measure(reading: Reading) -> Measurement:
 def _coverage(reading: Reading) -> float:
     """Give the share of chunks that are citable. A chunk is a paragraph, item, row, footnote or page with no text."""
     chunks = [
-        block for block in reading.blocks if block.kind not in ("heading", "aside") and not _is_number(reading, block)
+        block
+        for block in reading.blocks
+        if block.kind not in ("heading", "aside", "metadata") and not _is_number(reading, block)
     ]
     starts = [(page.label, page.start) for page in reading.pages] + [("", len(reading.text))]
     blank = {label for (label, start), (_, end) in pairwise(starts) if start >= end}

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from clausegate.core.reading import Block, Reading
 from clausegate.gate.values import IDENTIFIER, canonical_name, value_type
-from clausegate.language.placeholders import is_placeholder
+from clausegate.language.placeholders import WITHHELD, is_placeholder
 
 _KINDS = ("control", "risk", "policy", "requirement", "finding", "asset", "vendor", "role", "deliverable", "procedure")
 _ID_NAME = re.compile(r"(?:^|_)(?:id|identifier|ref|reference|code|number|no)$")
@@ -44,10 +44,11 @@ class Column:
     @cached_property
     def types(self) -> dict[str, str]:
         """The type of each distinct value."""
-        return {
+        types = {
             value: "blank" if not value else "placeholder" if is_placeholder(value) else value_type(value)
             for value in dict.fromkeys(self.values.values())
         }
+        return types | {mark: "none" for mark in WITHHELD if mark in types}
 
     @cached_property
     def counts(self) -> Counter[str]:

@@ -12,6 +12,7 @@ from clausegate.language.dates import DATE
 from clausegate.language.placeholders import placeholders
 from clausegate.language.quantities import FREQUENCY, LEADING_BOUND, NUMBER, PERIOD
 from clausegate.language.sentences import split_sentences, without_label
+from clausegate.language.ticks import BOX, is_unticked
 
 _DEADLINE = re.compile(
     rf"\b(?:(?:(?:{LEADING_BOUND}|every|after|for) (?:a period of |of |at least |every )?)?{PERIOD}"
@@ -57,7 +58,12 @@ def extract_requirements(reading: Reading) -> list[Requirement]:
     found: list[Requirement] = []
     for index, block in enumerate(reading.blocks):
         inherited = open_duties.get(block.parent) if block.kind == "item" else None
+        has_box = not block.cells and BOX.search(
+            reading.text, block.start, min(block.end, block.start + _LONGEST_SENTENCE)
+        )
         for start, end in _sentences(reading.text, block, always=inherited is not None):
+            if has_box and is_unticked(reading.text, (block.start, block.end), (start, end)):
+                continue
             sentence = reading.text[start:end]
             words = without_label(sentence)
             duties = find_duties(words) if len(words) <= _LONGEST_SENTENCE else []
@@ -73,7 +79,7 @@ def extract_requirements(reading: Reading) -> list[Requirement]:
 
 
 def _sentences(text: str, block: Block, *, always: bool) -> Iterator[tuple[int, int]]:
-    if block.kind in ("heading", "aside") or not (always or has_hint(text[block.start : block.end])):
+    if block.kind in ("heading", "aside", "metadata") or not (always or has_hint(text[block.start : block.end])):
         return
     for start, end in [(cell.start, cell.end) for cell in block.cells] or [(block.start, block.end)]:
         if always or has_hint(text[start:end]):

@@ -6,6 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
 
+from clausegate.core.reading import Doubt
 from clausegate.gate.config import Share
 
 Count = Annotated[int, Field(ge=0, le=10**12, strict=True)]
@@ -56,6 +57,7 @@ class SchemaMap(_Part):
     entities: tuple[Entity, ...] = ()
     anomalies: tuple[JsonValue, ...] = ()
     version: str = ""  # A hash of the structure alone: documents made from one template share it.
+    placeholders: Count = 0
     avg_confidence: Share
 
     @field_validator("document_format", mode="before")
@@ -71,6 +73,8 @@ class EvalReport(_CheckedPart):
     schema_issues: Count = 0
     coverage_ratio: Share | None = None
     unread_pages: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    sound_prose: bool = False  # Apart from its tables, it has several sentences that can all be relied on.
 
     @field_validator("schema_issues", mode="before")
     @classmethod

@@ -4,13 +4,18 @@ import re
 
 from clausegate.language.quantities import find_quantities
 
+# A reading has these where text was left out. They are no value, but nobody failed to fill them in.
+WITHHELD = REDACTED, HIDDEN_CELL, STRUCK_CELL = "[redacted]", "[hidden]", "[struck out]"
+
 _PROMPT = (
     r"(?:fill|insert|enter|add|attach|specify|describe|list|select|choose|provide|type|include|identify|your|name|date"
     r"|company|address|title|tb[acd]|to be|placeholder)\b"
 )
+_HTML_TAG = "script|style|iframe|svg|img|div|span|head|body|html|form|input|button|object|embed|textarea|meta|pre|del"
 _IN_TEXT = re.compile(
     rf"\[(?i:{_PROMPT})[^\[\]]{{0,200}}\]|\[[^\[\]]{{1,40}} (?i:name|date|address|here|number)\]|\[[ _.●•]{{1,40}}\]"
-    r"|<[A-Za-z][^<>@=/]{2,120}>|\{\{[^{}]{1,60}\}\}|_{4,}|\bTB[DC]\b|\bX{3,}\b|\b(?:MM|DD)/(?:MM|DD)/YY(?:YY)?"
+    rf"|<(?!(?:{_HTML_TAG})>)[A-Za-z][^<>@=/]{{2,120}}>"
+    r"|\{\{[^{}]{1,60}\}\}|_{4,}|\bTB[DC]\b|\bX{3,}\b|\b(?:MM|DD)/(?:MM|DD)/YY(?:YY)?"
     r"|Click (?:or tap )?(?:here )?to enter (?:a )?\w+\.?|Choose an item\.?|Lorem ipsum.*"
     r"|#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|N/A)"
 )
@@ -25,7 +30,8 @@ _WHOLE_VALUE = re.compile(
 
 def placeholders(text: str) -> list[str]:
     """Find what is left to be filled in, such as "[Fill in date]"."""
-    if _WHOLE_VALUE.fullmatch(text) and not find_quantities(text):  # "[fifteen minutes]" is a value.
+    # "[fifteen minutes]" is a value.
+    if _WHOLE_VALUE.fullmatch(text) and not find_quantities(text) and text.strip("$€£.") not in WITHHELD:
         return [text]
     return _IN_TEXT.findall(text) if any(map(text.__contains__, _HINTS)) else []
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 # Unicode reserves these noncharacters for internal use. None of them reaches a reading.
 PAGE_BREAK = "\ufdd0"
@@ -9,7 +10,7 @@ MARK = re.compile("\ufdd0|\ufdd1([^\ufdd0-\ufdd2]{0,40})\ufdd2|[\ufdd1\ufdd2]")
 LINE_BREAK = "\u2028"
 CHANGES_NOTE = "The document has unresolved tracked changes. It was read as if all were accepted."
 STRUCK_NOTE = "The document has struck-out text, which was left out."
-STRUCK_CELL = "[struck out]"
+HIDDEN_NOTE = "The document has text that a person cannot see, which was left out."
 UNCALCULATED_CELL = "[formula with no saved value]"
 _RESERVED = re.compile("[\ufdd0-\ufdd2]")
 _MARKS = "(?:\ufdd0|\ufdd1[^\ufdd0-\ufdd2]*+\ufdd2)++"
@@ -22,7 +23,16 @@ _INVISIBLE = re.compile(
 _COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SYMBOL_FONT = {0xA3: "≤", 0xB3: "≥", 0xB1: "±", 0xB4: "×", 0xB9: "≠", 0xB0: "°", 0xAE: "→", 0x6D: "µ", 0xD2: "®"}
-_DINGBATS = {0xFE: "☒", 0xFD: "☒", 0x78: "☒", 0xA8: "☐", 0x6F: "☐", 0x71: "☐", 0xFC: "✓", 0xFB: "✗", 0xE0: "→"}
+_SYMBOLIC = re.compile(r"wingding|webding|dingbat|marlett|monotype ?sorts|^symbol(?: ?mt)?$", re.I)
+_WINGDINGS = dict(zip("þýx¨opqr¡ü\xfbà", "☒☒☒☐☐❑❑❑○✓✗→", strict=True))
+_PICTURE_FONTS = {
+    r"wingdings.?2": dict(zip("QRSTUV£*POÐÑ", "☒☒☒☒☒☒☐☐✓✗✗✗", strict=True)),
+    r"wingdings.?3": {},
+    "webding|marlett": dict(zip("abrc", "✓✓✗☐", strict=True)),
+    "dingbat|sorts": dict(zip("345678opqr", "✓✓✗✗✗✗❑❑❑❑", strict=True)),
+}
+_NOTE_MARK = re.compile(r"[-−+(]?\d{1,4}(?:[,–-] ?\d{1,3}){0,9}\)?|[a-p]")
+_RAISED = str.maketrans("0123456789+-−–(),abcdefghijklmnop", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁽⁾˒ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖ")
 
 
 def footnote_mark(key: str) -> str:
@@ -57,14 +67,29 @@ def unmarked(text: str) -> str:
 
 
 def superscript(text: str) -> str:
-    """Write digits as Unicode superscripts, so that 10⁶ does not become 106."""
-    return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")) if text.strip().isdigit() else text
+    """Write a raised number or note mark in Unicode's raised signs, so that $800³ does not become $8003."""
+    return text.translate(_RAISED) if _NOTE_MARK.fullmatch(text.strip()) else text
+
+
+@lru_cache(maxsize=256)
+def is_symbol_font(font: str) -> bool:
+    return _SYMBOLIC.search(font) is not None
+
+
+def in_font(text: str, font: str) -> str:
+    """Give the signs that text shows when it is typed in a font such as Wingdings, where "ü" is a tick."""
+    if not is_symbol_font(font):
+        return text
+    return "".join(
+        symbol(ord(sign) & 0xFF, font) if " " < sign <= "\xff" or "\uf020" < sign <= "\uf0ff" else sign
+        for sign in text.replace("\xa0", " ").replace("\uf020", " ")
+    )
 
 
 def symbol(code: int, font: str) -> str:
-    """Give the character that a byte stands for in Symbol or Wingdings. Most of the rest serve as bullets."""
-    if "symbol" in font.lower():
+    """Give the character that a byte stands for in a symbol font. Most of those not listed serve as bullets."""
+    font = font.lower()
+    if "symbol" in font:
         return _SYMBOL_FONT.get(code, chr(code) if 0x20 <= code < 0x40 else "•")
-    if font.endswith("2"):
-        return {0x52: "☒", 0x53: "☒", 0x54: "☒", 0xA3: "☐", 0x50: "✓", 0x4F: "✗"}.get(code, "•")
-    return _DINGBATS.get(code, "•")
+    signs = next((signs for name, signs in _PICTURE_FONTS.items() if re.search(name, font)), _WINGDINGS)
+    return signs.get(chr(code), "•")

@@ -1,10 +1,11 @@
 """Turn a reader's paragraphs into headings, clauses and list items."""
 
-import re
 from dataclasses import dataclass, replace
 
-from clausegate.core.reading import Block, BlockKind, DocumentFormat, Reading
+from clausegate.core.reading import Block, BlockKind, DocumentFormat, Reading, name_pages
+from clausegate.language.ticks import settle_squares
 from clausegate.reading.cleaning import clean, unmarked
+from clausegate.reading.embedded import Embedded
 from clausegate.reading.markers import (
     Marker,
     is_contents_line,
@@ -15,10 +16,11 @@ from clausegate.reading.markers import (
     strip_bullet,
 )
 from clausegate.reading.outline import Node, Outline
+from clausegate.reading.remarks import Remarks
 from clausegate.reading.titles import choose_title
 from clausegate.reading.transcript import Transcript
 
-_FRONT_TITLE = re.compile(r"^title ?[:=] *(.+)$", re.M)
+_LAID_OUT = ("pdf", "image")  # Formats whose headings are guessed from the size of their type.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +37,13 @@ class _Schedule:
 class Composer(Transcript):
     """Every format is written through this class, so each gets the same numbering, lists and locators."""
 
-    def __init__(self, kind: DocumentFormat) -> None:
+    def __init__(self, kind: DocumentFormat, embedded: Embedded | None = None) -> None:
         super().__init__()
         self.format = kind
         self.title = ""  # The title that the document shows, where its reader can tell.
         self.stored_title = ""  # The title in its metadata, which is often left over from a template.
-        self.notes: list[str] = []
+        self.embedded = embedded or Embedded()
+        self.remarks = Remarks()
         self.unread_pages: list[str] = []
         self._guessed: dict[int, int | None] = {}  # Headings guessed from formatting, each with its lead-in.
         self._schedule = _Schedule()
@@ -52,10 +55,21 @@ class Composer(Transcript):
             self._outline.open_heading(name, 1, None)
             self._write("heading", name)
 
-    def front_matter(self, text: str) -> None:
-        if found := _FRONT_TITLE.search(text):
-            self.title = clean(found[1]).strip("\"'")
-        self.aside(text)
+    def include(self, inner: Reading, place: str = "") -> None:
+        """Write the reading of a file inside this one. Its locators, notes and doubts are put under `place`."""
+        self._copy(inner, place)
+        for note in inner.notes:
+            self.remarks.note(f"In {place}: {note}" if place else note)
+        for doubt in inner.doubts:
+            self.remarks.doubt(doubt.kind, ", ".join(filter(None, (place, doubt.place))))
+        if inner.unread_pages:
+            self.remarks.doubt("unread_part", ", ".join(filter(None, (place, name_pages(inner.unread_pages)))))
+
+    def metadata(self, text: str, place: str) -> None:
+        """Write a fact about the whole document, which stands under none of its headings."""
+        outline, self._outline = self._outline, Outline()
+        self._write("metadata", clean(text), place=place)
+        self._outline = outline
 
     def aside(self, text: str) -> None:
         if text := clean(text):
@@ -63,7 +77,7 @@ class Composer(Transcript):
 
     def heading(self, text: str, level: int, *, depth: int | None = None, emphasis: int = 0) -> None:
         text = clean(text)
-        dateline = self.format == "pdf" and is_dateline(text)
+        dateline = self.format in _LAID_OUT and is_dateline(text)
         # Authors give whole clauses a heading's style, for its numbering.
         if len(text) > 200 or is_contents_line(text) or not unmarked(text) or dateline:
             self.prose(text, depth=depth, emphasis=emphasis)
@@ -75,7 +89,7 @@ class Composer(Transcript):
             return
         self._outline.open_heading(unmarked(text).rstrip(".: "), level, marker)
         index = self._write("heading", text)
-        if self.format == "pdf" or text.endswith("."):
+        if self.format in _LAID_OUT or text.endswith("."):
             self._guessed[index] = None
 
     def guessed_heading(self, text: str) -> None:
@@ -114,6 +128,8 @@ class Composer(Transcript):
 
     def paragraph(self, text: str, *, place: str = "") -> None:
         if text := clean(text):
+            if text[:2].isalpha() and text[:2].islower() and not place and self._rejoin(text):
+                return
             self._outline.interrupt()
             self._write("paragraph", text, place=place)
 
@@ -198,9 +214,9 @@ class Composer(Transcript):
         for index, lead_in in self._guessed.items():
             if index < len(blocks):
                 blocks[index] = self._confirm_heading(index, lead_in)
-        notes = tuple(dict.fromkeys(self.notes))
-        text = "\n".join(self._lines)
-        return Reading(self.format, text, tuple(blocks), title, tuple(self._pages), tuple(self.unread_pages), notes)
+        text, pages, unread = settle_squares("\n".join(self._lines)), tuple(self._pages), tuple(self.unread_pages)
+        notes, doubts = tuple(self.remarks.notes), self.remarks.doubts
+        return Reading(self.format, text, tuple(blocks), title, pages, unread, notes, doubts)
 
     def _confirm_heading(self, index: int, lead_in: int | None) -> Block:
         """Demote a guessed heading with nothing under it: it is content, such as a name, and must stay citable."""

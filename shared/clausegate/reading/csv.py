@@ -10,11 +10,13 @@ from itertools import islice
 import clevercsv
 
 from clausegate.core.errors import UnreadableError
-from clausegate.core.reading import Reading
 from clausegate.reading import limits
 from clausegate.reading.cleaning import LINE_BREAK
 from clausegate.reading.composer import Composer
+from clausegate.reading.crosscheck import Fragment
 from clausegate.reading.tables import Row, collect, write_table
+from clausegate.reading.tables.shapes import find_header
+from clausegate.reading.tables.splitting import stacked_tables
 
 _DELIMITERS = list("\t;,|")
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[ \t,;]*\n')
@@ -22,17 +24,33 @@ _FENCED = re.compile(r"```\w*\n(.*)```", re.S)  # As it is pasted from a chat or
 _DIALECT_SAMPLE = 8192
 
 
-def read(text: str) -> Reading:
+def write(composer: Composer, text: str) -> Iterator[Fragment]:
     text = fenced[1] if (fenced := _FENCED.fullmatch(text.strip())) else text
     declared = _DECLARED.match(text)
     text = text[declared.end() :] if declared else text
     delimiter = declared[1] if declared else find_delimiter(text)
-    composer = Composer("csv")
     _refuse_open_quote(text, delimiter)
     lines = enumerate(_parse(text, delimiter), 1)
     rows = collect(Row(number, [cell.replace("\n", LINE_BREAK) for cell in cells]) for number, cells in lines)
+    for number in _ragged_rows(text, delimiter, rows):
+        composer.remarks.doubt("ragged_row", f"row {number}")
     write_table(composer, rows, sheet="")
-    return composer.finish()
+    return (("", line) for line in text.split("\n"))
+
+
+def _ragged_rows(text: str, delimiter: str, rows: list[Row]) -> list[int]:
+    """Find rows that run past the last field of their header, as when "15,000" has no quotation marks."""
+    ragged = []
+    for table in stacked_tables(rows) if rows else ():
+        top = find_header(table, len(table[0].cells))
+        header = table[top] if top is not None else next((row for row in table if len(row.filled) > 1), table[0])
+        if longer := [row for row in table if row.number > header.number and len(row.cells) > len(header.cells)]:
+            # A header that was saved with empty fields at its end has room for them.
+            width = len(next(islice(_parse(text, delimiter), header.number - 1, None)))
+            ragged += [row.number for row in longer if len(row.cells) > width]
+        if ragged:
+            break
+    return ragged
 
 
 def is_delimited(sample: str, *, expected: bool) -> bool:

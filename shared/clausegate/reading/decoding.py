@@ -12,16 +12,16 @@ _SAMPLE = 65_536
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
-def decode(data: bytes) -> tuple[str, str]:
+def decode(data: bytes, *, declared: str | None = None) -> tuple[str, str]:
     """Give a file's text, with "\\n" for every line end, and its encoding. Refuse binary or garbled text."""
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    decoded = UnicodeDammit(data, [declared] if declared else [], user_encodings=["utf-8", "cp1252"])
     text, encoding = decoded.unicode_markup or "", decoded.original_encoding or ""
-    garbled = not encoding.startswith("utf") and (encoding != "cp1252" or is_misdecoded(text))
+    garbled = encoding != declared and not encoding.startswith("utf") and (encoding != "cp1252" or is_misdecoded(text))
     text = uncoloured(unreserved(text).rstrip("\x00\x1a"))
     sample = text[:_SAMPLE]
     if len(_CONTROL.findall(sample)) > max(2, len(sample) // 100):
         raise UnreadableError(
-            "The format is unsupported: the file is binary, and is not a docx, xlsx or pdf. "
+            "The format is unsupported: the file is binary, and is not a document or picture that can be read. "
             "If it is text, save it as UTF-8."
         )
     if text and (garbled or decoded.contains_replacement_characters):

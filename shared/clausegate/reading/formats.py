@@ -1,21 +1,18 @@
 """Recognise a file's format by its content."""
 
 import re
+from codecs import BOM_UTF8
 from pathlib import PurePosixPath
 
 from clausegate.core.errors import UnreadableError, UnsupportedFormatError
 from clausegate.core.reading import DocumentFormat
 
-_PICTURE = "a picture, and there is no OCR. Upload a version that has text"
+_PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\x00", b"MM\x00*")
+_PICTURE = "a picture of another kind. Save it as .png, .jpg or .tiff"
 _ARCHIVE = "an archive. Unpack it and upload the files"
 _UNSUPPORTED = {
-    b"\x89PNG": _PICTURE,
-    b"\xff\xd8\xff": _PICTURE,
     b"GIF87a": _PICTURE,
     b"GIF89a": _PICTURE,
-    b"II*\x00": _PICTURE,
-    b"MM\x00*": _PICTURE,
-    b"{\\rtf": "Rich Text (.rtf). Save it as .docx",
     b"%!PS": "PostScript. Save it as .pdf",
     b"\x1f\x8b": _ARCHIVE,
     b"7z\xbc\xaf": _ARCHIVE,
@@ -25,14 +22,16 @@ _COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _COMPOUND_STREAMS = {
     "WordDocument": "an old Word file (.doc). Save it as .docx",
     "Workbook": "an old Excel file (.xls). Save it as .xlsx",
-    "PowerPoint Document": "a presentation (.ppt). Save it as .pdf",
-    "__substg1.0_": "an Outlook message (.msg). Save it as .pdf or .html",
+    "PowerPoint Document": "a presentation (.ppt). Save it as .pptx",
+    "__substg1.0_": "an Outlook message (.msg). Save it as .eml or .pdf",
 }
 _SAMPLE = 65_536
 _FRONT_MATTER = re.compile(
     r"\s{0,20}(---|\+\+\+)[ \t]*\n(?=[\w#\"-][^\n]{0,80}[:=])(.{0,20000}?)\n(?:\1|\.\.\.)[ \t]*$", re.S | re.M
 )
+_HEADERS = re.compile(rb"(?:From [^\n]*\n)?(?:[!-9;-~]+:[^\n]*\n(?:[ \t][^\n]*\n)*+)++")
 _PAGE_START = re.compile(r"<(?:!doctype html|html|head|body)\b", re.I)
+_SCRIPT = re.compile(r"<(?:script|style|meta|link|title)\b", re.I)
 _CLOSING_TAG = re.compile(r"</(?:p|div|h[1-6]|li|td|tr|section|span|font|table)>|<br ?/?>|<p>", re.I)
 _MARKDOWN_SIGNS = [
     re.compile(pattern, re.M)
@@ -59,6 +58,12 @@ def recognise(data: bytes, name: str) -> tuple[DocumentFormat, object]:
     # Servers put headers before a PDF, but prose can mention its signature too.
     if data.lstrip().startswith(b"%PDF-") or (b"%PDF-" in data[:1024] and b"endobj" in data and b"%%EOF" in data):
         return "pdf", data
+    if data.startswith(_PICTURES):
+        return "image", data
+    if data.removeprefix(BOM_UTF8).lstrip().startswith(b"{\\rtf"):
+        return "rtf", data
+    if _is_mime(data, PurePosixPath(name).suffix.lower()):
+        return "eml", data
     _refuse_unsupported(data)
     from clausegate.reading.decoding import decode
 
@@ -72,6 +77,16 @@ def split_front_matter(text: str) -> tuple[str, str]:
     """Split YAML or TOML front matter from the text after it."""
     found = _FRONT_MATTER.match(text)
     return (found[2], text[found.end() :]) if found else ("", text)
+
+
+def _is_mime(data: bytes, extension: str) -> bool:
+    """Whether a file begins with the headers of a mail or a web archive. A typed memo has some of them too."""
+    found = _HEADERS.match(data.removeprefix(BOM_UTF8).lstrip()[: 4 * _SAMPLE])
+    names = set(re.findall(rb"^[\w-]+(?=:)", found[0].lower(), re.M)) if found else set()
+    by_machine = names & {b"mime-version", b"content-type", b"message-id", b"received"}
+    if len(by_machine) > 1 or (found and by_machine and b"boundary=" in found[0]):
+        return True
+    return len(names) > 1 and (extension == ".eml" or bool(by_machine and b"from" in names))
 
 
 def _refuse_unsupported(data: bytes) -> None:
@@ -98,7 +113,7 @@ def _text_format(text: str, extension: str) -> DocumentFormat:
     tags = len(_CLOSING_TAG.findall(sample))
     signs = [len(sign.findall(sample)) for sign in _MARKDOWN_SIGNS]
     marked_up = sample.startswith("<")
-    if marked_up and _PAGE_START.search(sample[:2048]):
+    if marked_up and (_PAGE_START.search(sample[:2048]) or (_SCRIPT.match(sample) and not any(signs[:3]))):
         return "html"
     if extension in (".md", ".markdown", ".mdx"):
         return "md"
@@ -114,11 +129,9 @@ def _text_format(text: str, extension: str) -> DocumentFormat:
 
 
 def _refuse_structured(sample: str) -> None:
-    """Refuse data and mail formats, whose markup would otherwise be quoted as if it were prose."""
+    """Refuse data formats, whose markup would otherwise be quoted as if it were prose."""
     head = sample[:2048]
     if re.match(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:', head):
         raise UnsupportedFormatError("JSON. Export it as .csv or .md")
     if head.startswith(("<?xml", "<svg")) and not _PAGE_START.search(head):
         raise UnsupportedFormatError("XML. Export it as .docx, .xlsx, .pdf or .html")
-    if re.search(r"^MIME-Version: 1\.0", head, re.I | re.M) and re.search(r"^Content-Type: ", sample, re.I | re.M):
-        raise UnsupportedFormatError("an email or web archive (.eml, .mht). Save it as .pdf or .html")

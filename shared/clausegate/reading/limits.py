@@ -1,10 +1,15 @@
 """How much one document may hold. Larger input is refused with the limit named."""
 
-from clausegate.core.errors import UnreadableError
+from clausegate.core.errors import LimitError
 
 MAX_FILE_BYTES = 50 * 1024 * 1024
-MAX_UNZIPPED_BYTES = 300 * 1024 * 1024  # All parts of a docx or xlsx together.
+MAX_UNZIPPED_BYTES = 300 * 1024 * 1024  # All parts of a package together.
 MAX_PAGES = 2_000
+MAX_SCANS = 500  # Pages and pictures for OCR. Each takes seconds.
+MAX_PIXELS = 80_000_000  # Of one picture. A page at 600 dpi has 35,000,000.
+MAX_ATTACHMENTS = 100  # Files inside a file, at any depth.
+MAX_NESTING = 4  # Of files inside files.
+MAX_STYLE_RULES = 20_000
 MAX_PAGE_CHARS = 200_000
 MAX_ROWS = 100_000  # Rows that hold something, in all tables together.
 HEADER_SEARCH = 40  # Rows of titles and form fields that may stand above a header.
@@ -20,7 +25,7 @@ MAX_ELEMENTS = 3_000_000  # Tags in a web page or one part of a docx. Their tree
 def enforce(count: int, limit: int, what: str) -> None:
     """Refuse a document that has more of something than its limit allows."""
     if count > limit:
-        raise UnreadableError(f"The document is over the limit of {limit:,} {what}. Split it into smaller files.")
+        raise LimitError(f"The document is over the limit of {limit:,} {what}. Split it into smaller files.")
 
 
 def enforce_size(size: int, limit: int = MAX_FILE_BYTES, what: str = "") -> None:

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 from clausegate.language.dates import MONTH
+from clausegate.language.ticks import BOX
 from clausegate.reading.cleaning import LINE_BREAK, clean
 
-BULLETS = "•●○◦▪▫■□‣⁃∙·◆◇➢➤►▶✓✔❖§"
-_BULLET = re.compile(rf"(?:[{BULLETS[:-1]}] ?|[-–*+] )(?=\S)")
+BULLETS = "•●○◦▪▫‣⁃∙·◆◇➢➤►▶✓✔❖§"
+_BULLET = re.compile(rf"(?:[{BULLETS[:-1]}] ?|[-–*+] |■ ?)(?=\S)")
 _DIVISION = re.compile(
     r"(?P<word>(?i:article|section|clause|part|chapter|schedule|exhibit|appendix|annex|attachment|addendum)|§) ?"
     r"[\"“]?(?P<name>\d{1,4}(?:\.\d{1,4}){0,4}|(?<= )[IVXL]{1,7}|(?<=[ \"“])[A-Z](?:-\d{1,2})?)[\"”]?"
@@ -33,6 +34,7 @@ _OPENERS = frozenset(
 _ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|No|Dr|Mr|Mrs|Ms|St|Jr|vs|Sec|Art)|\b[A-Z])$")
 _RUN_IN = re.compile(r"([^.:]{2,110}?)(?: ?[.:]| [-–—]|—) ?(?<![.:](?=[\w/]))(?=[A-Z(\[\"“‘\d])")
 _CAPTION = re.compile(r"(?:Table|Figure) [\dA-Z]")
+_FIGURE_WORD = re.compile(r"\b(?:figure \d|fig\. \d|diagram|flow ?chart|screenshot)", re.I)
 _LEADERS = re.compile(r"(?:\. ?|…|_){4}[ .…_]{0,3}(?:\d{1,4}|[ivxIVX]{1,6}|[A-Z]-\d{1,3})$")
 _DANGLING = re.compile(
     r"(?:^| )(?:the|of|an?|to|by|in|and|or|for|with|under|from|on|at|as|that|any"
@@ -151,7 +153,7 @@ def split_at_breaks(text: str) -> list[str]:
     """Cut at two line breaks, and at one that comes before a marker."""
     found: list[list[str]] = [[]]
     for line in map(clean, text.split(LINE_BREAK)):
-        if not line or (found[-1] and (parse_marker(line) or strip_bullet(line))):
+        if not line or (found[-1] and (parse_marker(line) or strip_bullet(line) or BOX.match(line))):
             found.append([])
         found[-1] += [line] if line else []
     return [" ".join(lines) for lines in found if lines]
@@ -160,12 +162,16 @@ def split_at_breaks(text: str) -> list[str]:
 def is_marker(text: str) -> bool:
     """Whether text is only a bullet or a clause number."""
     if len(text) == 1:
-        return text in BULLETS or text in "-–*"
+        return text in BULLETS or text in "-–*■" or bool(BOX.match(text))
     return len(text) < 16 and (marker := parse_marker(text)) is not None and marker.end >= len(text)
 
 
 def is_caption(text: str) -> bool:
     return bool(_CAPTION.match(text))
+
+
+def mentions_figure(text: str) -> bool:
+    return bool(_FIGURE_WORD.search(text))
 
 
 def ends_sentence(text: str) -> bool:

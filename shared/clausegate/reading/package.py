@@ -1,4 +1,4 @@
-"""An Office Open XML package: the zip of XML parts in a docx or xlsx file."""
+"""A package: the zip of XML parts in a docx, xlsx, pptx or odt file."""
 
 import io
 import posixpath
@@ -21,12 +21,12 @@ Element: TypeAlias = etree._Element
 _STRICT_WORD = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
 _WORD = b"http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _UNSUPPORTED = {
-    "ppt/presentation.xml": "a presentation (.pptx). Save it as .pdf",
     "xl/workbook.bin": "a binary workbook (.xlsb). Save it as .xlsx",
     "meta-inf/container.xml": "an e-book. Save it as .pdf",
-    "content.xml": "an OpenDocument file (.odt, .ods). Save it as .docx or .xlsx",
+    "content.xml": "an OpenDocument sheet or presentation. Save it as .xlsx or .pptx",
     "index/document.iwa": "a Pages or Numbers file. Export it as .docx or .xlsx",
 }
+_MAIN_PARTS: dict[str, DocumentFormat] = {"xl/": "xlsx", "workbook": "xlsx", "ppt/": "pptx", "content.xml": "odt"}
 # What zipfile and lxml raise on damaged bytes.
 _ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OverflowError, etree.LxmlError)
 
@@ -39,15 +39,18 @@ class Package:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
         self.members = {part.filename.replace("\\", "/").lstrip("/").lower(): part for part in self._zip.infolist()}
         self._unzipped = 0
+        self._trees: dict[str, Element] = {}
         limits.enforce_size(sum(part.file_size for part in self._zip.infolist()), limits.MAX_UNZIPPED_BYTES, "unzipped")
         if any(part.flag_bits & 1 for part in self.members.values()):
             raise UnreadableError("The file is password-protected. Save a copy without the password.")
-        mains = [*self.related("", "officeDocument"), "word/document.xml", "xl/workbook.xml"]
+        mains = [*self.related("", "officeDocument"), "word/document.xml", "xl/workbook.xml", "ppt/presentation.xml"]
+        if "mimetype" in self.members and b"opendocument.text" in self.read("mimetype"):
+            mains = ["content.xml"]
         self.main = next((name for name in mains if name in self.members), "")
-        if not self.main.endswith(".xml") or self.main.startswith(("ppt/", "visio/")):
+        if not self.main.endswith(".xml") or self.main.startswith("visio/"):
             known = (what for name, what in _UNSUPPORTED.items() if name in self.members)
             raise UnsupportedFormatError(next(known, "an archive. Unpack it and upload the files"))
-        self.format: DocumentFormat = "xlsx" if self.main.startswith("xl/") or "workbook" in self.main else "docx"
+        self.format: DocumentFormat = next((kind for sign, kind in _MAIN_PARTS.items() if sign in self.main), "docx")
 
     def read(self, name: str) -> bytes:
         if (part := self.members.get(name)) is None:
@@ -60,6 +63,11 @@ class Package:
                 raise NotImplementedError  # zipfile does not bound what the other methods expand to.
             with self._zip.open(part) as file:
                 return file.read(part.file_size + 1)
+
+    def text(self, name: str) -> str:
+        """Give a part's markup unparsed, for the cross-check. Only reading it for the reader counts towards a limit."""
+        self._unzipped -= self.members[name].file_size if name in self.members else 0
+        return self.read(name).decode(errors="ignore")
 
     def _markup(self, name: str) -> bytes:
         data = self.read(name)
@@ -75,6 +83,12 @@ class Package:
         parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
         with _refusing_damage(name):
             return etree.fromstring(data.replace(_STRICT_WORD, _WORD, 1), parser)
+
+    def kept_tree(self, name: str) -> Element:
+        """Parse a part that many others refer to, such as a slide's layout, only once."""
+        if name not in self._trees:
+            self._trees[name] = self.tree(name)
+        return self._trees[name]
 
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
         """Give each element with one of the tags, in any namespace, and free it afterwards."""
@@ -127,8 +141,12 @@ def link_id(element: Element, name: str = "id") -> str:
     return next((str(value) for key, value in element.items() if str(key).endswith(f"relationships}}{name}")), "")
 
 
-def to_int(value: str | None, default: int = 0) -> int:
-    return int(value) if value and len(value) < 10 and value.isdecimal() else default
+def local_name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def to_int(value: str | None, default: int = 0, *, signed: bool = False) -> int:
+    return int(value) if value and len(value) < 10 and value.removeprefix("-" * signed).isdecimal() else default
 
 
 @contextmanager

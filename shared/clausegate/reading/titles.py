@@ -42,7 +42,11 @@ def largest_opening(lines: Sequence[tuple[str, float]], body: float) -> str:
 def choose_title(lines: Sequence[str], blocks: Sequence[Block], stored: str) -> str:
     """Take an opening line that names a kind of document, else the first heading, else the stored title."""
     stored = "" if _FILE_NAME.search(stored) else stored[:200]
-    opening = [(line, block) for line, block in zip(lines[:14], blocks, strict=False) if block.kind != "aside"]
+    opening = [
+        (line, block)
+        for line, block in zip(lines[:14], blocks, strict=False)
+        if block.kind not in ("aside", "metadata")
+    ]
     plain: list[str] = []
     for position, (line, block) in enumerate(opening):
         if block.kind in ("row", "footnote") or _STAMP.fullmatch(line):

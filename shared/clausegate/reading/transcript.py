@@ -1,18 +1,23 @@
 """Build a reading's text, with the exact offsets of its blocks, cells, pages and footnotes."""
 
+import re
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 
-from clausegate.core.reading import Block, BlockKind, Cell, Page
+from clausegate.core.reading import Block, BlockKind, Cell, Page, Reading
 from clausegate.reading import limits
 from clausegate.reading.cleaning import MARK, PAGE_BREAK, clean, unmarked
 from clausegate.reading.outline import Outline
+
+_PAGE_NUMBER = re.compile(r"(?:page )?\d{1,3}(?: of \d{1,3})?|[-–] ?\d{1,3} ?[-–]", re.I)
 
 
 class Transcript:
     def __init__(self) -> None:
         self.footnotes: dict[str, tuple[str, str]] = {}  # Each one's locator and text, by the key in its mark.
         self.coming_pages: deque[str] = deque()  # The page label for each page break in the text to be written.
+        self.recognised = False  # Whether the text that is being written comes from OCR.
         self._lines: list[str] = []
         self._blocks: list[Block] = []
         self._pages: list[Page] = []
@@ -73,15 +78,54 @@ class Transcript:
             limits.enforce(index + 1, limits.MAX_BLOCKS, "paragraphs and rows")
             headings, place = at.headings + under, place or at.place
             self._blocks.append(
-                Block(kind, self._offset, end, headings, at.number, place, parent, anchor, table, cells)
+                Block(
+                    kind, self._offset, end, headings, at.number, place, parent, anchor, table, cells, self.recognised
+                )
             )
             self._lines.append(text)
             self._offset = end + 1
-            if kind not in ("footnote", "aside"):
+            if kind not in ("footnote", "aside", "metadata"):
                 self._previous = index if kind in ("paragraph", "item") else None
         for key, offset in anchors:
             self._footnote(key, index if text else None, offset if text else None, under)
         return index
+
+    def _rejoin(self, rest: str) -> bool:
+        """Finish a sentence that a page number cut, as file conversion leaves them, if the last two blocks are such."""
+        if len(self._blocks) < 2 or not _PAGE_NUMBER.fullmatch(self._lines[-1]) or MARK.search(rest):
+            return False
+        cut, number = self._blocks[-2:]
+        if {cut.kind, number.kind} - {"paragraph", "item"} or not re.search(r".{40}[a-z,]$", self._lines[-2][-50:]):
+            return False
+        self._offset = cut.end + len(rest) + 2
+        limits.enforce(self._offset, limits.MAX_TEXT_CHARS, "characters of text")
+        self._pages = [replace(page, start=min(page.start, cut.end + 1)) for page in self._pages]
+        self._blocks[-2:], self._lines[-2:] = [replace(cut, end=self._offset - 1)], [f"{self._lines[-2]} {rest}"]
+        self._previous = len(self._blocks) - 1
+        return True
+
+    def _copy(self, inner: Reading, place: str) -> None:
+        """Append another reading's blocks, moving their offsets and the numbers by which they refer to each other."""
+        shift, first, tables, at = self._offset, len(self._blocks), self._tables, self._outline.position()
+        limits.enforce(shift + len(inner.text), limits.MAX_TEXT_CHARS, "characters of text")
+        limits.enforce(first + len(inner.blocks), limits.MAX_BLOCKS, "paragraphs and rows")
+        for block in inner.blocks:
+            page = inner.locate_pages(block.start, block.end) if inner.pages and block.kind != "metadata" else ""
+            moved = replace(
+                block,
+                start=block.start + shift,
+                end=block.end + shift,
+                headings=at.headings + block.headings,
+                place=", ".join(filter(None, (place, page, block.place))),
+                parent=None if block.parent is None else block.parent + first,
+                anchor=None if block.anchor is None else block.anchor + shift,
+                table=None if block.table is None else block.table + tables,
+                cells=tuple(Cell(cell.label, cell.start + shift, cell.end + shift) for cell in block.cells),
+            )
+            self._blocks.append(moved)
+            self._lines.append(inner.text[block.start : block.end])
+            self._offset, self._tables = moved.end + 1, max(self._tables, moved.table or 0)
+        self._previous = None
 
     def _take_marks(self, text: str) -> tuple[str, list[tuple[str, int]]]:
         """Remove page-break and footnote marks, keeping the offset of each."""

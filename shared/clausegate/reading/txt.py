@@ -5,11 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from clausegate.core.reading import Reading
+from clausegate.language.ticks import BOX
 from clausegate.reading import limits
 from clausegate.reading.composer import Composer
+from clausegate.reading.crosscheck import Fragment
 from clausegate.reading.formats import split_front_matter
+from clausegate.reading.line_numbers import NumberedLine, count_lines
 from clausegate.reading.markers import dangles, ends_sentence, is_contents_line, is_title, parse_marker, strip_bullet
+from clausegate.reading.metadata import write_front_matter, write_margins
 from clausegate.reading.tables import Row, collect, write_table
 from clausegate.reading.wrapping import Wrapping
 
@@ -18,6 +21,8 @@ _RULE = re.compile(r"[-=_*~+|: ]{3,}")
 _CELL_EDGE = re.compile(r" *[\t|] *| {3,}")
 _LABELLED = re.compile(r"[A-Z][\w /&-]{1,40}: ")
 _PAGE_NUMBER = re.compile(r"(?:page )?[- ]*\d{1,3}[- ]*(?:of \d{1,3})?", re.I)
+_LINE_NUMBER = re.compile(r"^[ \t\f]{0,20}(\d{1,4})(?:[ \t]+|$)(.*)", re.M)
+_NUMBER_AT_FORM_FEED = re.compile(r"\n[ \t]*(\d{1,3})\s{0,99}?\f|\f\s{0,99}?(\d{1,3})[ \t]*\n")
 # A clause that file conversion joined to the sentence or heading before it.
 _RUN_ON = re.compile(
     r"(?:(?<=[a-z)\]\"”]{4}[.:])|(?<=[A-Z]{4})(?<!SECTION)(?<!ARTICLE)(?<!EXHIBIT)(?<!CLAUSE))"
@@ -26,16 +31,16 @@ _RUN_ON = re.compile(
 _WIDEST_WRAP = 135  # Characters. Text with many longer lines is not wrapped.
 
 
-def read(text: str) -> Reading:
-    composer = Composer("txt")
+def write(composer: Composer, text: str) -> Iterator[Fragment]:
     front, body = split_front_matter(text)
-    composer.front_matter(front)
+    write_front_matter(composer, front)
     write_text(composer, body)
-    return composer.finish()
+    return (("", line) for line in text.split("\n"))
 
 
 def write_text(composer: Composer, text: str) -> None:
     limits.enforce(text.count("\n"), 4 * limits.MAX_BLOCKS, "lines")
+    text = _NUMBER_AT_FORM_FEED.sub(r"\n\n\1\2\n\n", _without_line_numbers(text))
     every = [line.strip() for line in text.split("\n")]
     lengths = sorted(filter(None, map(len, every)))
     width = lengths[len(lengths) * 9 // 10] if lengths else 0
@@ -60,9 +65,19 @@ def write_text(composer: Composer, text: str) -> None:
             else:
                 for clause in _RUN_ON.split(words) if len(words) > 300 else [words]:
                     composer.prose(clause)
-    for line in furniture:
-        if not _PAGE_NUMBER.fullmatch(line):
-            composer.aside(line)
+    write_margins(composer, (("page margin", line) for line in furniture))
+
+
+def _without_line_numbers(text: str) -> str:
+    """Drop the numbers that a pleading or a transcript has before every line."""
+    numbered = _LINE_NUMBER.findall(text)
+    if len(numbered) * 3 < len(re.findall(r"\S[^\n]*", text)) * 2:
+        return text
+    return (
+        _LINE_NUMBER.sub(r"\2", text)
+        if count_lines([NumberedLine(int(number), n, words) for n, (number, words) in enumerate(numbered)])
+        else text
+    )
 
 
 def _furniture(parts: list[list[str]]) -> dict[str, None]:
@@ -122,7 +137,7 @@ def _paragraphs(lines: list[str], width: int) -> Iterator[tuple[int, list[str], 
 def _begins_paragraph(above: str, line: str, width: int) -> bool:
     ended = ends_sentence(above)
     full = len(above) + len(line.partition(" ")[0]) >= 0.8 * width and width > 40 and len(above) <= _WIDEST_WRAP
-    if strip_bullet(line) or is_contents_line(above):
+    if strip_bullet(line) or BOX.match(line) or is_contents_line(above):
         return True
     if dangles(above) and (full or not parse_marker(line)):
         return False

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.unit.reading.files import picture
 from tests.world import ROOT, sample
 
 NAME = "data-retention-policy.md"
@@ -56,6 +57,13 @@ def _(world, replay):
     world.upload(NAME, TEXT)
     replay()
     assert len(world.services.derived.keys("readings/default/")) == 1
+
+
+@replays("ocr/page")
+def _(world, replay):
+    job = world.invoke("reading", world.upload(NAME, picture(["Invoices are kept for 7 years."])))
+    replay()
+    assert (job["scans"], world.document(NAME)["scans_done"]) == ([0], 1)
 
 
 @replays("gate/document")

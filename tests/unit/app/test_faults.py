@@ -10,6 +10,7 @@ from clausegate.core.documents import document_id
 from clausegate.core.errors import BusyError
 from tests.aws_calls import WRITES
 from tests.policies import template
+from tests.unit.reading.files import picture
 
 RULES = "The supplier must give 30 days of notice.\n\nThe buyer must pay each invoice within 14 days."
 
@@ -63,6 +64,7 @@ def a_days_work(world, collection):
     world.ingest("a.md", RULES.replace("30", "20"), **place)
     world.ingest("a.md", RULES, **place)
     review = world.hold(world.upload("b.md", "Visitors must sign in at the desk.", **place))
+    world.gate(world.upload("c.png", picture([]), **place))
     world.api("POST", f"reviews/{review['id']}/decision", {"decision": "approve"}, **place)
     world.repeat("indexing", world.workflow.resumed[-1])
     answer = world.ask("How much notice must the supplier give, and when must the buyer pay each invoice?", **place)

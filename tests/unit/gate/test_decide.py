@@ -24,6 +24,7 @@ def test_a_middling_score_needs_review_and_says_why():
         "failing_checks": [],
         "conditional_flags": ["avg_confidence=0.720 < 0.85"],
         "rationale": "Needs review: avg_confidence=0.720 < 0.85",
+        "explanation": "Only 72% of the document can be relied on. Parts of it are blank, garbled or out of place.",
     }
 
 
@@ -72,7 +73,7 @@ def test_a_bad_state_is_refused_by_name(given, named):
     ("thresholds", "named"),
     [
         ({"default": DEFAULTS | {"auto_acept": 0.9}}, "auto_acept"),
-        ({"default": DEFAULTS, "pptx": {}}, "pptx"),
+        ({"default": DEFAULTS, "epub": {}}, "epub"),
         ({"default": DEFAULTS | {"min_coverage": float("nan")}}, "min_coverage"),
         ({"default": DEFAULTS, "pdf": {"auto_accept": 0.4}}, "thresholds.pdf: human_review"),
         ({"default": {"auto_accept": 0.9}}, "lacks human_review"),

@@ -2,9 +2,13 @@
 
 import io
 import zipfile
+from email.message import EmailMessage
 
+import pypdfium2
 from openpyxl import Workbook
 from PIL import Image
+from pptx import Presentation
+from pptx.util import Inches
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import SimpleDocTemplate
@@ -87,6 +91,47 @@ def xlsx(rows, change=None, title="Controls"):
     return buffer.getvalue()
 
 
+def pptx(*slides):
+    """A deck in which each slide is a function that is given its shapes."""
+    deck = Presentation()
+    for draw in slides:
+        draw(deck.slides.add_slide(deck.slide_layouts.get_by_name("Title Only")).shapes)
+    deck.save(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def text_box(shapes, text, top=2):
+    box = shapes.add_textbox(Inches(1), Inches(top), Inches(6), Inches(0.5))
+    box.text_frame.text = text
+    return box
+
+
+def rtf(body):
+    """Colour 1 is black, and 2 is white."""
+    colours = r"{\colortbl;\red0\green0\blue0;\red255\green255\blue255;}"
+    return rf"{{\rtf1\ansi\ansicpg1252{{\fonttbl{{\f0 Arial;}}}}{colours}{body}}}".encode()
+
+
+def odt(body, styles=""):
+    kinds = {name: f"{name}:1.0" for name in ("office", "text", "style", "table")} | {"fo": "xsl-fo-compatible:1.0"}
+    spaces = " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{kind}"' for name, kind in kinds.items())
+    content = (
+        f'<office:document-content {spaces} xmlns:field="urn:field">'
+        f"<office:automatic-styles>{styles}</office:automatic-styles>"
+        f"<office:body><office:text>{body}</office:text></office:body></office:document-content>"
+    )
+    return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content})
+
+
+def mail(body, attachments=None):
+    message = EmailMessage()
+    message["From"], message["To"], message["Subject"] = "legal@example.com", "sales@example.com", "Renewal"
+    message.set_content(body)
+    for name, data in (attachments or {}).items():
+        message.add_attachment(data, maintype="application", subtype="octet-stream", filename=name)
+    return message.as_bytes()
+
+
 def pdf(*pages, **options):
     """A PDF in which each page is a list of lines, or a function that draws it."""
     buffer = io.BytesIO()
@@ -110,6 +155,30 @@ def column(canvas, texts, left=72, top=640):
 def scan(canvas, margin=0):
     picture = ImageReader(Image.linear_gradient("L").resize((20, 20)))
     canvas.drawImage(picture, margin, margin, 612 - 2 * margin, 792 - 2 * margin)
+
+
+def rendered(data, dpi=150):
+    """The first page of a PDF, as a scanner sees it."""
+    return pypdfium2.PdfDocument(data)[0].render(dpi / 72, grayscale=True).to_pil()
+
+
+def saved(image, kind="PNG", **options):
+    image.save(buffer := io.BytesIO(), kind, **options)
+    return buffer.getvalue()
+
+
+def picture(page, kind="PNG"):
+    return saved(rendered(pdf(page)), kind)
+
+
+def scanned(page, *, turned=0):
+    """A page for `pdf` that is only a picture of another."""
+    image = rendered(page if isinstance(page, bytes) else pdf(page))
+    image = image.rotate(turned, Image.Resampling.BICUBIC, expand=turned % 90 == 0, fillcolor=255)
+    return lambda canvas: (
+        canvas.setPageSize(size := (612, 792) if image.width < image.height else (792, 612)),
+        canvas.drawImage(ImageReader(image), 0, 0, *size),
+    )
 
 
 def typeset(*story):

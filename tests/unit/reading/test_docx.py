@@ -5,7 +5,6 @@ from docx import Document
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
-from clausegate.core.errors import UnreadableError
 from clausegate.reading import read
 from tests.unit.reading.files import block_with, cell, docx, lines, locate, para, run, table
 
@@ -50,7 +49,7 @@ def test_deleted_rows_paragraphs_and_moved_text_are_gone_and_take_no_number():
     assert lines(reading) == ["1. Rent is due.", "Plan: New | Days: 2 | Owner: B"]
 
 
-@pytest.mark.parametrize(("setting", "note"), [("<w:strike/>", "struck-out"), ("<w:vanish/>", "hidden")])
+@pytest.mark.parametrize(("setting", "note"), [("<w:strike/>", "struck-out"), ("<w:vanish/>", "cannot see")])
 def test_struck_and_hidden_text_is_left_out_and_noted(setting, note):
     reading = read(docx(para("Pay in ", run("30", setting), run("60", '<w:strike w:val="0"/>'), " days.")))
     assert reading.text == "Pay in 60 days."
@@ -192,13 +191,6 @@ def test_a_file_from_another_producer_gives_title_headings_lists_and_margins():
         ("Claims", 2),
     ]
     assert lines(reading, "aside") == ["Internal use"]
-
-
-def test_a_file_of_only_pictures_says_so():
-    picture = '<w:r><w:drawing><w:inline><w:extent cx="6000000" cy="8000000"/><w:blip/></w:inline></w:drawing></w:r>'
-    with pytest.raises(UnreadableError, match="only pictures"):
-        read(docx(para(picture)))
-    assert "Large pictures" in read(docx(para("See below."), para(picture))).notes[0]
 
 
 def test_steps_that_carry_a_stray_outline_level_stay_in_their_section():

@@ -6,13 +6,31 @@ import re
 from itertools import pairwise
 
 import pytest
+from PIL import Image
 from reportlab.platypus import Paragraph, Table
 
 from clausegate.core.errors import UnreadableError
 from clausegate.core.reading import Reading
+from clausegate.core.scans import RecognisedWord, Recognition
 from clausegate.gate import measure
 from clausegate.reading import read
-from tests.unit.reading.files import cell, docx, para, pdf, table, typeset, unzipped, xlsx, zipped
+from tests.unit.reading.files import (
+    cell,
+    docx,
+    mail,
+    odt,
+    para,
+    pdf,
+    pptx,
+    rtf,
+    saved,
+    table,
+    text_box,
+    typeset,
+    unzipped,
+    xlsx,
+    zipped,
+)
 from tests.unit.reading.test_docx import CHANGE, FOOTNOTE, level, numbering
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "100"))
@@ -26,6 +44,27 @@ PIECES = [
     *"<p> <li> <ol> <h2> <table> <tr> <td> <th> <sup> <del> <br> <dt> <dd> <pre>".split(),
     *'" | \ufdd0 \ufdd1 \ufdd2 \xad \u200b'.split(),
     *["<td colspan=3 rowspan=9>", "\n", "\n", "\n\n", "\n\n", "\t", "    ", "\u2028"],
+]
+CONTROLS = r"""
+    {} {\v a} {\footnote{}b} {\pict 89504e47} \par \pard \cell \row \trowd \cellx1 \clvmrg \intbl \u-1 \u55357 \bin3
+    \uc9 \'ff \f7 \cf9 \fs0 \ansicpg932 \ansicpg1200 \outlinelevel1 \super \* \field \formfield \fftype1 \header
+    Rent 1. due.
+""".split()
+CSS = "p|.a|*|>|,|{|{|}|}|;|:not(|)|::before|@media print|display:none|color:|#fff|rgb(1e9 0 0)|var(--a)|--a:".split(
+    "|"
+)
+CSS += [
+    "font-size:",
+    "1e999em",
+    "calc(",
+    "content:'\\2610'",
+    "left:-",
+    "9px",
+    "opacity:",
+    "0",
+    "!important",
+    "[a",
+    "\\",
 ]
 VALUES = [
     b"",
@@ -61,16 +100,36 @@ SEEDS = {
         footnotes=f'<w:footnote w:id="7">{para("Or later.")}</w:footnote>',
     ),
     "xlsx": xlsx([["Team", "Rule", "Rate"], ["IT", "Staff must lock it.", 0.5], [None, "Log it", 45000.5]], merged),
+    "pptx": pptx(lambda shapes: (text_box(shapes, "Staff must lock it."), shapes.add_table(2, 2, 0, 0, 9999, 9999))),
+    "odt": odt(
+        '<text:h text:outline-level="1">Rent</text:h><text:list text:style-name="L">'
+        '<text:list-item text:start-value="2">'
+        "<text:p>It is due.</text:p></text:list-item></text:list><table:table><table:table-row>"
+        '<table:table-cell table:number-columns-spanned="2"><text:p>A</text:p></table:table-cell>'
+        "</table:table-row></table:table>",
+        '<text:list-style style:name="L"><text:list-level-style-number text:level="1" style:num-format="a"/>'
+        "</text:list-style>",
+    ),
+    "rtf": rtf(r"{\header Owner: IT}\b Caf\'e9\b0\u8364?\par\trowd\clvmrg\cellx9\intbl A\cell\row{\footnote B}"),
+    "eml": mail("Staff must lock it.", {"a.csv": b"Team,Rule\nIT,Lock\n", "b.eml": mail("Café.")}),
+    **{kind: saved(Image.linear_gradient("L").resize((40, 40)), kind) for kind in ("PNG", "JPEG", "TIFF")},
     "pdf": typeset(
         Paragraph("Staff must lock it."), Table([["A", "B"], ["1", "2"]], style=[("GRID", (0, 0), (-1, -1), 1, "red")])
     ),
 }
 
 
+def any_word(scan):
+    """Stand in for OCR, but have the picture made."""
+    assert scan.png().startswith(b"\x89PNG")
+    word = RecognisedWord(text="Rent", left=72, right=99, base=99, size=10, confidence=1)
+    return Recognition(width=612, height=792, words=[word])
+
+
 def check(data, name=""):
     """Assert the exact-slice rule on everything that a file gives, and say whether it was read."""
     try:
-        reading = read(data, name=name)
+        reading = read(data, name=name, ocr=any_word)
     except UnreadableError as error:
         assert "\n" not in str(error)  # noqa: PT017
         return False
@@ -103,7 +162,9 @@ def damage(data, rng):
 def rewrite(data, rng):
     """Change values and drop elements inside a package, which leaves its XML well formed."""
     parts = unzipped(data)
-    for name in rng.choices([name for name in parts if "theme" not in name and "Props" not in name], k=4):
+    for name in rng.choices(
+        [name for name in parts if not re.search("theme|Props|slideLayout(?!6)|thumb|print", name)], k=4
+    ):
         if found := list(re.finditer(rb'(?<==")[^":/]*(?=")|(?<=>)[^<]+|<[^<>]+/>', parts[name])):
             spot = rng.choice(found)
             parts[name] = parts[name][: spot.start()] + rng.choice(VALUES) + parts[name][spot.end() :]
@@ -141,11 +202,18 @@ def word(rng):
 
 MAKERS = {
     **{f"damaged {kind}": lambda rng, seed=seed: damage(seed, rng) for kind, seed in SEEDS.items()},
-    **{f"rewritten {kind}": lambda rng, kind=kind: rewrite(SEEDS[kind], rng) for kind in ("docx", "xlsx")},
+    **{
+        f"rewritten {kind}": lambda rng, kind=kind: rewrite(SEEDS[kind], rng)
+        for kind in ("docx", "xlsx", "pptx", "odt")
+    },
     **{f"soup.{kind}": lambda rng: soup(rng, 80).encode() for kind in ("txt", "md", "html")},
     "cells.csv": lambda rng: "\n".join(
         ",".join(f'"{c.replace(chr(34), "")}"' for c in row) for row in cells(rng)
     ).encode(),
+    "soup.rtf": lambda rng: rtf(" ".join(rng.choices(CONTROLS, k=rng.randint(0, 60)))),
+    "styled.html": lambda rng: (
+        f"<html><style>{''.join(rng.choices(CSS, k=30))}</style><p class=a>{soup(rng, 9)}".encode()
+    ),
     "scattered pdf": scatter,
     "soup in docx": word,
 }

@@ -29,7 +29,11 @@ def test_pages_are_named_by_their_labels():
         return lambda canvas: (column(canvas, [text]), style and canvas.addPageLabel(index, style, 1))
 
     data = pdf(page("A preface.", 0, "ROMAN_LOWER"), page("Rent is due.", 1, "ARABIC"), page("Tax is extra.", 2, None))
-    assert [locate(read(data), word) for word in ("preface", "Rent", "Tax")] == ["p. i", "p. 1", "p. 2"]
+    assert [locate(read(data), word) for word in ("preface", "Rent", "Tax")] == [
+        "p. i (1 in the file)",
+        "p. 1 (2 in the file)",
+        "p. 2 (3 in the file)",
+    ]
 
 
 def test_one_page_is_page_one_and_markdown_read_after_it_has_none():

@@ -5,7 +5,21 @@ import pytest
 
 from clausegate.core.errors import UnreadableError
 from clausegate.reading import limits, read
-from tests.unit.reading.files import docx, para, pdf, unzipped, xlsx, zipped
+from tests.unit.reading.files import (
+    docx,
+    mail,
+    odt,
+    para,
+    pdf,
+    picture,
+    pptx,
+    rtf,
+    scan,
+    text_box,
+    unzipped,
+    xlsx,
+    zipped,
+)
 
 WORD, SHEET, PDF = docx(para("Rent is due.")), xlsx([["Rent is due."]]), pdf(["Rent is due."])
 COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100)
@@ -39,7 +53,17 @@ def test_the_format_is_told_by_content_and_not_by_name(data, kind, name):
         ("old Word file", COMPOUND + "WordDocument".encode("utf-16-le")),
         ("picture", b"\x89PNG\r\n\x1a\n" + bytes(50)),
         ("archive", zipped({"a.txt": "Rent is due."})),
-        ("presentation", zipped({"ppt/presentation.xml": "<p/>"})),
+        ("empty", pptx(lambda shapes: None)),
+        ("empty", odt("<text:p/>")),
+        ("empty", rtf("")),
+        ("truncated", rtf("Rent is due.")[:-3]),
+        ("truncated", odt("<text:p>Rent is due.</text:p>")[:-40]),
+        ("truncated", picture(["Rent is due."])[:40]),
+        ("no legible text", picture([])),
+        ("password-protected", zipped(unzipped(odt("")) | {"META-INF/manifest.xml": "<encryption-data/>"})),
+        ("encrypted", b"From: a@example.com\nMIME-Version: 1.0\nContent-Type: application/pkcs7-mime\n\nMIAG"),
+        ("picture of another kind", b"GIF89a" + bytes(50)),
+        ("Outlook message", COMPOUND + "__substg1.0_".encode("utf-16-le")),
         ("binary", bytes(range(256)) * 4),
         ("XML entities", zipped({"word/document.xml": ENTITIES})),
         ("XML entities", zipped({"word/document.xml": ENTITIES.encode("utf-16")})),
@@ -73,6 +97,13 @@ def with_stream(data):
         ("MAX_MARKDOWN_LINE", 9, "9 characters on one line", b"# Rent\n\nRent is due."),
         ("MAX_MARKDOWN_SIGNS", 3, "3 Markdown signs", b"# Rent\n\nRent is **due**."),
         ("MAX_ELEMENTS", 4, "4 elements", WORD),
+        ("MAX_ELEMENTS", 4, "8 control words", rtf("Rent is due.")),
+        ("MAX_PAGES", 1, "1 slides", pptx(*[lambda shapes: text_box(shapes, "Rent is due.")] * 2)),
+        ("MAX_SCANS", 1, "1 scanned pages", pdf(["Rent is due."], scan, scan)),
+        ("MAX_PIXELS", 99, "99 pixels", pdf(["Rent is due."], scan)),
+        ("MAX_ATTACHMENTS", 1, "1 attached files", mail("See these.", {"a.docx": WORD, "b.pdf": PDF})),
+        ("MAX_NESTING", 1, "1 files nested", mail("See this.", {"a.eml": mail("And this.", {"b.pdf": PDF})})),
+        ("MAX_STYLE_RULES", 1, "1 style rules", b"<html><style>p{color:red}b{color:red}</style><p>Rent is due."),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -1,4 +1,4 @@
-"""Checking a receipt against files. This needs no stack, models or network."""
+"""Checking a receipt against files. This needs no stack and no network."""
 
 import hashlib
 from collections.abc import Iterable
@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from pydantic import BaseModel
 
+from clausegate.adapters.ocr import recognise
 from clausegate.core.answers import Source
 from clausegate.core.errors import UnreadableError
 from clausegate.core.reading import READER_FINGERPRINT
@@ -53,20 +54,21 @@ def check_receipt(receipt: Receipt, files: Iterable[tuple[str, bytes]]) -> Recei
 
 def _check_quotes(sources: list[Source], data: bytes) -> list[str]:
     try:
-        text = read(data, name=sources[0].document).text
+        reading = read(data, name=sources[0].document, ocr=recognise)
     except UnreadableError as error:
         return [f"{sources[0].document}: {error}"]
+    # OCR can differ by a letter from one processor to another, which moves all later offsets.
     return [
         f"{source.document}, {source.locator}: this quote does not stand at {source.start}–{source.end}: "
         f"{source.quote[:200]!r}"
         for source in sources
-        if not _stands(source, text)
+        if not _stands(source, reading.text, by_offsets=not reading.is_recognised(0, source.end))
     ]
 
 
-def _stands(source: Source, text: str) -> bool:
+def _stands(source: Source, text: str, *, by_offsets: bool) -> bool:
     if not source.quote.strip() or source.start < 0 or source.end - source.start != len(source.quote):
         return False
-    if source.reader == READER_FINGERPRINT:
+    if source.reader == READER_FINGERPRINT and by_offsets:
         return text[source.start : source.end] == source.quote
     return " ".join(source.quote.split()) in " ".join(text.split())

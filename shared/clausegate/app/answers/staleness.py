@@ -27,7 +27,7 @@ class History:
 
     def changes(self, response: Response) -> list[Change]:
         live = self._searchable.live
-        moved = {name for name, version in response.cited.items() if name not in live or live[name].version != version}
+        moved = {name for name in response.cited if name not in live or not response.quotes_from(name, live[name])}
         moved |= set(response.purged)
         quotes = defaultdict(set)
         for clause in load_clauses(self._services.records, response) if moved else ():
@@ -44,12 +44,13 @@ class History:
             self._successors[name] = find_successor(self._services, self._collection, name)
         if (successor := self._successors[name]) is None or successor.live is None:
             return Change(document=name, status="deleted", quotes_gone=len(quotes))
-        if (successor.name, successor.live.version) == (name, response.cited[name]):
-            return None  # It only waits for a reindex.
         if successor.name not in self._texts:
             self._texts[successor.name] = _spaced(upload_reading(self._services, successor, successor.live).text)
         gone = sum(_spaced(quote) not in self._texts[successor.name] for quote in quotes)
-        return Change(document=name, status="superseded", replaced_by=successor.name, quotes_gone=gone)
+        same = (successor.name, successor.live.version) == (name, response.cited[name])
+        if same and not gone:
+            return None
+        return Change(document=name, status="superseded", replaced_by=successor.name, quotes_gone=gone, reread=same)
 
 
 def is_stale(changes: list[Change]) -> bool:

@@ -56,7 +56,7 @@ def _store(
     response = read.model_copy(deep=True)
     response.steps += 1
     sources = [*progress.sources, *(unverified.sources if unverified and not read.unverified else [])]
-    response.cited |= {source.document: source.version for source in sources}
+    response.cite(sources)
     if not all(map(searchable.holds, sources)) or deleted_in_s3(services, job.collection, sources):
         if response.restarts >= MAX_RESTARTS:
             raise ConflictError("The documents kept changing while this was being answered. Ask again.")

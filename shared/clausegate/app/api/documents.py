@@ -9,6 +9,7 @@ from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, Limit
 from clausegate.app.api.replies import DocumentView, Excerpt, JobView, ReviewView, UploadTicket, UploadView
 from clausegate.app.api.requests import DecisionRequest, UploadRequest
 from clausegate.app.documents import managing
+from clausegate.app.documents.views import document_view
 from clausegate.app.jobs import reviews
 from clausegate.app.storage.readings import excerpt
 from clausegate.app.storage.transactions import find_document
@@ -47,7 +48,7 @@ def list_documents(
 
 @router.get(f"{PREFIX}/documents/<document_id>", summary="Show a document and its recent uploads")
 def show_document(collection: str, document_id: Identifier) -> DocumentView:
-    return DocumentView.of_document(managing.get_document(services(), collection, document_id))
+    return document_view(services(), managing.get_document(services(), collection, document_id))
 
 
 @router.delete(f"{PREFIX}/documents/<document_id>", summary="Delete a document")

@@ -123,7 +123,10 @@ class UploadView(BaseModel):
     review_id: str | None = None
     fingerprints: dict[str, str] = {}
     remark: str | None = None  # The reason, or else what the gate said.
+    explanation: str | None = None  # The same, in an analyst's words.
     still_stored_as: list[str] = []  # After a purge: other documents that have the same file.
+    scans: int = 0  # Pages and pictures that go to OCR.
+    scans_done: int = 0
 
     @classmethod
     def of(cls, document: Document, upload: Upload) -> "UploadView":
@@ -132,6 +135,7 @@ class UploadView(BaseModel):
             document_id=document.id,
             upload_id=upload.id,
             remark=upload.remark,
+            explanation=upload.explanation,
             **upload.model_dump(),
         )
 
@@ -151,12 +155,7 @@ class DocumentView(UploadView):
 
     live: UploadView | None
     uploads: list[UploadView]
-
-    @classmethod
-    def of_document(cls, document: Document) -> "DocumentView":
-        uploads = [UploadView.of(document, upload) for upload in reversed(document.uploads)]
-        live = next((upload for upload in uploads if upload.status == "accepted"), None)
-        return cls(**dict(uploads[0]), live=live, uploads=uploads)
+    needs_reindex: bool = False  # What answers was made by an earlier reader, or by another embedder.
 
 
 class ReviewView(BaseModel):
@@ -166,6 +165,7 @@ class ReviewView(BaseModel):
     subject_id: str
     status: ReviewStatus
     reason: str
+    explanation: str = ""  # The reason, in an analyst's words.
     anomalies: list[str]
     preview: str
     created_at: datetime
@@ -175,7 +175,8 @@ class ReviewView(BaseModel):
 
     @classmethod
     def of(cls, review: Review) -> "ReviewView":
-        return cls(kind=review.job.kind, subject_id=review.job.document_id or review.job.id, **dict(review))
+        fields = dict(review) | {"explanation": review.explanation or review.reason}
+        return cls(kind=review.job.kind, subject_id=review.job.document_id or review.job.id, **fields)
 
 
 class JobView(BaseModel):

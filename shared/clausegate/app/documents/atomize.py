@@ -7,7 +7,9 @@ from pydantic import BaseModel, ConfigDict
 
 from clausegate import gate
 from clausegate.adapters.bundle import load_config
+from clausegate.adapters.ocr import recognise
 from clausegate.core.errors import UnreadableError
+from clausegate.core.scans import Ocr
 from clausegate.gate import EvalReport, GateConfig, GateDecision, GateState, Requirement, SchemaMap, TableRecord
 from clausegate.reading import read
 
@@ -33,11 +35,11 @@ def check_confidence(state: GateState | Mapping[str, Any], config: GateConfig | 
     return gate.check_confidence(state, config or load_config("gate.yaml", GateConfig))
 
 
-def atomize(data: bytes, *, name: str) -> Atomized:
+def atomize(data: bytes, *, name: str, ocr: Ocr | None = recognise) -> Atomized:
     """Read, measure and decide. A file that cannot be read is rejected with the cause."""
     config = load_config("gate.yaml", GateConfig)
     try:
-        reading = read(data, name=name)
+        reading = read(data, name=name, ocr=ocr)
     except UnreadableError as error:
         return Atomized(document=name, gate_decision=gate.reject_unreadable(str(error), config))
     measured = gate.measure(reading)

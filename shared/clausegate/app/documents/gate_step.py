@@ -1,5 +1,6 @@
 """The workflow's Gate state: measure a reading, decide, and store the decision with what made it."""
 
+import re
 from typing import Any
 
 from pydantic_core import to_json
@@ -10,6 +11,7 @@ from clausegate.app.storage.readings import upload_reading
 from clausegate.app.storage.transactions import commit, drop, find_upload
 from clausegate.app.telemetry import count, logger
 from clausegate.app.wiring import Services
+from clausegate.core.documents import Upload
 from clausegate.core.fingerprints import fingerprint
 from clausegate.core.jobs import Job
 from clausegate.gate import GATE_FINGERPRINT, GateDecision, check_confidence, measure, reject_unreadable
@@ -49,8 +51,8 @@ def _decide(services: Services, job: Job, verdict: GateDecision, fingerprints: d
     upload.gate_decision = verdict.model_dump(mode="json")
     upload.fingerprints |= fingerprints
     decision = verdict.decision
-    if decision == "human_review" and document.live and document.live.version == upload.version:
-        decision = "accept"  # These very bytes have been let in already.
+    if decision == "human_review" and _was_let_in(document.live, upload):
+        decision = "accept"
     elif decision == "human_review" and services.gate_config.on_review == "proceed":
         logger.warning("Going on without a review, as on_review is proceed", flags=verdict.conditional_flags)
         decision = "accept"
@@ -60,3 +62,12 @@ def _decide(services: Services, job: Job, verdict: GateDecision, fingerprints: d
     logger.info("Gate decided", decision=verdict.decision, score=verdict.score)
     count({"accept": "GateAccepted", "human_review": "GateHeld", "reject": "GateRejected"}[decision])
     return job.decided(decision)
+
+
+def _was_let_in(live: Upload | None, upload: Upload) -> bool:
+    """Whether these very bytes answer already, and the gate has found no new kind of fault in them."""
+    return live is not None and live.version == upload.version and _flagged(upload) <= _flagged(live)
+
+
+def _flagged(upload: Upload) -> set[str]:
+    return {re.split("[ =]", flag)[0] for flag in (upload.gate_decision or {}).get("conditional_flags", ())}

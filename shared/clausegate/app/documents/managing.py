@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from clausegate.app.api.replies import DocumentView, JobView, UploadTicket, UploadView
 from clausegate.app.api.requests import FileRequest, UploadRequest
 from clausegate.app.documents.intake import object_stamp, sync
+from clausegate.app.documents.views import document_view, upload_view
 from clausegate.app.storage.keys import upload_key
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.transactions import commit, find_document, find_successor
@@ -36,7 +37,7 @@ def request_upload(services: Services, collection: str, request: UploadRequest) 
     document = find_document(services, collection, check_document_name(request.name))
     latest = document.latest
     if latest and _is_unchanged(services, document, latest, request):
-        return UploadTicket(document_id=document.id, unchanged=UploadView.of(document, latest))
+        return UploadTicket(document_id=document.id, unchanged=upload_view(services, document, latest))
     metadata = {"role": request.role, "supersedes": request.supersedes}
     return issue_ticket(services, collection, request, folder="documents", metadata=metadata)
 
@@ -81,12 +82,12 @@ def follow_upload(
     document = find_document(services, collection, name, folder)
     upload = next((each for each in reversed(document.uploads) if each.ticket == ticket), None)
     if upload and (upload.status != "superseded" or upload.version):
-        return UploadView.of(document, upload)
+        return upload_view(services, document, upload)
     head = services.uploads.head(key)
     if head and (object_stamp(head) != document.stamp or (document.latest and document.latest.status == "processing")):
         return UploadView(document=name, document_id=document.id, status="processing")
     if upload:
-        return UploadView.of(document, upload)
+        return upload_view(services, document, upload)
     reason = "The file is not in the bucket: it was never sent, or was replaced or deleted before it was read."
     return UploadView(document=name, document_id=document.id, status="superseded" if head else "deleted", reason=reason)
 
@@ -103,7 +104,7 @@ def list_documents(
     """List what is in the bucket, or with `deleted`, what has left it and has not been purged."""
     page = services.records.page(Document, folder_partition(collection, folder), limit=limit, cursor=cursor)
     wanted = [each for each in page.items if (each.versions and not each.stamp if deleted else each.stamp)]
-    return ResultPage(items=[DocumentView.of_document(each) for each in wanted], next=page.next)
+    return ResultPage(items=[document_view(services, each) for each in wanted], next=page.next)
 
 
 def get_document(services: Services, collection: str, identifier: str) -> Document:
@@ -118,7 +119,7 @@ def delete_document(services: Services, collection: str, identifier: str) -> Doc
     name = get_document(services, collection, identifier).name
     services.uploads.delete(upload_key(collection, name))
     sync(services, collection, name)
-    return DocumentView.of_document(get_document(services, collection, identifier))
+    return document_view(services, get_document(services, collection, identifier))
 
 
 def start_purge(services: Services, collection: str, identifier: str) -> JobView:
@@ -138,7 +139,8 @@ def reindex_document(services: Services, collection: str, identifier: str) -> Up
     if (live := document.live) is None:
         raise ConflictError(f"The document {document.name!r} has no accepted version to reindex.")
     again = str(uuid.uuid4())
-    upload = live.model_copy(update={"id": again, "ticket": again, "status": "processing", "supersedes": None})
+    afresh = {"id": again, "ticket": again, "status": "processing", "supersedes": None, "scans": 0}
+    upload = live.model_copy(update=afresh)
     document.add(upload)
     commit(services, document, OpenJob.of(document.job(upload), document.name))
     return UploadTicket(document_id=document.id, ticket=again)

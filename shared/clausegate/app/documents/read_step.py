@@ -5,33 +5,65 @@ import hashlib
 from clausegate.app.documents.managing import too_large
 from clausegate.app.storage.keys import file_key, reading_key, upload_key
 from clausegate.app.storage.locking import retried
-from clausegate.app.storage.transactions import commit, drop, find_upload, job_document
+from clausegate.app.storage.scans import StoredScans
+from clausegate.app.storage.transactions import commit, drop, find_upload
 from clausegate.app.wiring import Services
 from clausegate.core.documents import Document, Upload
-from clausegate.core.errors import ClausegateError, UnreadableError
+from clausegate.core.errors import ClausegateError, LimitError, UnreadableError
 from clausegate.core.jobs import Job
-from clausegate.core.reading import READER_FINGERPRINT
+from clausegate.core.reading import READER_FINGERPRINT, Reading
 from clausegate.reading import read
+
+SCANS_A_ROUND = 50  # Rendering a page can take seconds, and an invocation has 900.
 
 
 def read_upload(services: Services, job: Job) -> Job:
-    """Store the file and its reading. Why a file is unreadable is noted for the gate, which rejects it."""
+    """Store the file and its reading. Why a file is unreadable is noted for the gate, which rejects it.
+
+    A file with scanned pages is read several times: the job names those that OCR is to read, and then comes back.
+    """
+    job = job.model_copy(update={"scans": None})
     if not (found := find_upload(services, job, "processing")):
         return drop(services, job)
-    document, upload = found
-    version = None
     try:
-        if (data := fetch_file(services, document, upload)) is None:
+        if (data := fetch_file(services, *found)) is None:
             return mark_superseded(services, job)
-        version = hashlib.sha256(data).hexdigest()
-        key = reading_key(job.collection, version, name=document.name, reader=READER_FINGERPRINT)
-        if services.derived.head(key) is None:
-            reading = read(data, name=document.name)
-            services.derived.put(file_key(job.collection, version), data)
-            services.derived.put(key, reading.to_json())
     except UnreadableError as error:
-        return _note(services, job, version, unreadable=str(error))
-    return _note(services, job, version)
+        return job if _note(services, job, None, unreadable=str(error)) else drop(services, job)
+    # The hash is recorded before anything is stored under it, as a purge erases what is recorded.
+    if not (found := _note(services, job, hashlib.sha256(data).hexdigest(), scans=found[1].scans)):
+        return drop(services, job)
+    return _read(services, job, data, *found)
+
+
+def _read(services: Services, job: Job, data: bytes, document: Document, upload: Upload) -> Job:
+    version, scans = str(upload.version), StoredScans(services.derived, document, upload)
+    key = reading_key(job.collection, version, name=document.name, reader=READER_FINGERPRINT)
+    try:
+        if services.derived.head(key) is None:
+            if reading := _read_if_recognised(data, document.name, scans):
+                services.derived.put(file_key(job.collection, version), data)
+                services.derived.put(key, reading.to_json())
+            elif _note(services, job, version, scans=scans.total()):
+                for scan in (batch := scans.waiting[:SCANS_A_ROUND]):
+                    scans.put_picture(scan)
+                return job.model_copy(update={"scans": tuple(scan.number for scan in batch)})
+    except UnreadableError as error:
+        _note(services, job, version, unreadable=str(error))
+    if upload.scans:
+        scans.delete()
+    return job
+
+
+def _read_if_recognised(data: bytes, name: str, scans: StoredScans) -> Reading | None:
+    """Give None while scans wait for OCR. Until then a file may seem to have no text, which is no error yet."""
+    try:
+        reading = read(data, name=name, ocr=scans.look_up)
+    except UnreadableError as error:
+        if isinstance(error, LimitError) or not scans.waiting:
+            raise
+        return None
+    return None if scans.waiting else reading
 
 
 def fetch_file(services: Services, document: Document, upload: Upload) -> bytes | None:
@@ -48,20 +80,19 @@ def fetch_file(services: Services, document: Document, upload: Upload) -> bytes 
 
 
 @retried
-def _note(services: Services, job: Job, version: str | None, *, unreadable: str | None = None) -> Job:
+def _note(
+    services: Services, job: Job, version: str | None, *, scans: int = 0, unreadable: str | None = None
+) -> tuple[Document, Upload] | None:
     if not (found := find_upload(services, job, "processing")):
-        if version and (ended := job_document(services, job)) and version not in ended.versions:
-            ended.versions.append(version)  # It was deleted while it was read, and a purge must find what was stored.
-            commit(services, ended)
-        return drop(services, job)
+        return None
     document, upload = found
-    upload.version, upload.reason, upload.segment = version, unreadable, None
+    upload.version, upload.reason, upload.segment, upload.scans = version, unreadable, None, scans
     upload.unreadable = unreadable is not None
     upload.fingerprints = {"reader": READER_FINGERPRINT} if unreadable is None else {}
     if version and version not in document.versions:
         document.versions.append(version)
     commit(services, document)
-    return job
+    return found
 
 
 @retried
@@ -69,5 +100,6 @@ def mark_superseded(services: Services, job: Job) -> Job:
     if found := find_upload(services, job, "processing"):
         document, upload = found
         upload.status, upload.reason = "superseded", "The file was replaced or deleted before it was read."
+        upload.version = None
         commit(services, document)
     return drop(services, job)

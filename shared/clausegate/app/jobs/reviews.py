@@ -30,6 +30,7 @@ class _Held:
     reason: str
     preview: str
     anomalies: tuple[str, ...] = ()
+    explanation: str = ""
 
 
 @retried
@@ -50,6 +51,7 @@ def open_review(services: Services, job: Job, *, token: str, execution: str) -> 
         job=job,
         subject=held.subject,
         reason=held.reason,
+        explanation=held.explanation,
         preview=held.preview[:PREVIEW_CHARACTERS],
         anomalies=list(held.anomalies),
     )
@@ -135,7 +137,7 @@ def _hold(services: Services, job: Job) -> _Held | None:
     reading = upload_reading(services, document, upload)
     report = services.derived.get(report_key(job.collection, str(upload.version), upload.id))
     anomalies = json.loads(report)["schema_map"]["anomalies"] if report else ()
-    return _Held(document, document.name, upload.reason, reading.text, tuple(anomalies))
+    return _Held(document, document.name, upload.reason, reading.text, tuple(anomalies), upload.explanation or "")
 
 
 def _hold_proposal(services: Services, job: Job) -> _Held | None:

@@ -28,7 +28,7 @@ def advance(response: Response, progress: Progress) -> list[Record]:
     response.clause_count, response.draft_count = len(progress.clauses), len(progress.drafts)
     kept = {"clauses": (), "drafts": (), "plan": None if progress.done else progress.plan}
     response.progress = progress.model_copy(update=kept)
-    response.cited |= {source.document: source.version for source in progress.sources}
+    response.cite(progress.sources)
     return rows
 
 

@@ -41,6 +41,11 @@ def part_key(segment: str, step: int) -> str:
     return f"parts/{segment.removeprefix('segments/')}/{step}"
 
 
+def scans_prefix(reading: str) -> str:
+    """Scanned pages and their words, until the reading is whole."""
+    return f"parts/{reading.removeprefix('readings/')}/scans/"
+
+
 def report_key(collection: str, version: str, upload_id: str) -> str:
     return f"reports/{collection}/{version}/{upload_id}"
 

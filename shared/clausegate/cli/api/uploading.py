@@ -3,7 +3,7 @@
 import getpass
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,7 +43,7 @@ def ingest_files(
             else:
                 sent.append(_send(client, name, path, {"role": role, "supersedes": supersedes}))
         for (name, _), each in zip(files, sent, strict=True):
-            upload = _outcome(client, name, each) if isinstance(each, _Sent) else each
+            upload = _outcome(client, name, each, advance) if isinstance(each, _Sent) else each
             unchanged = isinstance(each, _Sent) and each.ticket.unchanged is not None
             while approve and upload.status == "held":  # Another sender's copy may take its place in the queue.
                 upload, unchanged = _approve(client, upload), False
@@ -51,10 +51,22 @@ def ingest_files(
             yield Ingested(**dict(upload), unchanged=unchanged)
 
 
-def follow(client: Client, name: str, ticket: UploadTicket, folder: str = "documents") -> UploadView:
-    """Wait until an upload is settled or held."""
-    polled = client.poll(UploadView, f"uploads/{ticket.ticket}", name=name, folder=folder)
-    return next(upload for upload in polled if upload.status != "processing")
+def follow(
+    client: Client,
+    name: str,
+    ticket: UploadTicket,
+    folder: str = "documents",
+    *,
+    bar: Callable[..., None] | None = None,
+) -> UploadView:
+    """Wait until an upload is settled or held. A progress bar is told how far OCR has come."""
+    for upload in client.poll(UploadView, f"uploads/{ticket.ticket}", name=name, folder=folder):
+        waits = upload.status == "processing"
+        if bar and upload.scans:
+            bar(description=f"OCR: {upload.scans_done} of {upload.scans} pages" if waits else "")
+        if not waits:
+            break
+    return upload
 
 
 def settled_version(client: Client, identifier: str, review_id: str | None) -> DocumentView:
@@ -91,9 +103,9 @@ def _send(client: Client, name: str, path: Path, options: Json) -> _Sent | Uploa
     return _Sent(ticket, sha256)
 
 
-def _outcome(client: Client, name: str, sent: _Sent) -> UploadView:
+def _outcome(client: Client, name: str, sent: _Sent, bar: Callable[..., None]) -> UploadView:
     """Follow an upload. If another sender's copy of the same file overtook it, that one's outcome is its own."""
-    upload = sent.ticket.unchanged or follow(client, name, sent.ticket)
+    upload = sent.ticket.unchanged or follow(client, name, sent.ticket, bar=bar)
     if sent.ticket.unchanged or upload.status != "superseded":
         return upload
     newest = client.get(DocumentView, f"documents/{upload.document_id}").uploads[0]

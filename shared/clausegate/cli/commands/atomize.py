@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe
+from clausegate.adapters.ocr import recognise
+from clausegate.cli.output.terminal import JsonOption, emit, err, out, safe
 from clausegate.core.errors import InvalidInputError
+from clausegate.core.scans import Recognition, Scan
 
 if TYPE_CHECKING:
     from clausegate.app.documents.atomize import Atomized
@@ -18,7 +20,7 @@ _COLOURS = {"accept": "green", "human_review": "yellow", "reject": "red"}
 
 def atomize(
     path: Annotated[
-        Path, typer.Option("--input", help="A docx, pdf, xlsx, csv, md, html or txt file.", readable=False)
+        Path, typer.Option("--input", help="A document, sheet, slide deck, e-mail or scan.", readable=False)
     ],
     everything: Annotated[bool, typer.Option("--all", help="List every requirement and record.")] = False,
     as_json: JsonOption = False,
@@ -29,7 +31,14 @@ def atomize(
     """
     from clausegate.app.documents import atomize as use_case
 
-    result = use_case.atomize(_load(path), name=safe(path.name))
+    data = _load(path)
+    with err.status("Reading") as status:
+
+        def ocr(scan: Scan) -> Recognition:
+            status.update(f"OCR: scan {scan.number + 1}")
+            return recognise(scan)
+
+        result = use_case.atomize(data, name=safe(path.name), ocr=ocr)
     if as_json:
         emit(result)
     else:
@@ -55,7 +64,8 @@ def _load(path: Path) -> bytes:
 def _show(result: "Atomized", most: int | None) -> None:
     decision, schema, report = result.gate_decision, result.schema_map, result.eval_report
     out.print(safe(" · ".join(filter(None, (result.document, result.title)))), style="bold")
-    out.print(safe(decision.rationale), style=_COLOURS[decision.decision])
+    out.print(safe(decision.explanation), style=_COLOURS[decision.decision])
+    out.print(safe(decision.rationale), style="dim")
     if schema is None or report is None:
         return
     out.print(

@@ -19,6 +19,9 @@ from clausegate.core.errors import ClausegateError, NotFoundError
 
 app = typer.Typer(help="List, show, delete and purge documents.")
 NameArgument = Annotated[str, typer.Argument(help="The document's name, as `list` shows it.")]
+_REINDEX = (
+    "Run `clausegate reindex`. What an earlier release read may hold text that is redacted or hidden in the file."
+)
 
 
 @app.command("list")
@@ -35,9 +38,11 @@ def list_documents(
         )
     if as_json:
         return emit(*documents)
-    rows = [(each.document, each.status, each.role, _version(each.live), each.reason) for each in documents]
+    rows = [(each.document, each.status, each.role, _version(each.live), _remark(each)) for each in documents]
     empty = "No deleted document is still stored." if deleted else f"The collection {collection!r} is empty."
     show_table(("Document", "Status", "Role", "Searched", ""), rows, empty=empty)
+    if any(each.needs_reindex for each in documents):
+        out.print(_REINDEX, style="yellow")
 
 
 @app.command()
@@ -56,7 +61,7 @@ def show(
             _version(each),
             each.status,
             each.role,
-            each.remark,
+            each.explanation,
         )
         for each in document.uploads
     ]
@@ -99,6 +104,13 @@ def _path_of(name: str, collection: str) -> Iterator[str]:
         yield f"documents/{document_id(name.encode(errors='replace').decode())}"
     except NotFoundError as error:
         raise NotFoundError(f"The collection {collection!r} has no document named {name!r}.") from error
+
+
+def _remark(document: DocumentView) -> str:
+    if document.status == "processing" and document.scans:
+        return f"OCR: {document.scans_done} of {document.scans} pages"
+    remarks = ["Needs reindex." if document.needs_reindex else None, document.reason and document.explanation]
+    return " ".join(filter(None, remarks))
 
 
 def _version(upload: UploadView | None) -> str:

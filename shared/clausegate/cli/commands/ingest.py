@@ -1,6 +1,6 @@
 """`clausegate ingest` and `clausegate reindex`: put documents through the gate and into the index."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -12,10 +12,11 @@ from clausegate.app.api.replies import (
     UploadTicket,
     UploadView,
 )
+from clausegate.cli.api.client import Client
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.api.uploading import INGEST_FUNCTIONS, Ingested, follow, ingest_files
 from clausegate.cli.files import find_files
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe
+from clausegate.cli.output.terminal import JsonOption, emit, out, progress_bar, safe
 from clausegate.core.answers import Role
 from clausegate.core.errors import InvalidInputError
 
@@ -50,7 +51,14 @@ def reindex(collection: CollectionOption = "default", stack: StackOption = None,
         tickets = [(each.document, client.post(UploadTicket, f"documents/{each.document_id}/reindex")) for each in live]
         if not live and not as_json:
             out.print(f"The collection {collection!r} has no searchable document.")
-        _report((follow(client, name, ticket) for name, ticket in tickets), as_json=as_json)
+        _report(_follow_each(client, tickets), as_json=as_json)
+
+
+def _follow_each(client: Client, tickets: list[tuple[str, UploadTicket]]) -> Iterator[UploadView]:
+    with progress_bar("Reindexing", len(tickets)) as bar:
+        for name, ticket in tickets:
+            yield follow(client, name, ticket, bar=bar)
+            bar()
 
 
 def describe_upload(upload: UploadView) -> Text:
@@ -60,6 +68,8 @@ def describe_upload(upload: UploadView) -> Text:
         else upload.status
     )
     line = Text.assemble((f"{status:10} ", _COLOURS.get(upload.status, "red")), safe(upload.document))
+    if upload.reason and upload.explanation not in (None, upload.reason):
+        line.append(f"  {safe(str(upload.explanation))}")
     return line.append(f"  {safe(upload.reason)}", "dim") if upload.reason else line
 
 

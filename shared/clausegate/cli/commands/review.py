@@ -109,7 +109,9 @@ def _find(client: Client, which: str) -> ReviewView:
 
 def _show(review: ReviewView, preview: str) -> None:
     out.print(Text.assemble((review.id[:8], "cyan"), "  ", (safe(review.subject), "bold"), f"  {review.kind}"))
-    lines = Text(safe("\n".join([review.reason, *review.anomalies])), "yellow")
+    lines = Text(
+        safe("\n".join(filter(None, dict.fromkeys([review.explanation, review.reason, *review.anomalies])))), "yellow"
+    )
     if review.status != "open":
         who = f" by {review.decided_by}" if review.decided_by else ""
         lines.append(

@@ -128,6 +128,7 @@ class Engine:
 def _workers() -> dict[str, int]:
     """Give worker counts; the default is 1. A second controller takes 1 GB of memory, and helps only with an LLM."""
     counts = {"api": 4, "reading": 2 if (os.cpu_count() or 1) > 2 else 1}
+    counts["ocr"] = max(1, (os.cpu_count() or 1) // 2)  # Each uses two cores.
     counts["controller"] = 2 if os.environ.get("CLAUSEGATE_LLM_MODEL") else 1
     return {f"{STACK}-{name}": count for name, count in counts.items()}
 

@@ -106,7 +106,8 @@ def show_changes(changes: Sequence[Change]) -> None:
 def describe_change(change: Change) -> str:
     if change.status != "superseded":
         return f"{change.document} has since been {change.status}."
-    by = "a new version" if change.replaced_by == change.document else change.replaced_by
+    newer = "a better reading of the same file" if change.reread else "a new version"
+    by = newer if change.replaced_by == change.document else change.replaced_by
     quotes = f"lacks {change.quotes_gone} of the quotes" if change.quotes_gone else "still has the quotes"
     return f"{change.document} has since been superseded by {by}, which {quotes}."
 

@@ -38,13 +38,16 @@ def warn(message: str) -> None:
 
 @contextmanager
 def progress_bar(label: str, total: int) -> Iterator[Callable[..., None]]:
-    """Show a bar if standard error is a terminal. The function moves it one on, or to `completed` of `total`."""
+    """Show a bar if standard error is a terminal. The function moves it one on, or to `completed` of `total`.
+
+    Given a `description`, it shows that after the bar.
+    """
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 
-    columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    columns = (label, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
     hidden = not err.is_terminal
     with Progress(*columns, console=err, transient=True, disable=hidden, redirect_stdout=out.is_terminal) as bar:
-        task = bar.add_task(label, total=total)
+        task = bar.add_task("", total=total)
         yield lambda **place: bar.update(task, **place or {"advance": 1})
 
 

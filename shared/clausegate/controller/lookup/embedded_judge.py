@@ -10,6 +10,7 @@ from clausegate.controller.lookup.retrieving import Retrieved
 from clausegate.controller.lookup.vetoes import BLANK, veto
 from clausegate.core.answers import Scores, YesOrNo
 from clausegate.core.ports import Answering, Models
+from clausegate.language.ticks import may_be_denied
 
 _EITHER_OR = re.compile(r" or (?:\w+ )?\w+\?")
 _UNSURE = "The judge is not sure enough that it answers."
@@ -73,6 +74,8 @@ class EmbeddedJudge:
         return finalist.pick.confidence >= self.config.min_confidence and finalist.veto is None
 
     def _verdict(self, sure: list[_Finalist]) -> YesOrNo | None:
+        if any(may_be_denied(each.pick.hit.exact_text) for each in sure):
+            return None  # The model was not trained on check boxes.
         if all(each.yes >= self.config.min_verdict for each in sure):
             return "yes"
         return "no" if all(1 - each.yes >= self.config.min_verdict for each in sure) else None

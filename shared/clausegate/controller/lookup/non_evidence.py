@@ -1,13 +1,14 @@
-"""Text that states nothing, whatever is asked: a blank form's question, a contents list, a page number."""
+"""Text that states nothing, whatever is asked: a blank form, an unticked statement, contents, a page number."""
 
 import re
 
 from clausegate.core.reading import Block, Reading
 from clausegate.evidence.fusion import Hit
 from clausegate.evidence.quoting import REPLY
-from clausegate.language.placeholders import is_placeholder
+from clausegate.language.placeholders import WITHHELD, is_placeholder
 from clausegate.language.sentences import split_sentences
 from clausegate.language.terms import words
+from clausegate.language.ticks import EMPTY, TICKED, is_unticked
 
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page |p\. ?|[A-Z] ?[-–] ?)?(?:\d{1,4}|[ivx]{1,5})(?: of \d{1,4})?[-–— .]*", re.I)
 _CONTENTS = re.compile(r"(?:table of )?contents", re.IGNORECASE)
@@ -19,6 +20,7 @@ _ANSWER_LABEL = re.compile(
 )
 _COMMENT_LABEL = re.compile(r"\b(?:comments?|notes?|details?|explanation|evidence)\b", re.IGNORECASE)
 _TICK = re.compile("[☒☑✅✓✔✗✘❌]")
+_WORD = re.compile(r"[^\W\d_]{4}")
 _CHOICES = {"yes", "no", "y", "n", "a", "na"}
 _INSTRUCTION = re.compile(r"\b(?:if (?:yes|no|so|not)\b|please\b)[^.]*\.?", re.IGNORECASE)
 _SHORT = 400  # Characters. Nothing longer is only a prompt.
@@ -32,7 +34,7 @@ def is_blank(value: str) -> bool:
     """Whether a value is empty, a placeholder, or choices such as "Yes / No" of which none is ticked."""
     said = set(words(value))
     offers_choice = said <= _CHOICES and ({"yes", "no"} <= said or {"y", "n"} <= said)
-    return not _TICK.search(value) and (not said or offers_choice or is_placeholder(value))
+    return not _TICK.search(value) and (not said or offers_choice or is_placeholder(value) or value in WITHHELD)
 
 
 def states_nothing(hit: Hit) -> bool:
@@ -40,10 +42,12 @@ def states_nothing(hit: Hit) -> bool:
     position = reading.block_at(passage.start)
     block, text = reading.blocks[position], hit.exact_text
     in_contents = bool(block.headings and _CONTENTS.fullmatch(block.headings[-1])) and not text.endswith(".")
-    if in_contents or _LEADER.search(text):
+    if in_contents or text.strip(" .") in WITHHELD or _LEADER.search(text):
         return True
     if block.cells:
-        return _is_unanswered_row(reading, block)
+        return _is_unanswered_row(reading, block) or _is_unticked_row(reading, block)
+    if is_unticked(reading.text, (block.start, max(block.end, passage.end)), (passage.start, passage.end)):
+        return True
     if is_page_number(text):  # Under a heading or a question, a bare number is the answer.
         before = reading.blocks[position - 1]
         return not (position and (before.kind == "heading" or reading.text[before.end - 1] == "?"))
@@ -59,6 +63,15 @@ def _only_asks(text: str) -> bool:
         return False
     sentences = [asked[start:end] for start, end in split_sentences(asked)[:-1]]
     return all(sentence.endswith("?") or _INSTRUCTION.fullmatch(sentence) for sentence in sentences)
+
+
+def _is_unticked_row(reading: Reading, row: Block) -> bool:
+    """Whether a row is one statement beside an empty box. A row with more to say is still evidence of that."""
+    text = reading.text[row.start : row.end]
+    if not EMPTY.search(text) or TICKED.search(text):
+        return False
+    values = (reading.text[cell.start : cell.end] for cell in row.cells)
+    return sum(bool(_WORD.search(value)) and not is_blank(value) for value in values) <= 1
 
 
 def _is_unanswered_row(reading: Reading, row: Block) -> bool:

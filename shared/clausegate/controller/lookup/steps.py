@@ -14,7 +14,7 @@ from clausegate.controller.lookup.quoting import quote, size, term_in_use
 from clausegate.controller.lookup.references import definitions
 from clausegate.controller.lookup.related import Link, closest, links
 from clausegate.controller.lookup.retrieving import Retrieved, retrieve
-from clausegate.controller.lookup.values import find_values, sole_value, stands_whole
+from clausegate.controller.lookup.values import find_values, is_stated, sole_value
 from clausegate.core.answers import Source, YesOrNo
 from clausegate.core.ports import Models
 from clausegate.evidence.index import Index
@@ -98,4 +98,4 @@ def _value(question: ParsedQuestion, judgement: Judgement, sources: list[Source]
             reading = judgement.picks[0].hit.document.reading
             texts = [reading.text[start:end] for start, end in definitions(reading, texts[0])]
         value = sole_value(question.kind, texts, question.text)
-    return value if value and any(stands_whole(value, source.quote) for source in sources) else None
+    return value if value and any(is_stated(value, source.quote) for source in sources) else None

@@ -7,6 +7,7 @@ from clausegate.language.dates import DATE
 from clausegate.language.quantities import Quantity, find_quantities
 from clausegate.language.sentences import LABEL, split_sentences
 from clausegate.language.terms import STOP_WORDS, terms
+from clausegate.language.ticks import is_unticked
 
 # A time is a period or a date.
 Kind = Literal["period", "time", "frequency", "amount", "count", "number", "name"]
@@ -31,6 +32,16 @@ def stands_whole(value: str, text: str) -> bool:
         not _PART_BEFORE.search(text, max(0, match.start() - 8), match.start())
         and not _PART_AFTER.match(text, match.end())
         for match in re.finditer(re.escape(value), text)
+    )
+
+
+def is_stated(value: str, quote: str) -> bool:
+    """Whether a quote has a value whole, and not only as a choice that was left unticked."""
+    parts = (part for line in quote.splitlines() for part in line.split(" | ") if stands_whole(value, part))
+    return any(
+        not is_unticked(part, (0, len(part)), match.span())
+        for part in parts
+        for match in re.finditer(re.escape(value), part)
     )
 
 

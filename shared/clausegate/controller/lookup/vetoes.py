@@ -6,7 +6,7 @@ from clausegate.controller.lookup.non_evidence import is_blank
 from clausegate.controller.lookup.retrieving import Retrieved
 from clausegate.controller.lookup.values import find_values
 from clausegate.evidence.fusion import Hit
-from clausegate.language.placeholders import placeholders
+from clausegate.language.placeholders import REDACTED, placeholders
 from clausegate.language.quantities import Bound, find_quantities
 from clausegate.language.sentences import without_label
 from clausegate.language.terms import terms
@@ -46,7 +46,8 @@ def _is_recital(_: Retrieved, hit: Hit) -> bool:
 
 def _has_placeholder_for_value(retrieved: Retrieved, hit: Hit) -> bool:
     question, text = retrieved.question, hit.passage.text
-    return bool(question.kind and placeholders(text) and not find_values(question.kind, text, question.text))
+    has_gap = placeholders(text) or REDACTED in text
+    return bool(question.kind and has_gap and not find_values(question.kind, text, question.text))
 
 
 def _may_be_party(name: str, question: str) -> bool:

@@ -1,22 +1,23 @@
 """Word documents."""
 
+from collections.abc import Iterator
+
 from clausegate.core.errors import UnreadableError
-from clausegate.core.reading import Reading
 from clausegate.reading.composer import Composer
+from clausegate.reading.crosscheck import Fragment, run_fragments
 from clausegate.reading.docx.body import Body
-from clausegate.reading.docx.paragraphs import Paragraphs
+from clausegate.reading.docx.paragraphs import Paragraphs, Picture
 from clausegate.reading.docx.styles import W
+from clausegate.reading.metadata import write_margins
 from clausegate.reading.package import Package
 
 
-def read(package: Package) -> Reading:
-    composer = Composer("docx")
+def write(composer: Composer, package: Package) -> Iterator[Fragment]:
     composer.stored_title = package.title()
     if (content := package.tree(package.main).find(f"{W}body")) is None:
         raise UnreadableError("The docx file is damaged: it has no body.")
-    paragraphs = Paragraphs(package, composer.notes)
-    parts = list(paragraphs.walk(content))
-    pictures = paragraphs.pictures
+    paragraphs = Paragraphs(package, composer.remarks)
+    parts = paragraphs.body(content)
     body = Body(composer, parts)
     for kind in ("footnote", "endnote"):
         notes = package.part(f"{kind}s")
@@ -25,16 +26,10 @@ def read(package: Package) -> Reading:
             # A note that nothing refers to is a separator, or went with deleted text.
             if number := paragraphs.runs.references.get(key):
                 composer.footnotes[key] = (f"{kind} {number}", body.flat(paragraphs.walk(note)))
-    body.write(parts)
-    if pictures and composer.is_empty:
-        raise UnreadableError("The docx file holds only pictures, and there is no OCR. Upload a version that has text.")
-    if pictures:
-        composer.notes.append(f"Large pictures, in which any text was not read: {pictures}.")
+    body.write(parts, only_pictures=all(isinstance(part, Picture) for part in parts))
     composer.loose_footnotes()
-    margins = [name for kind in ("header", "footer") for name in package.related(package.main, kind)]
-    for text in dict.fromkeys(body.flat(paragraphs.walk(package.tree(name))) for name in margins):
-        if any(map(str.isalpha, text)):
-            composer.aside(text)
+    margins = [(kind, name) for kind in ("header", "footer") for name in package.related(package.main, kind)]
+    write_margins(composer, [(f"page {kind}", body.flat(paragraphs.margin(name))) for kind, name in margins])
     if (comments := package.part("comments")) is not None and len(comments):
-        composer.notes.append(f"Reviewers' comments, which were left out: {len(comments)}.")
-    return composer.finish()
+        composer.remarks.note(f"Reviewers' comments, which were left out: {len(comments)}.")
+    return run_fragments(package.text(package.main), "w:t")

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from clausegate.core.reading import Reading
 from clausegate.reading.cleaning import LINE_BREAK, clean, unmarked
 from clausegate.reading.composer import Composer
-from clausegate.reading.docx.paragraphs import Paragraph, WordTable
-from clausegate.reading.markers import is_caption, is_title, parse_marker, split_at_breaks
+from clausegate.reading.docx.paragraphs import Imported, Paragraph, Part, Picture, WordTable
+from clausegate.reading.markers import is_caption, is_title, mentions_figure, parse_marker, split_at_breaks
 from clausegate.reading.tables import Row, collect, write_table
 from clausegate.reading.titles import largest_opening
 
@@ -16,7 +17,7 @@ _CONTENTS_STYLE = re.compile(r"toc ?\d|table of figures|contents \d|index \d")
 
 
 class Body:
-    def __init__(self, composer: Composer, parts: list[Paragraph | WordTable]) -> None:
+    def __init__(self, composer: Composer, parts: list[Part]) -> None:
         self._composer = composer
         sizes: Counter[int] = Counter()
         for part in parts:
@@ -30,12 +31,33 @@ class Body:
         self._written = 0
         self._indents: list[int] = []  # Of the bullets that are open.
 
-    def write(self, parts: Iterable[Paragraph | WordTable]) -> None:
-        for part in _unwrap(parts):
+    def write(self, parts: Iterable[Part], *, only_pictures: bool) -> None:
+        parts = list(_unwrap(parts))
+        for n, part in enumerate(parts):
             if isinstance(part, Paragraph):
                 self._paragraph(part)
-            else:
+            elif isinstance(part, WordTable):
                 write_table(self._composer, collect(self._rows(part)))
+            elif isinstance(part, Picture):
+                self._picture(part, parts[max(0, n - 2) : n + 3], is_page=only_pictures)
+            elif inner := self._import(part):
+                self._composer.include(inner)
+
+    def _picture(self, picture: Picture, nearby: list[Part], *, is_page: bool) -> None:
+        from clausegate.reading.pictures import PICTURE_NOTE, write_picture
+
+        is_figure = any(isinstance(part, Paragraph) and mentions_figure(part.text) for part in nearby)
+        if is_figure or (picture.is_artwork and not is_page):
+            self._composer.remarks.note(PICTURE_NOTE)
+        else:
+            write_picture(self._composer, picture.data, is_page=is_page)
+
+    def _import(self, part: Imported) -> Reading | None:
+        if isinstance(inner := self._composer.embedded.read(part.data, part.name), str):
+            self._composer.remarks.note(f"Imported content was not read. {inner}")
+            self._composer.remarks.doubt("unread_part", "imported content")
+            return None
+        return inner
 
     def _paragraph(self, paragraph: Paragraph) -> None:
         composer, style, label = self._composer, paragraph.style, paragraph.label
@@ -97,14 +119,19 @@ class Body:
             # Authors often mark every row as a repeating header, in which case the mark is ignored.
             yield Row(index + 1, cells, index in grid.headers and len(grid.headers) < len(grid.rows), frozenset(bold))
 
-    def flat(self, parts: Iterable[Paragraph | WordTable]) -> str:
+    def flat(self, parts: Iterable[Part]) -> str:
         """Put a cell or note on one line. A table inside it keeps its own headers."""
         lines = []
         for part in parts:
             if isinstance(part, Paragraph):
                 lines.append(f"{part.label.text or '•'} {part.text}" if part.label else part.text)
+            elif isinstance(part, Picture):
+                self._composer.remarks.note("A table has a large picture. Any text in it was not read.")
+            elif isinstance(part, Imported):
+                lines += imported.text.split("\n") if (imported := self._import(part)) else []
             else:
                 inner = Composer("docx")
+                inner.remarks = self._composer.remarks
                 write_table(inner, collect(self._rows(part)))
                 lines.append(inner.finish().text.replace(" | ", ", ").replace("\n", "; "))
         return LINE_BREAK.join(lines).strip()
@@ -119,7 +146,7 @@ def _is_bold(paragraph: Paragraph) -> bool:
     return paragraph.emphasis >= len(unmarked(clean(paragraph.text))) > 0
 
 
-def _unwrap(parts: Iterable[Paragraph | WordTable]) -> Iterator[Paragraph | WordTable]:
+def _unwrap(parts: Iterable[Part]) -> Iterator[Part]:
     for part in parts:
         if isinstance(part, WordTable) and _is_layout_table(part):
             yield from _unwrap(inner for row in part.rows for cell in row for inner in cell.parts)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from clausegate.reading.cleaning import in_font
 from clausegate.reading.counters import format_counter
 from clausegate.reading.docx.styles import Style, Styles, W, indent_of, is_on, value
 from clausegate.reading.package import Element, to_int
@@ -15,6 +16,7 @@ class Label:
     text: str  # Empty for a bullet.
     level: int
     indent: int | None
+    box: str = ""  # A bullet that is a check box.
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +28,7 @@ class _Level:
     legal: bool = False  # Outer levels are shown in digits.
     restart: int = 9  # It starts again after any of this many outermost levels.
     indent: int | None = None
+    box: str = ""
 
 
 @dataclass(slots=True)
@@ -68,7 +71,7 @@ class Numbering:
             return "" if kind == "bullet" else format_counter(counts.get(int(slot[1]) - 1, shown.start), kind)
 
         text = "" if level.kind == "bullet" else _SLOT.sub(fill, level.pattern).strip()
-        return Label(text, depth, level.indent) if text or level.kind == "bullet" else None
+        return Label(text, depth, level.indent, level.box) if text or level.kind == "bullet" else None
 
     def _open(self, list_id: str) -> _List:
         key = value(self._instances[list_id], "abstractNumId")
@@ -89,10 +92,13 @@ class Numbering:
 
 def _level(level: Element) -> _Level:
     formats = [found.get(f"{W}val", "") for found in level.iter(f"{W}numFmt")]  # The last is the fallback.
+    pattern, font = (value(level, "lvlText") or "")[:100], level.find(f"{W}rPr/{W}rFonts")
+    sign = pattern if font is None else in_font(pattern, font.get(f"{W}ascii", ""))
     return _Level(
+        box=sign if sign in ("☐", "☒", "☑") else "",
         start=to_int(value(level, "start")),
         kind=formats[-1] if formats else "decimal",
-        pattern=(value(level, "lvlText") or "")[:100],
+        pattern=pattern,
         style=value(level, "pStyle") or "",
         legal=is_on(value(level, "isLgl")),
         restart=to_int(value(level, "lvlRestart"), 9),

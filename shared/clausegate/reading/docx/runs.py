@@ -4,21 +4,25 @@ from dataclasses import dataclass, field
 
 from clausegate.reading.cleaning import (
     CHANGES_NOTE,
+    HIDDEN_NOTE,
     LINE_BREAK,
     STRUCK_NOTE,
     footnote_mark,
+    in_font,
     superscript,
     symbol,
     unreserved,
 )
+from clausegate.reading.colours import blends_in
 from clausegate.reading.docx.styles import VAL, RunStyle, Styles, W, is_on, value
-from clausegate.reading.package import Element
+from clausegate.reading.package import Element, local_name
+from clausegate.reading.remarks import Remarks
 
 _MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": LINE_BREAK, "cr": LINE_BREAK, "noBreakHyphen": "-"}
 _FRAMES = frozenset({"drawing", "pict", "object", "AlternateContent"})
 _NOT_TEXT = frozenset({"pPr", "rPr", "sdtPr", "sdtEndPr", "rt"})
-HIDDEN_NOTE = "The document has hidden text, which was left out."
+_TINY = 4  # Half points. Nobody can read type of this size.
 
 
 @dataclass(slots=True)
@@ -29,16 +33,13 @@ class Inline:
     emphasis: int = 0  # How many of the parts, from the first, are bold.
     size: int = 0  # Of the smallest letters.
     frames: list[Element] = field(default_factory=list)  # Text boxes and pictures anchored in it.
+    ground: str | None = None  # The colour behind the paragraph, if that is known.
     plain: bool = False  # A non-bold word has been seen.
 
 
-def local_name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
 class Runs:
-    def __init__(self, styles: Styles, notes: list[str]) -> None:
-        self._styles, self._notes = styles, notes
+    def __init__(self, styles: Styles, remarks: Remarks) -> None:
+        self._styles, self._remarks = styles, remarks
         self._fields: list[bool] = []  # For each open field, whether its code is still being read.
         self.references: dict[str, int] = {}  # The number that each footnote and endnote shows.
         self._counts = {"footnote": 0, "endnote": 0}
@@ -49,14 +50,15 @@ class Runs:
             if child.tag == f"{W}r":
                 self._run(child, self._styles.run(look, child.find(f"{W}rPr")), into)
             elif name in ("del", "moveFrom"):
-                self._notes.append(CHANGES_NOTE)
+                self._remarks.note(CHANGES_NOTE)
+                self._remarks.leave_out(text_of(child))
             elif child.tag == f"{_MATH}t":
                 into.parts.append(child.text or "")
             elif name in _FRAMES:
                 into.frames.append(child)
             elif name not in _NOT_TEXT:
                 if name in ("ins", "moveTo"):
-                    self._notes.append(CHANGES_NOTE)
+                    self._remarks.note(CHANGES_NOTE)
                 start = len(into.parts)
                 self.gather(child, look, into)
                 if name == "sdt" and child.find(f"{W}sdtPr/{W}showingPlcHdr") is not None:
@@ -75,15 +77,21 @@ class Runs:
                 into.frames.append(child)
             elif name == "ruby":
                 self.gather(child, look, into)
-            elif (text := self._text(child, name)) and not any(self._fields):
-                if text.isspace():
+            elif text := self._text(child, name):
+                if any(self._fields):
+                    self._remarks.leave_out(text)
+                elif text.isspace():
                     into.parts.append(text)
-                elif look.hidden or look.struck:
-                    self._notes.append(HIDDEN_NOTE if look.hidden else STRUCK_NOTE)
+                elif look.hidden or 0 < look.size <= _TINY or blends_in(look.ink, look.ground or into.ground):
+                    self._remarks.leave_out(text, HIDDEN_NOTE)
+                elif look.struck:
+                    self._remarks.leave_out(text, STRUCK_NOTE)
                 elif name != "t":
                     into.parts.append(text)
                 else:
-                    into.parts.append(superscript(text) if look.superscript else text)
+                    shown = superscript(text) if look.superscript else in_font(text, look.font)
+                    self._remarks.leave_out(text if shown != text else "")
+                    into.parts.append(shown)
                     into.size = min(into.size or look.size, look.size)
                     if look.bold and not into.plain:
                         into.emphasis = len(into.parts)
@@ -124,6 +132,10 @@ class Runs:
         elif self._fields:
             self._fields[-1:] = [False] if kind == "separate" else []
         return ""
+
+
+def text_of(element: Element) -> str:
+    return " ".join(text.text or "" for text in element.iter(f"{W}t"))
 
 
 def _bracket(parts: list[str], start: int) -> None:

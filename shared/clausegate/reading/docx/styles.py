@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from clausegate.reading.colours import BLACK, HIGHLIGHTS, WHITE, as_colour
 from clausegate.reading.package import Element, to_int
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -21,6 +22,9 @@ class RunStyle:
     struck: bool = False
     superscript: bool = False
     size: int = 20  # In half points.
+    font: str = ""
+    ink: str | None = None  # None is automatic, which always shows.
+    ground: str | None = None  # Its highlight or shading.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,7 @@ class Style:
     list_level: int | None = None
     indent: int | None = None
     look: RunStyle = RunStyle()
+    ground: str | None = None
 
 
 def value(parent: Element | None, tag: str) -> str | None:
@@ -84,6 +89,11 @@ class Styles:
                 look = _merge_run(look, definition.find(f"{W}rPr"))
         return _merge_run(look, properties)
 
+    def may_shade(self, table_style: str) -> bool:
+        """Whether a table's style shades any of its cells."""
+        shades = (shading(each) for definition in self._chain(table_style) for each in definition.iter(f"{W}shd"))
+        return any(shade not in (None, WHITE) for shade in shades)
+
     def _chain(self, key: str) -> list[Element]:
         """Give a style's inheritance chain, base first. Its length is capped, as `basedOn` can form a cycle."""
         chain: list[Element] = []
@@ -91,6 +101,13 @@ class Styles:
             chain.insert(0, self._defined[key])
             key = value(chain[0], "basedOn") or ""
         return chain
+
+
+def shading(element: Element | None) -> str | None:
+    if element is None:
+        return None
+    solid = element.get(VAL) in ("solid", "pct100")
+    return as_colour(element.get(f"{W}color")) or BLACK if solid else as_colour(element.get(f"{W}fill"))
 
 
 def indent_of(properties: Element | None) -> int | None:
@@ -111,12 +128,15 @@ def _merge_paragraph(style: Style, properties: Element | None) -> Style:
             )
         elif child.tag == f"{W}ind":
             style = replace(style, indent=indent_of(properties))
+        elif child.tag == f"{W}shd":
+            style = replace(style, ground=shading(child))
     return style
 
 
 def _merge_run(look: RunStyle, properties: Element | None) -> RunStyle:
     toggles = {"bold": look.bold, "hidden": look.hidden, "struck": look.struck}
     superscript, size, struck = look.superscript, look.size, False
+    font, ink, shade, highlight = look.font, look.ink, look.ground, None
     for child in () if properties is None else properties:
         tag = child.tag
         if name := _TOGGLES.get(tag):
@@ -127,4 +147,17 @@ def _merge_run(look: RunStyle, properties: Element | None) -> RunStyle:
             size = to_int(child.get(VAL), size)
         elif tag == f"{W}vertAlign":
             superscript = child.get(VAL) == "superscript"
-    return RunStyle(toggles["bold"], toggles["hidden"], toggles["struck"] or struck, superscript, size)
+        elif tag == f"{W}position":
+            superscript = superscript or to_int(child.get(VAL, "").removesuffix("pt")) >= 3
+        elif tag == f"{W}rFonts":
+            font = child.get(f"{W}ascii") or child.get(f"{W}hAnsi") or ("" if child.get(f"{W}asciiTheme") else font)
+        elif tag == f"{W}color":
+            ink = as_colour(child.get(VAL))
+        elif tag == f"{W}shd":
+            shade = shading(child)
+        elif tag == f"{W}highlight":
+            highlight = HIGHLIGHTS.get(child.get(VAL, ""))
+    # Automatic text turns white on dark shading, but stays black under a highlight.
+    ink = ink or (BLACK if highlight == BLACK else None)
+    struck = toggles["struck"] or struck
+    return RunStyle(toggles["bold"], toggles["hidden"], struck, superscript, size, font, ink, highlight or shade)

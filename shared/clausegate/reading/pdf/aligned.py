@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from itertools import pairwise
+from statistics import median
 
 from clausegate.reading.markers import is_marker, strip_bullet
 from clausegate.reading.pdf.shapes import PdfPage, RulingLine, Span, TablePart, gap, lines
@@ -48,14 +49,17 @@ def aligned_table(region: list[list[Span]], page: PdfPage) -> Span | None:
     if not framed and sum(span.text.count(" ") > 8 for span in columns[0]) * 2 > len(columns[0]) and len(region) < 3:
         return None  # Justified lines whose wide spaces happen to line up.
     rows = []
-    for group in _rows(region, cuts, [rule for rule in across if top < rule.at < bottom]):
+    groups = _rows(region, cuts, [rule for rule in across if top < rule.at < bottom])
+    gaps = [0.0, *(gap(above, below) for above, below in pairwise(groups))]
+    wide = median(gaps) + spans[0].size
+    for group, space in zip(groups, gaps, strict=True):
         cells = [lines(s for s in group if bisect_right(cuts, s.left) == n) for n in range(len(columns))]
         bold = frozenset(n for n, cell in enumerate(cells) if cell and all(line.is_bold for line in cell))
         texts: list[str | None] = ["\n".join(line.text for line in cell) for cell in cells]
         for n, cut in enumerate(cuts, 1):
             if not texts[n] and any(span.left < cut < span.right for span in group):
                 texts[n] = None
-        rows.append(Row(0, texts, bold=bold))
+        rows.append(Row(0, texts, bold=bold, apart=space > wide))
     grid = TablePart(rows, [min(span.left for span in column) for column in columns], top)
     return Span(" ".join(span.text for span in spans), left, right, bottom, spans[0].size, spans[0].order, table=grid)
 

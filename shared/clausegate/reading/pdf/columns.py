@@ -112,6 +112,8 @@ def _separates_prose(region: list[list[Span]], at: float) -> bool:
     left, right = [s for s in spans if s.left < at], [s for s in spans if s.left >= at]
     if any(span.table for span in spans):
         return True
+    if len(region) > 2 and _crossings(spans, at) == 1 and all(map(_is_drawn_by_rows, (left, right))):
+        return True  # Two tables side by side.
     near, far = lines(left), lines(right)
     if len(near) < 2 or median(line.text.count(" ") for line in near) < 2 or gutters(left):
         return False
@@ -125,6 +127,10 @@ def _separates_prose(region: list[list[Span]], at: float) -> bool:
     together = [band for band in region[1:] if band[0].left < at <= band[-1].left and _starts_sentence(band[0])]
     rows = sum(_starts_sentence(next(span for span in band if span.left >= at)) for band in together)
     return (crossings > len(near) and rows * 3 < len(region)) or (rows == 0 and crossings > 3 and len(near) > 12)
+
+
+def _is_drawn_by_rows(spans: list[Span]) -> bool:
+    return any(_crossings(spans, at) > 2 for at in gutters(spans))
 
 
 def _starts_sentence(span: Span) -> bool:

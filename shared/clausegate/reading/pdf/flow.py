@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from clausegate.language.ticks import BOX
 from clausegate.reading.cleaning import PAGE_BREAK, unmarked
 from clausegate.reading.markers import dangles, ends_sentence, is_contents_line, parse_marker, strip_bullet
 from clausegate.reading.pdf.shapes import Span, TablePart
@@ -76,6 +77,8 @@ def _continues(piece: LineGroup, line: Line, leading: dict[float, float]) -> boo
     ended, marker = ends_sentence(text), parse_marker(span.text)
     lower = span.text[0].islower() and not marker
     if line.page > last.page + 1 or is_contents_line(text) or (strip_bullet(span.text) and span.text[0] not in "-–"):
+        return False
+    if BOX.match(span.text) or (BOX.search(text[-8:]) and not lower):
         return False
     # The line above is full, and so was wrapped, if the next word would not have fitted on it.
     word = (span.right - span.left) * (len(span.text.partition(" ")[0]) + 1) / len(span.text)

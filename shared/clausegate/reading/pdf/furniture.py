@@ -15,8 +15,9 @@ _PAGE_NUMBER = re.compile(
 _Key = tuple[str, int, bool]
 
 
-def take_furniture(pages: list[PdfPage], size: float) -> tuple[list[str], set[int]]:
-    """Remove text that recurs in the margins. Give each such text once, and the pages with more than a page number."""
+def take_furniture(pages: list[PdfPage], size: float) -> tuple[list[tuple[str, str]], list[str]]:
+    """Remove text that recurs in the margins. Give each such text once with its place, and all that was removed."""
+    _take_page_numbers(pages)
     edges = [(_margin_bands(page, top=True), _margin_bands(page, top=False)) for page in pages]
     seen: dict[_Key, set[int]] = defaultdict(set)
     for number, both in enumerate(edges):
@@ -25,8 +26,8 @@ def take_furniture(pages: list[PdfPage], size: float) -> tuple[list[str], set[in
                 for key in _keys(span, number, top, size):
                     seen[key].add(number)
     enough = 2 if len(pages) < 7 else 3
-    texts: dict[str, str] = {}
-    furnished = set()
+    texts: dict[str, tuple[str, str]] = {}
+    removed = []
     for number, (page, both) in enumerate(zip(pages, edges, strict=True)):
         gone: set[int] = set()
         for top, edge in zip((True, False), both, strict=True):
@@ -44,14 +45,27 @@ def take_furniture(pages: list[PdfPage], size: float) -> tuple[list[str], set[in
             for span in (span for band in edge[:length] for span in band):
                 known = _NUMBER.sub("", span.text)
                 if span.table and known not in texts and sum(len(row.filled) for row in span.table.rows) > 2:
-                    texts[known] = ""  # A box with the policy's owner and date: the first is read as a table.
+                    texts[known] = "", ""  # A box with the policy's owner and date: the first is read as a table.
                     continue
                 gone.add(id(span))
+                removed.append(span.text)
                 if not _PAGE_NUMBER.fullmatch(span.text):
-                    texts.setdefault(known, span.text)
-                    furnished.add(number)
+                    texts.setdefault(known, ("page header" if top else "page footer", span.text))
         page.spans = [span for span in page.spans if id(span) not in gone]
-    return [text for text in texts.values() if text], furnished
+    return list(texts.values()), removed
+
+
+def _take_page_numbers(pages: list[PdfPage]) -> None:
+    """Remove a number that stands alone above or below all else and rises with the page, however near the text."""
+    found = defaultdict(list)  # By how far the number is ahead of the page's place in the file.
+    for index, page in enumerate(pages):
+        rows = bands(page.spans)
+        for band in (rows[0], rows[-1]) if len(rows) > 1 else ():
+            if len(band) == 1 and _PAGE_NUMBER.fullmatch(band[0].text) and (number := _NUMBER.search(band[0].text)):
+                found[int(number[0]) - index].append((page, band[0]))
+    for ahead, numbers in found.items():
+        for page, gone in numbers if len(numbers) > 1 or (ahead == 1 and len(pages) > 1) else ():
+            page.spans = [span for span in page.spans if span is not gone]
 
 
 def _margin_bands(page: PdfPage, *, top: bool) -> list[list[Span]]:

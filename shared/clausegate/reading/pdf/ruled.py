@@ -1,22 +1,22 @@
 """Tables whose cells are drawn with lines."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 
+from clausegate.reading.pdf.frames import Box
 from clausegate.reading.pdf.shapes import PdfPage, RulingLine, Span, TablePart, bands, lines
 from clausegate.reading.tables import Row
+from clausegate.reading.tables.shapes import is_value
 
 _TOUCH = 3.0  # The tolerance, in points, within which two lines touch.
-_NUMBER = re.compile(r"[$€£]\d|^[\d,.]+%?$")
 _MOST_CROSSINGS = 40_000  # Beyond this, the lines are a map or graph paper.
 
 
-def take_ruled_tables(page: PdfPage) -> None:
-    """Replace the spans inside each grid of lines with one span that holds the table."""
-    if len(page.horizontal) * len(page.vertical) > _MOST_CROSSINGS:
-        return
+def take_ruled_tables(page: PdfPage) -> bool:
+    """Replace the spans inside each grid with one that holds the table. Say whether a cell holds only an icon."""
+    has_icons = False
     for horizontal, vertical in sorted(_grids(page), key=lambda net: -net[0][0].at):
         xs = _distinct([r.at for r in vertical] + [min(r.start for r in horizontal), max(r.end for r in horizontal)])
         ys = _distinct([r.at for r in horizontal] + [min(r.start for r in vertical), max(r.end for r in vertical)])
@@ -36,6 +36,27 @@ def take_ruled_tables(page: PdfPage) -> None:
             text = " ".join(cell for row in rows for cell in row.filled)
             grid = TablePart(rows, xs[:-1], ys[0])
             page.spans = [*outside, Span(text, xs[0], xs[-1], ys[-1], inside[0].size, inside[0].order, table=grid)]
+            has_icons = has_icons or (len(rows) > 1 and _has_icon_cell(page.icons, inside, xs, ys))
+    return has_icons
+
+
+def grid_boxes(page: PdfPage) -> list[Box]:
+    return [
+        Box(min(rule.start for rule in across), across[0].at, max(rule.end for rule in across), across[-1].at)
+        for across, down in _grids(page)
+        if len(down) > 2
+    ]
+
+
+def _has_icon_cell(icons: list[Box], spans: list[Span], xs: list[float], ys: list[float]) -> bool:
+    def cells(points: Iterable[tuple[float, float]]) -> set[tuple[int, int]]:
+        return {
+            (bisect_right(xs, x), bisect_right(ys, y)) for x, y in points if xs[0] < x < xs[-1] and ys[0] < y < ys[-1]
+        }
+
+    return bool(icons) and bool(
+        cells(icon.centre for icon in icons) - cells((span.left + 2, _middle(span)) for span in spans)
+    )
 
 
 def _middle(span: Span) -> float:
@@ -50,16 +71,42 @@ def _has_unruled_rows(spans: list[Span], xs: list[float], ys: list[float]) -> bo
 
 
 def _unruled_breaks(spans: list[Span], xs: list[float], ys: list[float]) -> list[float]:
-    """Find rows with no line between them: each fills every column, and has a number where the previous row has one."""
-    breaks: list[float] = []
-    zone, figures = -1, set[int]()
-    for band in bands(spans) if len(xs) > 3 else ():
-        if len(band) == len(xs) - 1 and not any(span.text[0].islower() for span in band):
-            own = {n for n, span in enumerate(band) if _NUMBER.search(span.text)}
-            if zone == (zone := bisect_right(ys, _middle(band[0]))) and own & figures:
-                breaks.append(min(span.top for span in band))
-            figures = own
+    """Find rows with no line between them.
+
+    Each begins afresh in the first column and in another. It has a value under a value of the row before, or is one
+    of three or more whose first cells would have fitted on fewer lines.
+    """
+    zones: dict[int, list[dict[int, Span]]] = defaultdict(list)
+    for band in bands(spans):
+        zones[bisect_right(ys, _middle(band[0]))].append({bisect_right(xs, span.left + 2): span for span in band})
+    breaks = []
+    for zone in zones.values():
+        starts = [n for n, line in enumerate(zone) if 1 in line and not any(s.text[0].islower() for s in line.values())]
+        if not starts or len(zone[starts[0]]) < 2:
+            continue
+        afresh = [n for n in starts[1:] if len(zone[n]) > 1 and not _wraps(zone[n - 1].get(1), zone[n][1], xs[1])]
+        valued, previous = [], zone[starts[0]]
+        for n in starts[1:]:
+            if any(
+                column > 1 and column in previous and is_value(previous[column].text) and is_value(span.text)
+                for column, span in zone[n].items()
+            ):
+                valued.append(n)
+                previous = previous | zone[n]
+        # Among rows of values, a label alone is a row whose other cells are blank.
+        alone = [n for n in starts[1:] if valued and not _wraps(zone[n - 1].get(1), zone[n][1], xs[1])]
+        sole = len(zone) * 2 > sum(map(len, zones.values()))  # In a table that is otherwise ruled, cells have lines.
+        breaks += [
+            min(span.top for span in zone[n].values())
+            for n in {*valued, *alone, *(afresh if sole and len(afresh) > 1 else ())}
+        ]
     return breaks
+
+
+def _wraps(above: Span | None, span: Span, edge: float) -> bool:
+    """Whether a line may continue the one above it, as its first word would not have fitted there."""
+    word = (span.right - span.left) * (len(span.text.partition(" ")[0]) + 1) / len(span.text)
+    return above is not None and above.right + word > edge - 8 and span.base - above.base < 1.45 * span.size
 
 
 def _distinct(values: list[float]) -> list[float]:
@@ -72,6 +119,8 @@ def _distinct(values: list[float]) -> list[float]:
 
 def _grids(page: PdfPage) -> list[tuple[list[RulingLine], list[RulingLine]]]:
     """Group the lines that touch each other."""
+    if len(page.horizontal) * len(page.vertical) > _MOST_CROSSINGS:
+        return []
     heights = [rule.at for rule in page.horizontal]
     grids: list[tuple[set[int], list[RulingLine]]] = []
     for rule in page.vertical:

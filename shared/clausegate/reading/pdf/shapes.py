@@ -1,10 +1,14 @@
 """The geometry of a page. Units are points from the top left, with the page rotated so that its text is upright."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from clausegate.reading.pdf.frames import Box, Frame
 from clausegate.reading.tables import Row
+
+BOX_SIDES = (6.5, 20.0)  # A check box or an icon is larger than a bullet, and about as high as a line.
 
 
 @dataclass(slots=True)
@@ -21,10 +25,15 @@ class Span:
     hang: float = 0.0  # The hanging indent: where its words begin, after any bullet or number.
     end: int = 0  # For a single word, the position in the drawing order just after it.
     table: "TablePart | None" = None
+    follows: bool = False  # It continues the word before it, however far away that is.
 
     @property
     def top(self) -> float:
         return self.table.top if self.table else self.base - 0.7 * self.size
+
+    @property
+    def box(self) -> Box:
+        return Box(self.left, self.top, self.right, self.base)
 
     @property
     def is_bold(self) -> bool:
@@ -54,18 +63,47 @@ class PdfPage:
     """One page."""
 
     label: str
-    height: float = 0.0
+    frame: Frame = field(default_factory=lambda: Frame(0))
     spans: list[Span] = field(default_factory=list)
+    turned: list["PdfPage"] = field(default_factory=list)  # Blocks at a right angle to the rest, each in its frame.
     rotated: str = ""  # Text at an angle: watermarks and stamps.
     horizontal: list[RulingLine] = field(default_factory=list)
     vertical: list[RulingLine] = field(default_factory=list)
     shades: list[RulingLine] = field(default_factory=list)  # The upper and lower edges of filled boxes.
     dots: list[tuple[float, float]] = field(default_factory=list)  # The (y, x) centres of possible bullets.
+    icons: list[Box] = field(default_factory=list)  # Small shapes and pictures.
+    marked: list[Box] = field(default_factory=list)  # What annotations strike out or redact.
+    pictures: dict[int, Box] = field(default_factory=dict)  # By the address of each one's object.
     image_share: float = 0.0  # The share of the page that pictures cover.
-    drawn: bool = False  # It has so many curves that its text may have been converted to outlines.
+    curves: int = 0
+    ink_lines: int = 0  # What looks like lines of letters, where no text stands.
     carried: int = 0  # The column count of a table that ended the previous page.
     damaged: bool = False
-    struck: bool = False
+    unread: bool = False
+    undrawn: bool = False  # A form's field has a value, but no look.
+    has_text_layer: bool = False  # It is a scan, with the scanner's own invisible text.
+    layer_strays: bool = False  # Some of that text stands on blank paper.
+    recognised: bool = False
+    source: str = ""  # All of its text, as the file holds it.
+    left_out: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def erase_lines(self, box: Box) -> None:
+        self.horizontal = [r for r in self.horizontal if not (box.holds(r.start, r.at) and box.holds(r.end, r.at))]
+        self.vertical = [r for r in self.vertical if not (box.holds(r.at, r.start) and box.holds(r.at, r.end))]
+
+    @property
+    def width(self) -> float:
+        return self.frame.width
+
+    @property
+    def height(self) -> float:
+        return self.frame.height
+
+    @property
+    def drawn(self) -> bool:
+        """Whether it has so many curves that its text may have been converted to outlines."""
+        return self.curves > 2_000
 
 
 def bands(spans: Iterable[Span]) -> list[list[Span]]:
@@ -84,6 +122,17 @@ def bands(spans: Iterable[Span]) -> list[list[Span]]:
 
 def gap(above: list[Span], below: list[Span]) -> float:
     return min(span.top for span in below) - max(span.base for span in above)
+
+
+def close_gaps(kept: list[Span], words: list[Span]) -> list[Span]:
+    """Mark each word that follows others that were left out, as their space would otherwise look like a gutter."""
+    words = sorted(words, key=lambda word: word.order)
+    orders = [word.order for word in words]
+    for before, word in pairwise(kept):
+        if word.order > before.end + 1 and abs(word.base - before.base) < 1 and word.left > before.right:
+            between = words[max(0, bisect_right(orders, before.order) - 1) : bisect_right(orders, word.order)]
+            word.follows = all(b.left - a.right < 0.85 * a.size for a, b in pairwise(between))
+    return kept
 
 
 def lines(spans: Iterable[Span]) -> list[Span]:

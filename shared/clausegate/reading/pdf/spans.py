@@ -1,16 +1,22 @@
 """Words to spans: runs of words on one line, with superscripts in place and struck-out words left out."""
 
 from bisect import bisect_left, bisect_right
-from itertools import pairwise
+from collections.abc import Callable, Iterable
 
-from clausegate.reading.cleaning import superscript
+from clausegate.language.placeholders import REDACTED
+from clausegate.reading.cleaning import STRUCK_NOTE, superscript
 from clausegate.reading.markers import is_marker
-from clausegate.reading.pdf.shapes import PdfPage, RulingLine, Span, join
-from clausegate.reading.pdf.words import Words
+from clausegate.reading.pdf.margins import without_line_numbers
+from clausegate.reading.pdf.shapes import PdfPage, RulingLine, Span, close_gaps, join
+
+Letters = Callable[[Span], Iterable[Span]]  # Gives a word's letters, each with its position.
 
 
-def gather_spans(words: Words, page: PdfPage) -> list[Span]:
-    kept = _without_leaders(_place_superscripts(_without_struck(words, page)))
+def gather_spans(words: list[Span], page: PdfPage, letters: Letters) -> list[Span]:
+    kept = _without_leaders(_place_superscripts(_without_struck(without_line_numbers(words), page, letters)))
+    for before, word, after in zip([None, *kept], kept, kept[1:], strict=False):
+        if word.text == "\ufffd" and not (before and abs(before.base - word.base) < 1) and after.text[0].isalpha():
+            word.text = "•" if after.left - word.right > 0.2 * word.size else word.text  # An unmapped bullet.
     return _spans(_with_bullets(kept, page.dots) if page.dots else kept, page.vertical)
 
 
@@ -29,9 +35,9 @@ def _with_bullets(words: list[Span], dots: list[tuple[float, float]]) -> list[Sp
     return found
 
 
-def _without_struck(source: Words, page: PdfPage) -> list[Span]:
+def _without_struck(words: list[Span], page: PdfPage, letters: Letters) -> list[Span]:
     """Leave out letters with a line through their middle, as a redline prints what it deletes."""
-    heights, words, kept = [rule.at for rule in page.horizontal], list(source.upright()), []
+    heights, kept, struck = [rule.at for rule in page.horizontal], [], False
     for n, word in enumerate(words):
         first = bisect_left(heights, word.base - 0.42 * word.size)
         if first == len(heights) or heights[first] >= word.base - 0.17 * word.size:
@@ -44,23 +50,14 @@ def _without_struck(source: Words, page: PdfPage) -> list[Span]:
             line = [other for other in words[max(0, n - 40) : n + 40] if abs(other.base - word.base) < 1]
             left, right = min(w.left for w in line) - word.size, max(w.right for w in line) + word.size
             through = [rule for rule in through if left < rule.start and rule.end < right]
-        for letter in source.letters(word) if through else [word]:
+        for letter in letters(word) if through and word.end > word.order and word.text != REDACTED else [word]:
             if any(rule.start < (letter.left + letter.right) / 2 < rule.end for rule in through):
-                page.struck = True
+                struck = True
+                page.left_out.append(word.text)
             else:
                 kept.append(letter)
-    return _close_gaps(kept, words) if page.struck else kept
-
-
-def _close_gaps(kept: list[Span], words: list[Span]) -> list[Span]:
-    """Extend a word over the space of struck-out words beside it, which would otherwise look like a gutter."""
-    orders = [word.order for word in words]
-    for before, word in pairwise(kept):
-        if word.order > before.end + 1 and abs(word.base - before.base) < 1:
-            between = words[bisect_right(orders, before.order) - 1 : bisect_right(orders, word.order)]
-            if all(b.left - a.right < 0.85 * a.size for a, b in pairwise(between)):
-                before.right = max(before.right, word.left - 0.25 * word.size)
-    return kept
+    page.notes += [STRUCK_NOTE] * struck
+    return close_gaps(kept, words) if struck else kept
 
 
 def _place_superscripts(words: list[Span]) -> list[Span]:
@@ -98,9 +95,10 @@ def _spans(words: list[Span], vertical: list[RulingLine]) -> list[Span]:
             if 0.11 * word.size <= word.left - last.right < 0.45 * word.size and not vertical:
                 groups[-1].append(main := word)  # Fast path: most words simply follow the previous one.
                 continue
-        if main and _is_superscript(word, main) and -1 < word.left - groups[-1][-1].right < 0.5 * main.size:
+        is_raised = main and (_is_superscript(word, main) or _is_raised_mark(word, main))
+        if main and is_raised and -1 < word.left - groups[-1][-1].right < 0.5 * main.size:
             word.text, word.bold = superscript(word.text), len(word.text) * main.is_bold
-            if word.text[0] in "⁰¹²³⁴⁵⁶⁷⁸⁹®™":
+            if not word.text[0].isascii():
                 word.left, word.order = groups[-1][-1].right, 0
             word.base, word.size = main.base, main.size
         elif following and _is_superscript(word, following) and -1 < following.left - word.right < 2 * following.size:
@@ -111,7 +109,7 @@ def _spans(words: list[Span], vertical: list[RulingLine]) -> list[Span]:
             marker = len(groups[-1]) == 1 and is_marker(last.text)
             crossing = vertical[bisect_left(places, last.right - 1) : bisect_right(places, word.left + 1)]
             near = -size < word.left - last.right < (4.5 if marker else 0.85) * size
-            near = near or _is_justified(groups[-1], word, following)
+            near = near or word.follows or _is_justified(groups[-1], word, following)
             near = near and not any(rule.start < word.base - 0.3 * size < rule.end for rule in crossing[:200])
             if near and marker and _is_cell_value(groups, word):
                 near = False
@@ -154,3 +152,9 @@ def _is_cell_value(groups: list[list[Span]], word: Span) -> bool:
 
 def _is_superscript(word: Span, beside: Span) -> bool:
     return word.size < 0.87 * beside.size and 0.15 * beside.size < beside.base - word.base < 0.7 * beside.size
+
+
+def _is_raised_mark(word: Span, before: Span) -> bool:
+    """A note's number can be lifted without being made smaller."""
+    lifted = 0.2 * before.size < before.base - word.base < 0.7 * before.size
+    return lifted and word.text.isdigit() and len(word.text) < 3 and word.left - before.right < 0.1 * before.size

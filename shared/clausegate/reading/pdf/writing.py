@@ -8,6 +8,7 @@ from clausegate.reading.cleaning import LINE_BREAK, PAGE_BREAK, clean, unmarked
 from clausegate.reading.composer import Composer
 from clausegate.reading.markers import ends_sentence, is_caption, is_title, parse_marker, strip_bullet
 from clausegate.reading.pdf.flow import LineGroup
+from clausegate.reading.pdf.shapes import PdfPage
 from clausegate.reading.tables import Row, collect, write_table
 from clausegate.reading.titles import largest_opening
 from clausegate.reading.wrapping import Wrapping
@@ -16,8 +17,10 @@ _CONTENTS = re.compile(r"(?:table of )?contents:?", re.I)
 
 
 class Writer:
-    def __init__(self, composer: Composer, labels: list[str], wrapping: Wrapping, size: float) -> None:
-        self._composer, self._labels, self._wrapping, self._size = composer, labels, wrapping, size
+    def __init__(self, composer: Composer, pages: list[PdfPage], wrapping: Wrapping, size: float) -> None:
+        self._composer, self._wrapping, self._size = composer, wrapping, size
+        self._labels = [page.label for page in pages]
+        self._recognised = [page.recognised or page.has_text_layer for page in pages]
         self._page = -1
         self._indents: list[float] = []  # Of the bullets that are open.
 
@@ -36,6 +39,7 @@ class Writer:
             self.turn_to(piece.lines[0].page)
             self._composer.coming_pages.extend(self._labels[self._page + 1 : piece.lines[-1].page + 1])
             self._page = piece.lines[-1].page
+            self._composer.recognised = any(self._recognised[piece.lines[0].page : self._page + 1])
             if piece.lines[0].span.table and _CONTENTS.fullmatch(before):
                 self._composer.aside(" ".join(piece.texts()))
             elif piece.lines[0].span.table:
@@ -97,7 +101,7 @@ class Writer:
             fresh = list(grid.rows)
             for header in rows[:3]:
                 if fresh and fresh[0].cells == header.cells:
-                    del fresh[0]
+                    self._composer.remarks.leave_out(" ".join(fresh.pop(0).filled))
             if fresh and rows and _continues_row(rows[-1], fresh[0]):
                 mark = PAGE_BREAK
                 for n, cell in enumerate(fresh.pop(0).cells):

@@ -13,17 +13,18 @@ from clausegate.reading.tables.shapes import (
     is_pairs,
     key_columns,
     split_pairs,
-    stacked_tables,
 )
+from clausegate.reading.tables.splitting import split_tables
 
 __all__ = ["Row", "collect", "write_table"]
 
 _NAME_LABEL = re.compile(r"\b(?:id|identifier|ref|reference|name|title)$", re.I)
+_FILLED_NOTE = "Blank cells at the start of some rows were filled from the row above, as they stand for merged cells."
 
 
 def write_table(composer: Composer, rows: list[Row], *, sheet: str | None = None) -> None:
     """Write collected rows. `sheet` names a spreadsheet's sheet, is empty for a csv, and is None inside a document."""
-    for part in stacked_tables(rows) if sheet is not None else [rows]:
+    for part in split_tables(rows):
         columns = sorted({column for row in part for column, cell in enumerate(row.cells) if cell})
         if columns and len(columns) <= columns[-1]:
             for row in part:
@@ -103,6 +104,7 @@ class _Table:
         labels, end = [""] * self.width, top
         while True:
             row, spread = self.rows[end], ""
+            self.composer.remarks.leave_out(" ".join(row.filled))  # The label of an empty column is never written.
             for column in range(self.width):
                 cell = row.at(column)
                 spread = spread if cell is None else as_name(cell).rstrip(": ")[:300]
@@ -120,7 +122,7 @@ class _Table:
         self.number = self.composer.table()
         under: tuple[str, ...] = ()
         above: list[str | None] = []
-        keys = key_columns(rows) if any(labels) else 0
+        keys = key_columns(rows, labels) if any(labels) else 0
         for n, row in enumerate(rows):
             self._page_break(row)
             filled = row.filled
@@ -138,7 +140,9 @@ class _Table:
                 and not filled[0].lower().startswith(("total", "subtotal"))
             ):
                 blank = min(keys, next(column for column, cell in enumerate(cells) if cell))
-                cells[:blank] = above[:blank]
+                if any(above[:blank]):
+                    cells[:blank] = above[:blank]
+                    self.composer.remarks.note(_FILLED_NOTE)
             above = cells
             if len(filled) == 1 and None in cells and row.cells[0] and cells.count(None) == self.width - 1:
                 pairs = [("", filled[0])]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from clausegate.language.ticks import BOX
 from clausegate.reading import limits
 from clausegate.reading.cleaning import LINE_BREAK, clean, unmarked
 from clausegate.reading.markers import dangles, is_marker, parse_marker, strip_bullet
@@ -17,6 +18,7 @@ class Row:
     cells: list[str | None]
     header: bool = False  # The file marks it as one.
     bold: frozenset[int] = field(default=frozenset())  # The columns that are bold or shaded.
+    apart: bool = False  # White space sets it off from the row above, as an empty row would.
     page_breaks: int = 0  # How many page breaks come just before it.
 
     @property
@@ -54,7 +56,7 @@ def _clean_cell(text: str) -> str:
         if parts:
             above = parts[-1]
             wrapped = line[0].islower() or dangles(above) or above.endswith(",") or is_marker(above)
-            parts.append("\n" if not wrapped or strip_bullet(line) or parse_marker(line) else " ")
+            parts.append("\n" if not wrapped or strip_bullet(line) or parse_marker(line) or BOX.match(line) else " ")
         parts.append(line)
     return "".join(parts)
 

@@ -7,13 +7,14 @@ from clausegate.reading import limits
 from clausegate.reading.markers import is_marker
 from clausegate.reading.tables.rows import Row, as_name
 
-_VALUE = re.compile(r"[-+($€£]*\d[\d.,/:% -]*[)%]?$|[A-Z]{1,6}[-_]?\d[\w.()-]*$|\[.*\]$|\S+@\S+$|\d.* [a-z]+s$")
+_VALUE = re.compile(r"[-+($€£]*\d[\d.,/:% -]*[)%]?$|[A-Z]{1,6}[-_]?\d[\w.()-]*$|\[.*\]$|\S+@\S+$|\d.* [a-z]+s$|[☒☐✓✗]")
 _GENERIC_KEYS = frozenset({"field", "attribute", "key", "property", "item", "parameter", "label", "element", ""})
 _GENERIC_VALUES = frozenset({"value", "values", "detail", "details", "content", "information", "entry"})
 _MEASURES = [
     re.compile(pattern)
     for pattern in (r"\w+ (?:\w+ )?(?:minute|hour|day|week|month|year)s?", r"[$€£][\d,.]+", r"[\d.]+ ?%")
 ]
+_PER_ROW = re.compile(r"\b(?:by|approv|review|sign|date|status|done|complete|assign|result|answer)", re.I)
 _COMMON_HEADER = re.compile(
     r"\b(?:descriptions?|definitions?|meaning|responsibilit(?:y|ies)|requirements?|period|purpose|answer|response"
     r"|comments?|notes?|actions?|frequency|amount|rate|fee|price|owner|status|date|time|name|type|level|examples?"
@@ -22,23 +23,17 @@ _COMMON_HEADER = re.compile(
 )
 
 
-def stacked_tables(rows: list[Row]) -> list[list[Row]]:
-    """Cut a sheet where, after an empty row, a bold row of labels heads another table."""
-    starts = [0]
-    for n in range(2, len(rows) - 1):
-        row, top = rows[n], n - (len(rows[n - 1].filled) == 1)
-        apart = row.bold and rows[top].number > rows[top - 1].number + 1 and len(rows[top - 1].filled) > 1
-        if apart and is_labels(row) and is_bold(row) and not is_bold(rows[n + 1]) and not is_bold(rows[top - 1]):
-            starts.append(top)
-    return [rows[start:end] for start, end in zip(starts, [*starts[1:], len(rows)], strict=True)]
-
-
 def is_bold(row: Row) -> bool:
     return row.header or all(column in row.bold for column, cell in enumerate(row.cells) if cell)
 
 
 def is_label(cell: str, longest: int = 80) -> bool:
     return len(cell) <= longest and not _VALUE.match(cell) and not (cell.endswith(".") and cell.count(" ") > 3)
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell is a number, date, period or code, which no label is."""
+    return bool(_VALUE.match(cell)) or any(kind.fullmatch(cell) for kind in _MEASURES)
 
 
 def is_labels(row: Row) -> bool:
@@ -136,15 +131,20 @@ def split_pairs(row: Row, preamble: bool) -> list[tuple[str, str]]:
     return pairs
 
 
-def key_columns(rows: list[Row]) -> int:
+def key_columns(rows: list[Row], labels: list[str]) -> int:
     """Count the leading columns to forward-fill: their blanks mean "as above", as merged cells are exported.
 
-    Such a column is filled in the first row, and is never blank where a column to its left is filled. Amounts
-    are not carried down: a blank there is a missing value.
+    Such a column is filled in the first row, and is never blank where a column to its left is filled. The first
+    one groups the rows: blanks are common in it, and it never repeats a value. Amounts, dates and sign-offs are not
+    carried down: a blank there is a missing value.
     """
     rows = [row for row in rows if len(row.filled) > 1 or not row.cells[0]]
+    firsts = [row.cells[0] for row in rows]
+    repeats = any(above and above == below for above, below in pairwise(firsts))
+    if repeats or firsts.count("") * 5 < len(firsts):
+        return 0
     count = 0
-    while rows and rows[0].at(count) and count + 1 < len(rows[0].cells):
+    while rows and rows[0].at(count) and count + 1 < len(rows[0].cells) and not _PER_ROW.search(labels[count]):
         if count and any(row.at(count - 1) and not row.at(count) for row in rows):
             break
         if count and not any(not row.at(count) for row in rows):

@@ -2,44 +2,54 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from copy import deepcopy
 
+from clausegate.language.placeholders import HIDDEN_CELL, STRUCK_CELL
 from clausegate.reading import limits
-from clausegate.reading.cleaning import LINE_BREAK, STRUCK_CELL, STRUCK_NOTE, UNCALCULATED_CELL, superscript, unreserved
+from clausegate.reading.cleaning import (
+    HIDDEN_NOTE,
+    LINE_BREAK,
+    STRUCK_NOTE,
+    UNCALCULATED_CELL,
+    in_font,
+    superscript,
+    unreserved,
+)
 from clausegate.reading.package import Element, Package, to_int
+from clausegate.reading.remarks import Remarks
 from clausegate.reading.tables import Row
 from clausegate.reading.tables.rows import column_of
-from clausegate.reading.xlsx.display import BUILT_IN, display
+from clausegate.reading.xlsx.display import display
+from clausegate.reading.xlsx.hiding import Hiding
+from clausegate.reading.xlsx.styles import PLAIN, CellStyle, cell_styles
 
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _RANGE = re.compile(r"([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})")
 _UNCALCULATED_NOTE = "Some formulas have no saved value. Open the workbook in a spreadsheet program and save it again."
 
 
-@dataclass(frozen=True, slots=True)
-class _CellStyle:
-    code: str = "General"
-    bold: bool = False  # Or shaded.
-    struck: bool = False
-
-
 class Cells:
     """A workbook's strings and styles, by which each of its sheets is read."""
 
-    def __init__(self, package: Package, notes: list[str], *, from_1904: bool) -> None:
-        self._package, self._notes, self._from_1904 = package, notes, from_1904
-        self._cell_styles = _cell_styles(package.part("styles"))
+    def __init__(self, package: Package, remarks: Remarks, *, from_1904: bool) -> None:
+        self._package, self._remarks, self._from_1904 = package, remarks, from_1904
+        self._cell_styles = cell_styles(package.part("styles"))
         self._strings: list[str] = []
+        self._runs: dict[int, Element] = {}  # Strings with formatting of their own, which depends on their cell's.
         self._rows = self._cells = self._characters = 0
         for name in package.related(package.main, "sharedStrings")[:1]:
             for item in package.stream(name, "si"):
-                self._strings.append(self._rich_text(item))
+                if item.find("{*}r") is not None:
+                    self._runs[len(self._strings)] = deepcopy(item)
+                self._strings.append(_unescaped(item.findtext("{*}t") or ""))
                 limits.enforce(len(self._strings), limits.MAX_CELLS, "cells")
 
-    def rows(self, name: str) -> list[Row]:
+    def rows(self, name: str, hiding: Hiding | None = None) -> list[Row]:
         """Give the rows that hold something. The size that a sheet declares is never relied on."""
         rows, merges, number = [], [], 0
-        for element in self._package.stream(name, "row", "mergeCell"):
+        for element in self._package.stream(name, "row", "mergeCell", "col", "autoFilter"):
+            if hiding:
+                hiding.see(element, to_int(element.get("r"), number + 1))
             if element.tag.endswith("row"):
                 number = to_int(element.get("r"), number + 1)
                 if (row := self._row(element, number)).cells:
@@ -47,7 +57,7 @@ class Cells:
                     self._rows += 1
                     limits.enforce(self._rows - limits.HEADER_SEARCH, limits.MAX_ROWS, "rows")
                     self._count(len(row.cells), sum(map(len, filter(None, row.cells))))
-            elif found := _RANGE.fullmatch(element.get("ref", "")):
+            elif element.tag.endswith("mergeCell") and (found := _RANGE.fullmatch(element.get("ref", ""))):
                 merges.append((column_of(found[1]), int(found[2]), column_of(found[3]), int(found[4])))
                 limits.enforce(len(merges), limits.MAX_CELLS, "cells")
         rows.sort(key=lambda row: row.number)
@@ -68,12 +78,9 @@ class Cells:
             column = column_of(place.rstrip("0123456789")[:3]) if place else column + 1
             if not len(cell) or column < 0:
                 continue
-            look = self._cell_styles.get(cell.get("s", "0"), _PLAIN)
+            look = self._cell_styles.get(cell.get("s", "0"), PLAIN)
             if not (text := self._value(cell, look)) or text.isspace():
                 continue
-            if look.struck:
-                self._notes.append(STRUCK_NOTE)
-                text = STRUCK_CELL  # A blank would be forward-filled from the cell above.
             if column >= len(cells):
                 limits.enforce(column + 1, limits.MAX_COLUMNS, "columns")
                 cells += [""] * (column + 1 - len(cells))
@@ -82,43 +89,58 @@ class Cells:
                 bold.append(column)
         return Row(number, cells, bold=frozenset(bold))
 
-    def _value(self, cell: Element, look: _CellStyle) -> str:
+    def _value(self, cell: Element, look: CellStyle) -> str:
         kind, stored, formula = cell.get("t", "n"), None, False
         for child in cell:
             if child.tag.endswith("v"):
                 stored = child.text
             elif child.tag.endswith("is"):
-                return self._rich_text(child)
+                return self._rich_text(child, look)
             else:
                 formula = formula or child.tag.endswith("f")
         if not stored:
             if formula and kind != "str":
-                self._notes.append(_UNCALCULATED_NOTE)
+                self._remarks.note(_UNCALCULATED_NOTE)
                 return UNCALCULATED_CELL
             return ""
         if kind == "s":
             index = to_int(stored.strip(), len(self._strings))
-            return self._strings[index] if index < len(self._strings) else "#REF!"
+            if index in self._runs:
+                return self._rich_text(self._runs[index], look)
+            stored = self._strings[index] if index < len(self._strings) else "#REF!"
+        else:
+            stored = self._display(stored, kind, look)
+        return self._shown(stored, look) if look.alters else stored
+
+    def _display(self, stored: str, kind: str, look: CellStyle) -> str:
         if kind == "n":
             return display(stored, look.code, from_1904=self._from_1904)
         if kind == "b":
             return "TRUE" if stored in ("1", "true") else "FALSE"
         return stored.removesuffix("Z").removesuffix("T00:00:00") if kind == "d" else stored
 
-    def _rich_text(self, item: Element) -> str:
+    def _rich_text(self, item: Element, look: CellStyle) -> str:
         parts = []
         for child in item:
-            if child.tag.endswith("t"):
-                parts.append(child.text or "")
+            if child.tag.endswith("}t"):
+                parts.append(self._shown(_unescaped(child.text or ""), look))
             elif child.tag.endswith("}r"):
-                text, font = child.findtext("{*}t") or "", child.find("{*}rPr")
-                if _has(font, "strike") and text.strip():
-                    self._notes.append(STRUCK_NOTE)
-                else:
-                    above = font is not None and font.find("{*}vertAlign[@val='superscript']") is not None
-                    parts.append(superscript(text) if above else text)
-        text = "".join(parts)
-        return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
+                font = child.find("{*}rPr")
+                parts.append(
+                    self._shown(_unescaped(child.findtext("{*}t") or ""), look if font is None else look.in_font(font))
+                )
+        marks = (STRUCK_CELL, HIDDEN_CELL)
+        shown = "".join(part for part in parts if part not in marks)
+        return shown if shown.strip() else next((part for part in parts if part in marks), "")
+
+    def _shown(self, text: str, look: CellStyle) -> str:
+        """Give a mark for text that is left out, as a blank would be forward-filled from the cell above."""
+        if not (look.alters and text.strip()):
+            return text
+        self._remarks.leave_out(text, HIDDEN_NOTE if look.is_invisible else STRUCK_NOTE if look.struck else "")
+        if look.is_invisible or look.struck:
+            return HIDDEN_CELL if look.is_invisible else STRUCK_CELL
+        return superscript(text) if look.raised else in_font(text, look.font)
 
     def _merge(self, rows: list[Row], merges: list[tuple[int, int, int, int]]) -> None:
         """Carry a merged value down its rows, and mark the cells beside it as covered."""
@@ -138,29 +160,5 @@ class Cells:
                         row.bold |= {left}
 
 
-_PLAIN = _CellStyle()
-
-
-def _has(font: Element | None, tag: str) -> bool:
-    found = None if font is None else font.find(f"{{*}}{tag}")
-    return found is not None and found.get("val") not in ("0", "false")
-
-
-def _cell_styles(styles: Element | None) -> dict[str, _CellStyle]:
-    if styles is None:
-        return {}
-    codes = BUILT_IN | {to_int(f.get("numFmtId")): f.get("formatCode", "") for f in styles.findall("{*}numFmts/*")}
-    fonts = dict(enumerate(styles.findall("{*}fonts/*")))
-    colours = (fill.find("{*}patternFill[@patternType='solid']/{*}fgColor") for fill in styles.findall("{*}fills/*"))
-    shaded = {n for n, colour in enumerate(colours) if colour is not None and not _is_white(colour)}
-    looks = {}
-    for n, style in enumerate(styles.findall("{*}cellXfs/*")):
-        font = fonts.get(to_int(style.get("fontId")))
-        bold = _has(font, "b") or to_int(style.get("fillId")) in shaded
-        looks[str(n)] = _CellStyle(codes.get(to_int(style.get("numFmtId"))) or "General", bold, _has(font, "strike"))
-    return looks
-
-
-def _is_white(colour: Element) -> bool:
-    themed = colour.get("theme") == "0" and not colour.get("tint")
-    return themed or colour.get("rgb", "").upper().endswith("FFFFFF") or colour.get("indexed") == "9"
+def _unescaped(text: str) -> str:
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text) if "_x" in text else text

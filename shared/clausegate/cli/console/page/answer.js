@@ -29,10 +29,11 @@ export function answerView(id) {
   return node;
 }
 
-export function describeChange({ document: name, status, replaced_by: successor, quotes_gone: gone }) {
+export function describeChange({ document: name, status, replaced_by: successor, quotes_gone: gone, reread }) {
   if (status !== "superseded") return `${name} has since been ${status}.`;
   const quotes = gone ? `lacks ${gone} of the quotes` : "still has the quotes";
-  return `${name} has since been superseded by ${successor === name ? "a new version" : successor}, which ${quotes}.`;
+  const newer = reread ? "a better reading of the same file" : "a new version";
+  return `${name} has since been superseded by ${successor === name ? newer : successor}, which ${quotes}.`;
 }
 
 function draw(answer) {

@@ -1,7 +1,7 @@
 // The Documents section: drop files, follow them through the gate, and delete them.
 
 import { get, list, post, remove } from "./api.js";
-import { badge, button, choice, disclosure, dropZone, el, field, live, quiet, table, when } from "./dom.js";
+import { badge, button, caution, choice, disclosure, dropZone, el, field, live, quiet, table, when } from "./dom.js";
 import { sendFiles } from "./uploads.js";
 
 export const ROLES = ["ours", "regulator", "vendor", "template"];
@@ -14,7 +14,7 @@ export function documents() {
   return [
     el("h1", {}, "Documents"),
     el("div.row", {}, field("Role of the next files", role)),
-    dropZone("Drop docx, pdf, xlsx, csv, md, html or txt files here, or choose them", send, { multiple: true }),
+    dropZone("Drop documents, sheets, slides, e-mails or scans here, or choose them", send, { multiple: true }),
     notes,
     listing,
     disclosure("Deleted, but not purged", () => documentList({ deleted: true }, "No deleted document is still stored.")),
@@ -45,19 +45,25 @@ function row(found, refresh) {
     [name, quiet([found.role, when(found.uploaded_at), found.version?.slice(0, 12)].filter(Boolean).join(" · "))],
     badge(status),
     [
-      found.remark,
+      status === "processing" && found.scans ? scanProgress(found) : found.explanation,
+      found.needs_reindex && caution("An earlier release read this file, and may quote text that it hides. Read it again."),
       found.live && status !== "accepted" && quiet(`The version of ${when(found.live.uploaded_at)} still answers.`),
     ],
     el(
       "div.actions",
       {},
       status === "held" && el("a", { href: "#reviews" }, "Review"),
+      found.needs_reindex && status === "accepted" && act("Read again", null, () => post(`documents/${id}/reindex`)),
       status === "failed" && act("Retry", null, () => post(`jobs/${found.upload_id}/retry`)),
       status !== "deleted" &&
         act("Delete", `Delete ${name}? Stored answers keep their quotes.`, () => remove(`documents/${id}`)),
       act("Purge", purging, () => purge(id)),
     ),
   ];
+}
+
+function scanProgress({ scans, scans_done: done }) {
+  return [el("progress", { max: scans, value: done, ariaLabel: "Scanned pages read" }), ` ${done} of ${scans} scans`];
 }
 
 // Wait for the job, as a purge that failed must not look like one that is done.

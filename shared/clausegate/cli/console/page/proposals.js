@@ -71,7 +71,7 @@ export function proposals(id) {
 function drawList(files, found) {
   const link = (each) => el("a", { href: `#proposals/${each.id}` }, each.file ?? each.text);
   const rows = [
-    ...files.map((each) => [[each.document, quiet(each.reason)], badge(each.status), when(each.uploaded_at)]),
+    ...files.map((each) => [[each.document, quiet(each.reason && each.explanation)], badge(each.status), when(each.uploaded_at)]),
     ...found.map((each) => [link(each), badge(each.status), when(each.created_at)]),
   ];
   return rows.length ? table(["Proposal", "Status", "Submitted"], rows) : quiet("There are no proposals.");

@@ -1,62 +1,32 @@
-"""Web pages, and the HTML that Markdown renders to."""
+"""Write the headings, paragraphs, lists and tables of a page whose tree holds only what shows."""
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
-from typing import TypeAlias
 
-from lxml import etree
-
-from clausegate.core.errors import UnreadableError
-from clausegate.core.reading import Reading
 from clausegate.reading import limits
-from clausegate.reading.cleaning import CHANGES_NOTE, LINE_BREAK, STRUCK_NOTE, clean, footnote_mark, superscript
+from clausegate.reading.cleaning import LINE_BREAK, clean, footnote_mark, superscript
 from clausegate.reading.composer import Composer
 from clausegate.reading.counters import format_counter
-from clausegate.reading.formats import split_front_matter
+from clausegate.reading.html.appearance import BOLD, LIST_STYLE
 from clausegate.reading.markers import is_title, split_at_breaks
+from clausegate.reading.metadata import write_margins
+from clausegate.reading.package import Element
 from clausegate.reading.tables import Row, collect, write_table
 
-Element: TypeAlias = etree._Element
-
-_NOT_CONTENT = frozenset("head script style template noscript svg iframe object select button canvas title".split())
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset(
     "address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure"
     " footer form header hr html legend li main nav ol p pre section summary table tbody td th thead tr ul".split()
 ).union(_HEADINGS)
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
-_STRUCK = re.compile(r"text-decoration[a-z-]*\s*:[^;]{0,40}line-through", re.I)
-_BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.I)
 _NAVIGATION = re.compile(
     r"(?:^|[\s_-])(?:breadcrumbs?|toc|sidenav|navbar|skipnav|skip-link|cookie-banner)(?:$|\s)", re.I
 )
 _LIST_TYPES = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
-_LIST_STYLE = re.compile(r"list-style(?:-type)?\s*:\s*(lower|upper)-(alpha|latin|roman)")
-_TEMPLATE_TAG = re.compile(r"\{%[^{}\n]{0,300}%\}")
+_INLINE_PICTURE = re.compile(r"data:image/[\w+.-]+;base64,((?:[\w+/]{4})*+)", re.A)
 
 
-def read(text: str) -> Reading:
-    composer = Composer("html")
-    front, body = split_front_matter(text)
-    composer.front_matter(front)
-    write_html(composer, _TEMPLATE_TAG.sub("", body) if front else body)
-    return composer.finish()
-
-
-def write_html(composer: Composer, markup: str) -> None:
-    limits.enforce(markup.count("<") - markup.count("</"), limits.MAX_ELEMENTS, "elements")
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    # The parser drops whatever follows these tags, where a browser shows it.
-    markup = re.sub(r"</(?:html|body)\s*>|\x00", "", markup, flags=re.I)
-    root = etree.fromstring(markup.encode("utf-8", "replace") + b" ", parser)
-    if any("depth" in entry.message.lower() for entry in parser.error_log):
-        raise UnreadableError(f"The {composer.format} file is nested too deeply to read.")
-    if root is not None:
-        composer.stored_title = clean(root.findtext("head/title") or "")
-        _Page(composer, root).write()
-
-
-class _Page:
+class Page:
     """Walks the tree, buffering inline text and flushing it at each block boundary."""
 
     def __init__(self, composer: Composer, root: Element) -> None:
@@ -67,10 +37,20 @@ class _Page:
         self.label: str | None = None  # The marker that the next text takes. Empty for a bullet.
         self.targets: dict[str, Element] | None = None
         self.footnotes: set[Element] = set()
+        self.pictures: list[bytes] = []
+        self.margins: list[tuple[str, str]] = []
 
     def write(self) -> None:
         self.visit(self.root)
         self.flush()
+        self.composer.loose_footnotes()
+        if self.pictures:
+            from clausegate.reading.pictures import write_picture
+
+            is_page = self.composer.is_empty
+            for data in dict.fromkeys(self.pictures):
+                write_picture(self.composer, data, is_page=is_page)
+        write_margins(self.composer, self.margins)
 
     def visit(self, element: Element) -> None:
         tag = element.tag
@@ -87,7 +67,7 @@ class _Page:
         else:
             start = len(self.parts)
             self.children(element)
-            if tag in ("b", "strong") or _BOLD.search(element.get("style") or ""):
+            if tag in ("b", "strong") or BOLD in element.attrib:
                 before = len(clean("".join(self.parts[:start]))) if start < 12 else 1000
                 if before <= self.bold + 6:
                     self.bold = len(clean("".join(self.parts)))
@@ -101,23 +81,12 @@ class _Page:
             self.parts.append(child.tail or "")
 
     def skips(self, element: Element) -> bool:
-        style = element.get("style") or ""
-        if element.tag in ("del", "s", "strike") or _STRUCK.search(style):
-            self.composer.notes.append(CHANGES_NOTE if element.tag == "del" else STRUCK_NOTE)
-            return True
-        if element.tag == "button" and element.get("aria-controls"):
-            return False  # The heading of a collapsible section.
-        if element.get("hidden") is not None or _HIDDEN.search(style):
-            # Keep a hidden block that has an id: it may be a collapsed section that a visitor can open.
-            return not element.get("id") or element.tag not in _BLOCKS
-        return element.tag in _NOT_CONTENT or element in self.footnotes or _is_line_numbers(element)
+        return element in self.footnotes or _is_line_numbers(element)
 
     def special(self, element: Element) -> str | None:
-        """Give the text of a form input, permalink or superscript, or None for an ordinary element."""
-        if element.tag == "input":
-            if element.get("type") in ("checkbox", "radio"):
-                return "☒ " if element.get("checked") is not None else "☐ "
-            return (element.get("value") or "") if element.get("type", "text") == "text" else ""
+        """Give the text of a permalink, picture or superscript, or None for an ordinary element."""
+        if element.tag == "img" and (found := _INLINE_PICTURE.match(element.get("src", ""))):
+            self.pictures.append(b64decode(found[1].replace("_", "/")))
         if element.tag == "a" and (element.text or "").strip() in ("¶", "#", "↩", "↩︎", "§") and not len(element):
             return ""
         if element.tag != "sup":
@@ -133,12 +102,15 @@ class _Page:
                 key = f"html{len(self.footnotes)}"
                 self.composer.footnotes[key] = (f"footnote {mark.strip('[]')}", self.flat(note))
                 self.footnotes.add(note)
+                self.composer.remarks.leave_out(mark)
                 return footnote_mark(key)
         return superscript(mark)
 
     def block(self, element: Element) -> None:
         tag = element.tag
-        if self.is_navigation(element):
+        if (place := _margin(element)) is not None:
+            self.margins.append((place, self.flat(element)))
+        elif self.is_navigation(element):
             self.composer.aside(self.flat(element))
         elif tag in _HEADINGS:
             self.composer.heading(f"{self.label or ''} {self.flat(element)}", _HEADINGS[tag])
@@ -160,17 +132,15 @@ class _Page:
 
     @staticmethod
     def is_navigation(element: Element) -> bool:
-        if element.tag == "nav" or element.get("role") in ("navigation", "banner", "contentinfo", "search"):
+        if element.tag == "nav" or element.get("role") in ("navigation", "search"):
             return True
-        if element.tag == "footer":
-            return next(element.iterancestors("main", "article", "section", "blockquote"), None) is None
         named = element.tag != "body" and _NAVIGATION.search(f"{element.get('class', '')} {element.get('id', '')}")
         return bool(named) and next(element.iter("p", "h1", "table"), None) is None
 
     def list(self, element: Element) -> None:
-        style = _LIST_STYLE.search(element.get("style") or "")
+        case, _, letters = element.get(LIST_STYLE, "").partition("-")
         kind = _LIST_TYPES.get(element.get("type") or "", "decimal")
-        kind = style[1] + ("Roman" if style[2] == "roman" else "Letter") if style else kind
+        kind = case + ("Roman" if letters == "roman" else "Letter") if case else kind
         number = _bounded_int(element.get("start"), 1, 10**6)
         self.depth += 1
         self.parts.append(element.text or "")
@@ -189,8 +159,6 @@ class _Page:
     def rows(self, table: Element) -> Iterator[Row]:
         carried: dict[int, tuple[int, str | None]] = {}  # By column: the last row that a cell spans, and its text.
         for number, line in enumerate(_table_rows(table), 1):
-            if self.skips(line):
-                continue
             placed = {column: text for column, (last, text) in carried.items() if last >= number}
             cells = [cell for cell in line if cell.tag in ("td", "th") and not self.skips(cell)]
             column, bold = 0, set()
@@ -198,8 +166,14 @@ class _Page:
                 while column in placed:
                     column += 1
                 text, last = self.flat(cell), number + _bounded_int(cell.get("rowspan"), 1, limits.MAX_ROWS) - 1
-                strong = next(cell.iter("b", "strong"), None)
-                if cell.tag == "th" or (strong is not None and clean(strong.text or "") == clean(text)):
+                strong = next(
+                    (each for each in cell.iter() if each.tag in ("b", "strong") or BOLD in each.attrib), None
+                )
+                if (
+                    cell.tag == "th"
+                    or BOLD in cell.attrib
+                    or (strong is not None and clean(strong.text or "") == clean(text))
+                ):
                     bold.add(column)
                 for offset in range(max(1, _bounded_int(cell.get("colspan"), 1, 100))):
                     placed[column] = None if offset else text
@@ -227,6 +201,9 @@ class _Page:
     def flush(self) -> None:
         gathered, bold, linked = "".join(self.parts), self.bold, self.linked
         self.parts, self.bold, self.linked = [], 0, 0
+        if gathered.strip() in ("☒", "☐"):  # A task's box, in a block of its own ahead of the task's words.
+            self.parts = [gathered]
+            return
         for text in split_at_breaks(gathered) if gathered.strip() else ():
             label, self.label = self.label, None
             if linked >= len(text) > 0 and label is not None:
@@ -238,6 +215,17 @@ class _Page:
                 emphasis = bold and bold + (len(label) + 1 if label else 0)
                 self.composer.prose(f"{label or ''} {text}", depth=depth, bullet=label == "", emphasis=emphasis)
             bold = 0
+
+
+def _margin(element: Element) -> str | None:
+    """Name the place of a page's own header or footer."""
+    if element.get("role") == "banner" and next(element.iter("h1"), None) is None:
+        return "page header"
+    outermost = (
+        element.tag == "footer"
+        and next(element.iterancestors("main", "article", "section", "blockquote"), None) is None
+    )
+    return "page footer" if outermost or element.get("role") == "contentinfo" else None
 
 
 def _table_rows(table: Element) -> Iterator[Element]:

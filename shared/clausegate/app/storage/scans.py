@@ -1,0 +1,55 @@
+"""The scans of one file, and what OCR found on them, as they pass between the Read and Recognise states."""
+
+from functools import cached_property
+
+from clausegate.adapters.s3 import Bucket
+from clausegate.app.storage.keys import reading_key, scans_prefix
+from clausegate.core.documents import Document, Upload
+from clausegate.core.reading import READER_FINGERPRINT
+from clausegate.core.scans import Recognition, Scan
+
+
+class StoredScans:
+    def __init__(self, bucket: Bucket, document: Document, upload: Upload) -> None:
+        reading = reading_key(document.collection, str(upload.version), name=document.name, reader=READER_FINGERPRINT)
+        self._bucket, self._prefix = bucket, scans_prefix(reading)
+        self.waiting: list[Scan] = []  # Those that `look_up` had no result for.
+
+    def look_up(self, scan: Scan) -> Recognition | None:
+        """Stand in for OCR while a file is read."""
+        if data := self._results.get(self._result_key(scan.number)):
+            return Recognition.model_validate_json(data)
+        self.waiting.append(scan)
+        return None
+
+    def total(self) -> int:
+        return len(self._results) + len(self.waiting)
+
+    def count_done(self) -> int:
+        return len(self._bucket.keys(self._result_key("")))
+
+    def put_picture(self, scan: Scan) -> None:
+        self._bucket.put(self._picture_key(scan.number), scan.png())
+
+    def picture(self, number: int) -> bytes | None:
+        """Give a scan as a PNG, or None once it has been recognised."""
+        return self._bucket.get(self._picture_key(number))
+
+    def save(self, number: int, result: Recognition) -> None:
+        self._bucket.put(self._result_key(number), result.model_dump_json().encode())
+        self._bucket.delete(self._picture_key(number))
+
+    def delete(self) -> None:
+        for key in self._bucket.keys(self._prefix):
+            self._bucket.delete(key)
+
+    @cached_property
+    def _results(self) -> dict[str, bytes | None]:
+        keys = self._bucket.keys(self._result_key(""))
+        return dict(zip(keys, self._bucket.get_many(keys), strict=True))
+
+    def _picture_key(self, number: int) -> str:
+        return f"{self._prefix}pictures/{number}"
+
+    def _result_key(self, number: int | str) -> str:
+        return f"{self._prefix}results/{number}"
