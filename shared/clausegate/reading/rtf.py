@@ -2,9 +2,11 @@
 
 import codecs
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from html import escape
+from itertools import chain, repeat
 
 from striprtf.striprtf import rtf_to_text
 
@@ -17,6 +19,7 @@ from clausegate.reading.crosscheck import Fragment
 from clausegate.reading.html import write_html
 
 _TOKEN = re.compile(r"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?:\\'[\da-fA-F]{2})+)|\\(.)|([{}])|([^\\{}\r\n]+)", re.S)
+_HEX = re.compile(r"[\da-fA-F]{32}[\da-fA-F\r\n]*+")  # Pictures, which striprtf would take letter by letter.
 _SIGNS = {
     **dict(
         zip(
@@ -38,6 +41,7 @@ _NUMBERS = frozenset(
     "f deff fcharset uc fs cf cb highlight chcbpat cbpat intbl outlinelevel"
     " red green blue fftype ffres ffdefres".split()
 )
+_SLACK = 60  # Twentieths of a point, by which the edges of two cells in one column may differ.
 _CHARSETS = {77: "mac_roman", 128: "cp932", 129: "cp949", 134: "gbk", 136: "big5", 161: "cp1253", 162: "cp1254"}
 _CHARSETS |= {177: "cp1255", 178: "cp1256", 186: "cp1257", 204: "cp1251", 238: "cp1250"}
 
@@ -71,7 +75,7 @@ def write(composer: Composer, data: bytes) -> Iterator[Fragment]:
 
 def _stripped(source: str, encoding: str) -> str:
     try:
-        return re.sub(r'\("[^"\n]*"\)', "", rtf_to_text(source, encoding, errors="ignore"))
+        return re.sub(r'\("[^"\n]*"\)', "", rtf_to_text(_HEX.sub("", source), encoding, errors="ignore"))
     except (LookupError, ValueError, TypeError, OverflowError) as error:
         raise UnreadableError("The rtf file is damaged: its control words cannot be read.") from error
 
@@ -88,7 +92,8 @@ class _Document:
         self._colours: list[str | None] = []
         self._shapes: list[dict[str, int]] = [{}]  # What the row says of each of its cells.
         self._cells: list[str] = []
-        self._rows: list[list[str]] = []
+        self._rows: list[list[tuple[str, int]]] = []  # Each cell's markup and right edge.
+        self._on_artwork = False  # A picture lies behind the text of this page, so light type may show.
         self._skip = 0  # Characters that only stand in for the last Unicode one.
         self._starred = False
 
@@ -154,6 +159,9 @@ class _Document:
             group.out.append("<br>" if group.target[:6] in ("header", "footer", "footno") else "")
         elif word in ("par", "sect", "\n", "\r"):
             self._paragraph()
+            self._on_artwork = self._on_artwork and word != "sect"
+        elif word == "page":
+            self._on_artwork = False
         elif word == "pard":
             self._forget("intbl", "outlinelevel", "cbpat")
         elif word == "cell":
@@ -161,9 +169,12 @@ class _Document:
             group.out.clear()
         elif word == "row":
             self._end_row()
-        elif word in ("trowd", "cellx"):
-            self._shapes = [{}] if word == "trowd" else [*self._shapes[: limits.MAX_COLUMNS], {}]
-        elif word in ("clvmrg", "clcbpat"):
+        elif word == "trowd":
+            self._shapes = [{}]
+        elif word == "cellx":
+            self._shapes[-1][word] = number or 0
+            self._shapes[limits.MAX_COLUMNS :] = [{}]
+        elif word in ("clvmrg", "clmrg", "clcbpat"):
             self._shapes[-1][word] = number or 0
         else:
             return False
@@ -181,17 +192,20 @@ class _Document:
                 self._colours.append(bytes(part % 256 for part in parts).hex() if min(parts) >= 0 else None)
         elif group.target in ("skipped", "fldinst", "formfield"):
             self.skipped.append(text)
+            self._on_artwork = self._on_artwork or self.skipped[-2:] == ["fBehindDocument", "1"]
         else:
             group.out.append(text if group.target == "pict" else self._marked_up(text, group))
 
     def _marked_up(self, text: str, group: _Group) -> str:
-        markup = escape(unreserved(text)).replace("\u2028", "<br>")
-        if is_symbol_font(font := self._font()[0]):
+        markup = escape(unreserved(text)).replace("\u2028", " " if "outlinelevel" in group.numbers else "<br>")
+        if text == "\uf0b7":  # Symbol's bullet, whose font a list's label need not name.
+            markup = "•"
+        elif is_symbol_font(font := self._font()[0]):
             markup = f'<font face="{escape(font)}">{markup}</font>'
         shades = [group.numbers.get(word) for word in ("highlight", "chcbpat", "cb", "cbpat")]
         if "intbl" in group.numbers and len(self._cells) < len(self._shapes):
             shades.append(self._shapes[len(self._cells)].get("clcbpat"))
-        ground = next(filter(None, map(self._colour, shades)), WHITE)
+        ground = next(filter(None, map(self._colour, shades)), None if self._on_artwork else WHITE)
         ink = self._colour(group.numbers.get("cf")) or (BLACK if shades[0] else None)
         if "hidden" in group.tags or blends_in(ink, ground) or 0 < group.numbers.get("fs", 20) <= 4:
             return f"<span hidden>{markup}</span>"
@@ -232,18 +246,33 @@ class _Document:
         group.out.clear()
 
     def _end_row(self) -> None:
-        above = self._rows[-1] if self._rows else []
-        merged = {n for n, shape in enumerate(self._shapes) if "clvmrg" in shape and n < len(above)}
-        self._rows.append([above[n] if n in merged else cell for n, cell in enumerate(self._cells)])
+        above = {edge: cell for cell, edge in self._rows[-1]} if self._rows else {}
+        row: list[tuple[str, int]] = []
+        for cell, shape in zip(self._cells, chain(self._shapes, repeat({})), strict=False):
+            edge = shape.get("cellx", 0)
+            if "clmrg" in shape and row:
+                cell = row.pop()[0]
+            row.append((above.get(edge, cell) if "clvmrg" in shape else cell, edge))
+        self._rows.append(row)
         self._cells = []
 
     def _end_table(self) -> None:
         if self._cells:
             self._end_row()
         if self._rows:
-            rows = ("".join(f"<td>{_joined([cell])}</td>" for cell in row) for row in self._rows)
-            self.blocks.append(f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>")
+            edges = [edge for _, edge in max(self._rows, key=len)]
+            self.blocks.append(f"<table>{''.join(_row(row, edges) for row in self._rows)}</table>")
             self._rows = []
+
+
+def _row(cells: list[tuple[str, int]], edges: list[int]) -> str:
+    """A row with fewer cells than the table's fullest has merged ones, which only their edges show."""
+    markup, start = [], 0
+    for cell, edge in cells:
+        end = max(start + 1, bisect_right(edges, edge + _SLACK) if edge and len(cells) < len(edges) else 0)
+        markup.append(f'<td colspan="{end - start}">{_joined([cell])}</td>')
+        start = end
+    return f"<tr>{''.join(markup)}</tr>"
 
 
 def _joined(parts: list[str]) -> str:

@@ -100,6 +100,24 @@ def test_rich_text_keeps_its_letters_headings_and_tables():
     assert locate(reading, "café") == "Fees"
 
 
+def test_a_rich_text_cell_that_spans_columns_does_not_shift_the_labels():
+    def row(*cells):
+        edges = "".join(rf"\cellx{edge}" for _, edge in cells)
+        return rf"\trowd{edges}\pard\intbl " + "".join(rf"{text}\cell " for text, _ in cells) + r"\row "
+
+    rows = row(("Role", 4000), ("Duty", 6000))
+    rows += "".join(row((team, 2000), ("Director", 4000), ("Signs plans", 6000)) for team in ("Legal", "IT"))
+    assert lines(read(rtf(rows)))[0] == "Role: Legal | Role: Director | Duty: Signs plans"
+
+
+def test_an_opendocument_heading_whose_style_has_no_number_takes_none():
+    styles = '<text:outline-style><text:outline-level-style text:level="1" style:num-format="1"/></text:outline-style>'
+    styles += '<style:style style:name="Plain" style:list-style-name=""/>'
+    heading = '<text:h text:outline-level="1" text:style-name="{}">{}</text:h><text:p>Read it.</text:p>'
+    body = heading.format("Plain", "Preface") + heading.format("", "Rent")
+    assert lines(read(odt(body, styles)), "heading") == ["Preface", "1 Rent"]
+
+
 def test_opendocument_lists_have_the_numbers_that_writer_shows():
     levels = (
         '<text:list-level-style-number text:level="1" style:num-format="1" style:num-suffix="."/>'

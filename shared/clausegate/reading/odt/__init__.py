@@ -28,7 +28,7 @@ def write(composer: Composer, package: Package) -> Iterator[Fragment]:
     roots = [package.tree(name) for name in ("styles.xml", "content.xml") if name in package.members]
     if (body := roots[-1].find("{*}body/{*}text")) is None:
         raise UnreadableError("The odt file is damaged: it has no body.")
-    page = _Page(composer, roots)
+    page = _Page(composer, roots, body)
     parts = [page.children(body)]
     for margin in roots[0].iterfind("{*}master-styles/*/*"):
         if attribute(margin, "display") != "false":
@@ -50,9 +50,10 @@ def write(composer: Composer, package: Package) -> Iterator[Fragment]:
 
 
 class _Page:
-    def __init__(self, composer: Composer, roots: list[Element]) -> None:
+    def __init__(self, composer: Composer, roots: list[Element], body: Element) -> None:
         self._remarks, self._styles, self._numbering = composer.remarks, Styles(roots), Numbering(roots)
         self._controls = {attribute(each, "id"): each for each in roots[-1].iterfind(".//{*}form/*")}
+        self._on_artwork = self._styles.on_artwork(body)
         self.notes: list[str] = []
 
     def children(self, element: Element) -> str:
@@ -81,9 +82,10 @@ class _Page:
 
     def _styled(self, element: Element, name: str) -> str:
         style = "position:absolute" if name in ("text-box", "custom-shape") else self._styles.css(element)
+        style = f"background:url(artwork);{style}" if element in self._on_artwork else style
         label, tag = "", "div" if name == "custom-shape" else _TAGS.get(name)
         if name in ("p", "h"):
-            label = _text(self._numbering.advance(element))
+            label = _text(self._numbering.advance(element, unnumbered=self._styles.is_unnumbered(element)))
             tag = f"h{min(6, max(1, to_int(attribute(element, 'outline-level'))))}" if name == "h" else "p"
         if name == "custom-shape" and self._styles.covers_up(element):
             self._remarks.doubt("covered_text")

@@ -37,6 +37,27 @@ class Styles:
             css["color"] = "currentcolor"
         return ";".join(f"{name}:{value}" for name, value in css.items())
 
+    def is_unnumbered(self, heading: Element) -> bool:
+        """Whether a heading's style takes it out of the outline's numbering."""
+        return self._properties(attribute(heading, "style-name")).get("list-style-name") == ""
+
+    def on_artwork(self, body: Element) -> set[Element]:
+        """Give the paragraphs that share a page with a picture behind the text, on which light type shows."""
+        pages: list[list[Element]] = [[]]
+        for child in body:
+            own = self._properties(attribute(child, "style-name"))
+            breaks = own.get("break-before") == "page" or own.get("master-page-name")
+            if breaks or child.find(".//{*}soft-page-break") is not None:
+                pages.append([])
+            pages[-1].append(child)
+        return {child for page in pages if any(map(self._has_artwork, page)) for child in page[:60]}
+
+    def _has_artwork(self, element: Element) -> bool:
+        frames = (
+            self._properties(attribute(each, "style-name")) for each in element.iter("{*}frame", "{*}custom-shape")
+        )
+        return any(frame.get("run-through") == "background" for frame in frames)
+
     def covers_up(self, shape: Element) -> bool:
         """Whether a shape is an empty black or white box in front of the text."""
         own = self._properties(attribute(shape, "style-name"))
@@ -52,7 +73,9 @@ class Styles:
         if name not in self._resolved:
             self._resolved[name] = {}  # Parents can form a cycle.
             if (style := self._defined.get(name)) is not None:
-                own = {str(key).rpartition("}")[2]: str(value) for part in style for key, value in part.items()}
+                own = {
+                    str(key).rpartition("}")[2]: str(value) for part in (style, *style) for key, value in part.items()
+                }
                 self._resolved[name] = self._properties(attribute(style, "parent-style-name")) | own
         return self._resolved[name]
 
@@ -75,12 +98,16 @@ class Numbering:
         level = self._levels.get((attribute(lists[-1], "style-name") or "?", len(lists)))
         return level is None or local_name(level) != "list-level-style-number"
 
-    def advance(self, paragraph: Element) -> str:
+    def advance(self, paragraph: Element, *, unnumbered: bool) -> str:
         """Count a paragraph, and give its number if it has one."""
         item, lists = next(paragraph.iterancestors()), list(paragraph.iterancestors("{*}list"))
         if local_name(item) == "list-item" and lists and paragraph.getprevious() is None:
             style, depth, counts = attribute(lists[-1], "style-name"), len(lists), self._counts_of(lists[-1])
-        elif local_name(paragraph) == "h" and not lists and attribute(paragraph, "is-list-header") != "true":
+        elif (
+            local_name(paragraph) == "h"
+            and not (lists or unnumbered)
+            and attribute(paragraph, "is-list-header") != "true"
+        ):
             style, depth, counts = (
                 "",
                 to_int(attribute(paragraph, "outline-level"), 1),

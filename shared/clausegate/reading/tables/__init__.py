@@ -115,7 +115,10 @@ class _Table:
                 return labels, end
             below = self.rows[end]
             divides = any(cell is None and below.at(column) for column, cell in enumerate(row.cells))
-            if not (divides and (below.header or is_labels(below))):
+            # Under a label that is not divided, a second row of the header has nothing new to say.
+            whole = (column for column, cell in enumerate(row.cells) if cell and row.at(column + 1) is not None)
+            is_record = not is_bold(below) and any(below.at(column) not in ("", row.at(column)) for column in whole)
+            if is_record or not (divides and (below.header or is_labels(below))):
                 return labels, end
 
     def _records(self, labels: list[str], rows: list[Row]) -> None:
