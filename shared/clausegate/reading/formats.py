@@ -81,7 +81,7 @@ def split_front_matter(text: str) -> tuple[str, str]:
 
 def _is_mime(data: bytes, extension: str) -> bool:
     """Whether a file begins with the headers of a mail or a web archive. A typed memo has some of them too."""
-    found = _HEADERS.match(data.removeprefix(BOM_UTF8).lstrip()[: 4 * _SAMPLE])
+    found = _HEADERS.match(b"\n".join([*data[: 4 * _SAMPLE].removeprefix(BOM_UTF8).lstrip().splitlines(), b""]))
     names = set(re.findall(rb"^[\w-]+(?=:)", found[0].lower(), re.M)) if found else set()
     by_machine = names & {b"mime-version", b"content-type", b"message-id", b"received"}
     if len(by_machine) > 1 or (found and by_machine and b"boundary=" in found[0]):

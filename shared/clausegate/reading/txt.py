@@ -124,7 +124,7 @@ def _paragraphs(lines: list[str], width: int) -> Iterator[tuple[int, list[str], 
     for line in lines:
         words = line.strip()
         rule = bool(_RULE.fullmatch(words)) and "_" not in words
-        if group and (rule or _begins_paragraph(group[-1], words, width)):
+        if group and (rule or _begins_paragraph(group[-1], words, width) or _is_next_item(group, words)):
             yield indent, group, words[0] if rule else ""
             group = []
         if not rule:
@@ -132,6 +132,13 @@ def _paragraphs(lines: list[str], width: int) -> Iterator[tuple[int, list[str], 
             group.append(words)
     if group:
         yield indent, group, ""
+
+
+def _is_next_item(group: list[str], line: str) -> bool:
+    """Whether a line has the number after its paragraph's, as the items of a list need not end in a full stop."""
+    if not ((marker := parse_marker(line)) and (before := parse_marker(group[0]))) or dangles(group[-1]):
+        return False
+    return any((series, place - 1) in before.places for series, place in marker.places)
 
 
 def _begins_paragraph(above: str, line: str, width: int) -> bool:

@@ -83,6 +83,11 @@ def test_a_confluence_export_named_doc_is_read_as_its_page():
     assert result.gate_decision.decision == "accept"
 
 
+@pytest.mark.parametrize("ending", [b"\r\n", b"\r"])
+def test_a_mail_reads_the_same_with_any_line_ending(ending):
+    assert read(mail(RULE).replace(b"\n", ending)) == read(mail(RULE))
+
+
 def test_a_typed_memo_is_not_taken_for_mail():
     assert read(b"From: Legal\nTo: All staff\nSubject: Rent\n\nRent is due.\n", name="memo.txt").format == "txt"
 

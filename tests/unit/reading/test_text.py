@@ -157,3 +157,8 @@ def test_what_pasting_leaves_behind_is_dropped():
 def test_the_line_numbers_beside_a_listing_are_not_read():
     page = "<html><table><tr><td><pre>1\n2</pre><td><pre>Set the flag.\n\nRestart it.</pre></table></html>"
     assert lines(read(page.encode(), name="a.html")) == ["Set the flag.", "Restart it."]
+
+
+def test_a_numbered_line_with_no_full_stop_does_not_swallow_the_next():
+    items = ["1. Invoices and all the letters that go with them are kept for 7 years", "2. Logs are kept for 90 days"]
+    assert lines(read("\n".join(items).encode(), name="a.txt")) == items
