@@ -12,7 +12,7 @@ LAMBDA_PYTHON = $(shell $(UV) python find --system 3.13 2>/dev/null || PYENV_VER
 WITH_LAMBDA_PYTHON = PATH="$(dir $(LAMBDA_PYTHON)):$$PATH"
 SAM := SAM_CLI_TELEMETRY=0 .tools/sam/bin/sam
 
-.PHONY: setup models demo test lint build test-built deploy bench lock
+.PHONY: setup models demo test lint build test-built deploy destroy bench lock
 
 setup: .venv/installed  ## Create .venv with the `clausegate` command.
 
@@ -42,8 +42,14 @@ test-built: models build  ## Run what was built under Lambda's own runtime clien
 	$(WITH_LAMBDA_PYTHON) $(BIN)/pytest tests/built
 
 deploy: build  ## Deploy to the AWS account of your credentials. PARAMETERS="LlmModel=... LogText=true" is optional.
+	$(BIN)/clausegate doctor --stack $(STACK) --before-deploy
+	$(BIN)/clausegate models upload --stack $(STACK) --if-deployed
 	$(SAM) deploy --stack-name $(STACK) $(if $(PARAMETERS),--parameter-overrides $(PARAMETERS))
 	$(BIN)/clausegate models upload --stack $(STACK)
+	$(BIN)/clausegate doctor --stack $(STACK)
+
+destroy: setup  ## Delete the stack, after listing the buckets, tables and logs that are kept.
+	$(BIN)/clausegate destroy --stack $(STACK)
 
 bench: models .tools/peer/installed  ## Measure beside LlamaIndex: make bench DOCS=folder QUESTIONS=file.jsonl
 	$(BIN)/python -m scripts.bench "$(or $(DOCS),events/documents)" "$(or $(QUESTIONS),events/questions.jsonl)" "$(OUT)"

@@ -44,6 +44,10 @@ Parameters:
     Type: String
     Default: ""
     Description: A Secrets Manager secret whose value is the endpoint's API key.
+  LlmSecretKeyArn:
+    Type: String
+    Default: ""
+    Description: The KMS key of that secret, if it is one of your own.
   LogText:
     Type: String
     Default: "false"
@@ -60,6 +64,7 @@ Parameters:
 
 Conditions:
   HasLlmSecret: !Not [!Equals [!Ref LlmSecretArn, ""]]
+  HasLlmSecretKey: !Not [!Equals [!Ref LlmSecretKeyArn, ""]]
   UsesBedrock: !And [!Equals [!Ref LlmProvider, bedrock], !Not [!Equals [!Ref LlmModel, ""]]]
 
 Globals:
@@ -154,6 +159,9 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:UpdateItem]
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
               Resource:
                 - !GetAtt DocumentsTable.Arn
@@ -165,9 +173,6 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt JobsTable.Arn
-            - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:UpdateItem]
-              Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: dynamodb:Query
               Resource:
@@ -215,6 +220,9 @@ Resources:
             - Effect: Allow
               Action: [ssm:GetParameter, ssm:PutParameter]
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${BreakerParameter}
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${DerivedBucket.Arn}/listings/*
 
   IntakeFunction:
     Type: AWS::Serverless::Function
@@ -246,14 +254,14 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:UpdateItem]
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
               Resource:
                 - !GetAtt DocumentsTable.Arn
                 - !GetAtt ReviewsTable.Arn
                 - !GetAtt JobsTable.Arn
-            - Effect: Allow
-              Action: dynamodb:UpdateItem
-              Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: s3:GetObject
               Resource: !Sub ${UploadsBucket.Arn}/documents/*
@@ -284,15 +292,15 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
               Resource:
                 - !GetAtt DocumentsTable.Arn
                 - !GetAtt ReviewsTable.Arn
             - Effect: Allow
-              Action: dynamodb:UpdateItem
-              Resource: !GetAtt CollectionsTable.Arn
-            - Effect: Allow
-              Action: dynamodb:DeleteItem
+              Action: [dynamodb:GetItem, dynamodb:DeleteItem]
               Resource: !GetAtt JobsTable.Arn
             - Effect: Allow
               Action: states:SendTaskSuccess
@@ -349,13 +357,13 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
               Resource:
                 - !GetAtt DocumentsTable.Arn
                 - !GetAtt ReviewsTable.Arn
-            - Effect: Allow
-              Action: dynamodb:UpdateItem
-              Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: dynamodb:DeleteItem
               Resource: !GetAtt JobsTable.Arn
@@ -383,13 +391,13 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
               Resource:
                 - !GetAtt DocumentsTable.Arn
                 - !GetAtt ReviewsTable.Arn
-            - Effect: Allow
-              Action: dynamodb:UpdateItem
-              Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: dynamodb:DeleteItem
               Resource: !GetAtt JobsTable.Arn
@@ -423,22 +431,19 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
               Resource:
                 - !GetAtt DocumentsTable.Arn
                 - !GetAtt ReviewsTable.Arn
-            - Effect: Allow
-              Action: dynamodb:UpdateItem
-              Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: dynamodb:DeleteItem
               Resource: !GetAtt JobsTable.Arn
             - Effect: Allow
               Action: states:SendTaskSuccess
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
-            - Effect: Allow
-              Action: dynamodb:GetItem
-              Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: dynamodb:Query
               Resource: !GetAtt DocumentsTable.Arn
@@ -456,6 +461,9 @@ Resources:
             - Effect: Allow
               Action: s3:ListBucket
               Resource: !GetAtt DerivedBucket.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${DerivedBucket.Arn}/listings/*
 
   SentinelFunction:
     Type: AWS::Serverless::Function
@@ -508,6 +516,13 @@ Resources:
               - HasLlmSecret
               - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref LlmSecretArn}
               - !Ref AWS::NoValue
+            - !If
+              - HasLlmSecretKey
+              - Effect: Allow
+                Action: kms:Decrypt
+                Resource: !Ref LlmSecretKeyArn
+                Condition: {StringEquals: {kms:ViaService: !Sub "secretsmanager.${AWS::Region}.amazonaws.com"}}
+              - !Ref AWS::NoValue
 
   ControllerFunction:
     Type: AWS::Serverless::Function
@@ -522,6 +537,9 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:UpdateItem]
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
               Resource: !GetAtt ResponsesTable.Arn
             - Effect: Allow
@@ -530,9 +548,6 @@ Resources:
                 - !GetAtt ClausesTable.Arn
                 - !GetAtt SourcesTable.Arn
                 - !GetAtt VerificationsTable.Arn
-            - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:ConditionCheckItem]
-              Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: dynamodb:Query
               Resource: !GetAtt DocumentsTable.Arn
@@ -557,15 +572,22 @@ Resources:
               - HasLlmSecret
               - {Effect: Allow, Action: secretsmanager:GetSecretValue, Resource: !Ref LlmSecretArn}
               - !Ref AWS::NoValue
-            - Effect: Allow
-              Action: dynamodb:UpdateItem
-              Resource: !GetAtt CollectionsTable.Arn
+            - !If
+              - HasLlmSecretKey
+              - Effect: Allow
+                Action: kms:Decrypt
+                Resource: !Ref LlmSecretKeyArn
+                Condition: {StringEquals: {kms:ViaService: !Sub "secretsmanager.${AWS::Region}.amazonaws.com"}}
+              - !Ref AWS::NoValue
             - Effect: Allow
               Action: [ssm:GetParameter, ssm:PutParameter]
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${BreakerParameter}
             - Effect: Allow
               Action: events:PutEvents
               Resource: !GetAtt EventBus.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${DerivedBucket.Arn}/listings/*
 
   # LlmModel is the id of a model or of an inference profile, so only one of the first two ARNs exists. A profile also
   # needs its model wherever it routes: in other regions, and in none if it is global. The condition allows that only
@@ -606,6 +628,9 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
+              Action: dynamodb:Query
+              Resource: !GetAtt CollectionsTable.Arn
+            - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
               Resource: !GetAtt DocumentsTable.Arn
             - Effect: Allow
@@ -616,9 +641,6 @@ Resources:
               Resource:
                 - !GetAtt ClausesTable.Arn
                 - !GetAtt SourcesTable.Arn
-            - Effect: Allow
-              Action: dynamodb:GetItem
-              Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: dynamodb:DeleteItem
               Resource: !GetAtt JobsTable.Arn
@@ -636,6 +658,9 @@ Resources:
               Resource:
                 - !GetAtt UploadsBucket.Arn
                 - !GetAtt DerivedBucket.Arn
+            - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${DerivedBucket.Arn}/listings/*
 
   PurgeFunction:
     Type: AWS::Serverless::Function
@@ -643,10 +668,13 @@ Resources:
       FunctionName: !Sub ${AWS::StackName}-purge
       Description: Erases all trace of a deleted document
       CodeUri: functions/purge/
-      MemorySize: 1024
+      MemorySize: 2048
       Timeout: 900
       Policies:
         - Statement:
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
               Resource: !GetAtt DocumentsTable.Arn
@@ -662,31 +690,31 @@ Resources:
                 - !GetAtt SourcesTable.Arn
                 - !GetAtt VerificationsTable.Arn
             - Effect: Allow
-              Action: [dynamodb:Query, dynamodb:DeleteItem]
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:DeleteItem]
               Resource: !GetAtt JobsTable.Arn
+            # Every <kind>/<collection>/<version>/<part>, so a new kind needs no change here. Models have fewer parts.
             - Effect: Allow
               Action: s3:DeleteObject
-              Resource:
-                - !Sub ${DerivedBucket.Arn}/files/*
-                - !Sub ${DerivedBucket.Arn}/readings/*
-                - !Sub ${DerivedBucket.Arn}/segments/*
-                - !Sub ${DerivedBucket.Arn}/parts/*
-                - !Sub ${DerivedBucket.Arn}/reports/*
-                - !Sub ${DerivedBucket.Arn}/packs/*
+              Resource: !Sub ${DerivedBucket.Arn}/*/*/*/*
             - Effect: Allow
-              Action: s3:DeleteObject
+              Action: [s3:GetObject, s3:PutObject]
+              Resource: !Sub ${DerivedBucket.Arn}/packs/*
+            - Effect: Allow
+              Action: [s3:GetObject, s3:DeleteObject]
               Resource:
                 - !Sub ${UploadsBucket.Arn}/filled/*
                 - !Sub ${UploadsBucket.Arn}/questionnaires/*
             - Effect: Allow
               Action: s3:ListBucket
-              Resource: !GetAtt DerivedBucket.Arn
+              Resource:
+                - !GetAtt UploadsBucket.Arn
+                - !GetAtt DerivedBucket.Arn
 
   RecoveryFunction:
     Type: AWS::Serverless::Function
     Properties:
       FunctionName: !Sub ${AWS::StackName}-recovery
-      Description: Marks failed jobs, and restarts those that stalled
+      Description: Marks failed jobs, restarts those that stalled, and repairs lost events
       CodeUri: functions/recovery/
       MemorySize: 512
       Timeout: 300
@@ -695,6 +723,9 @@ Resources:
         Sweep: {Type: Schedule, Properties: {Schedule: rate(15 minutes)}}
       Policies:
         - Statement:
+            - Effect: Allow
+              Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:UpdateItem]
+              Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
               Resource:
@@ -707,9 +738,6 @@ Resources:
               Action: [dynamodb:GetItem, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:Scan]
               Resource: !GetAtt JobsTable.Arn
             - Effect: Allow
-              Action: dynamodb:UpdateItem
-              Resource: !GetAtt CollectionsTable.Arn
-            - Effect: Allow
               Action: [states:StartExecution, states:SendTaskSuccess]
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
             - Effect: Allow
@@ -718,6 +746,18 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
               Resource: !GetAtt ProposalsTable.Arn
+            - Effect: Allow
+              Action: dynamodb:Scan
+              Resource: !GetAtt DocumentsTable.Arn
+            - Effect: Allow
+              Action: s3:GetObject
+              Resource:
+                - !Sub ${UploadsBucket.Arn}/documents/*
+                - !Sub ${UploadsBucket.Arn}/proposals/*
+                - !Sub ${UploadsBucket.Arn}/questionnaires/*
+            - Effect: Allow
+              Action: s3:ListBucket
+              Resource: !GetAtt UploadsBucket.Arn
 
   # The workflow and the API.
 
@@ -803,6 +843,8 @@ Resources:
 
   UploadsBucketPolicy:
     Type: AWS::S3::BucketPolicy
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
     Properties:
       Bucket: !Ref UploadsBucket
       PolicyDocument:
@@ -836,6 +878,8 @@ Resources:
 
   DerivedBucketPolicy:
     Type: AWS::S3::BucketPolicy
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
     Properties:
       Bucket: !Ref DerivedBucket
       PolicyDocument:
@@ -848,7 +892,8 @@ Resources:
             Resource: [!GetAtt DerivedBucket.Arn, !Sub "${DerivedBucket.Arn}/*"]
             Condition: {Bool: {aws:SecureTransport: "false"}}
 
-  CollectionsTable:  # Counters.
+  # The first encrypted table in an account makes its AWS-managed key. Several at once can race, so the others wait.
+  CollectionsTable:  # Counters, the change log, and the claims of purges.
     Type: AWS::DynamoDB::Table
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
@@ -862,6 +907,7 @@ Resources:
 
   DocumentsTable:  # Names, their uploads, and which one is live.
     Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
@@ -874,6 +920,7 @@ Resources:
 
   JobsTable:  # Jobs that are running or have failed.
     Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
@@ -886,6 +933,7 @@ Resources:
 
   ReviewsTable:  # What was put to a person, and their decision.
     Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
@@ -898,6 +946,7 @@ Resources:
 
   ResponsesTable:  # Questions, and how each stands.
     Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
@@ -917,6 +966,7 @@ Resources:
 
   ClausesTable:  # Released clauses.
     Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
@@ -929,6 +979,7 @@ Resources:
 
   SourcesTable:  # Their quotes.
     Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
@@ -941,6 +992,7 @@ Resources:
 
   VerificationsTable:  # Their scores, and rejected drafts.
     Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
@@ -953,6 +1005,7 @@ Resources:
 
   ProposalsTable:  # Proposals and their assessments.
     Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
@@ -972,6 +1025,7 @@ Resources:
 
   VectorsTable:  # Each proposal's vector and place among its siblings.
     Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:
@@ -984,6 +1038,7 @@ Resources:
 
   AdaptationsTable:  # Changes to a collection's weights and thresholds.
     Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
     Properties:

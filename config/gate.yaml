@@ -15,6 +15,8 @@ thresholds:
 # accept: it is judged like any other. Either way, each source from it says that it was recognised.
 on_recognised: review
 
+# An upload is held if it has a smaller share of its wording in common with the version that it would replace.
+min_shared_wording: 0.2
 # wait: a document that needs review stays unsearchable until a person decides.
 # proceed: it is indexed at once, with a logged warning.
 on_review: wait

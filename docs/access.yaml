@@ -41,6 +41,7 @@ Resources:
               - !Sub ${ApiArn}/GET/v1/collections/${Collection}/jobs
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/documents
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/documents/*/reindex
+              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/documents/*/dismiss
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/jobs/*/retry
               - !Sub ${ApiArn}/DELETE/v1/collections/${Collection}/documents/*
           - Effect: Allow

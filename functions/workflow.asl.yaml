@@ -1,6 +1,6 @@
-# Each task has the same retries, written out because CloudFormation takes no YAML aliases: none for errors that
-# trying again cannot mend, many for contention and throttling, six for Lambda's own faults, as AWS advises, and two
-# for anything else, such as a killed worker.
+# Each task has the same retries, written out because CloudFormation takes no YAML aliases: none for errors that trying
+# again cannot mend, about an hour of them for throttling, nine minutes for contention and for models that are still
+# being uploaded, six for Lambda's own faults, as AWS advises, and two for anything else, such as a killed worker.
 Comment: Gate, sentinel and controller. Every state takes a job and gives a job, which holds ids and decisions only.
 QueryLanguage: JSONata
 StartAt: Which job?
@@ -25,8 +25,9 @@ States:
     Type: Task
     Resource: ${ReadingFunction}
     Retry:
-      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
@@ -59,8 +60,9 @@ States:
           Type: Task
           Resource: ${OcrFunction}
           Retry:
-            - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-            - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+            - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+            - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+            - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
             - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
             - {ErrorEquals: [States.ALL], MaxAttempts: 2}
           End: true
@@ -73,8 +75,9 @@ States:
     Type: Task
     Resource: ${GateFunction}
     Retry:
-      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
@@ -103,6 +106,8 @@ States:
     TimeoutSeconds: 1209600
     Retry:
       - {ErrorEquals: [States.Timeout], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 5}
     Catch:
       - {ErrorEquals: [States.Timeout], Next: Still waiting}
@@ -113,8 +118,9 @@ States:
     Type: Task
     Resource: ${IndexingFunction}
     Retry:
-      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
@@ -134,8 +140,9 @@ States:
     Type: Task
     Resource: ${SentinelFunction}
     Retry:
-      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
@@ -155,8 +162,9 @@ States:
     Type: Task
     Resource: ${ControllerFunction}
     Retry:
-      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
@@ -177,8 +185,9 @@ States:
     Type: Task
     Resource: ${SentinelFunction}
     Retry:
-      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
@@ -205,6 +214,8 @@ States:
     TimeoutSeconds: 1209600
     Retry:
       - {ErrorEquals: [States.Timeout], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [States.ALL], MaxAttempts: 5}
     Catch:
       - {ErrorEquals: [States.Timeout], Next: Still waiting}
@@ -215,8 +226,9 @@ States:
     Type: Task
     Resource: ${QuestionnaireFunction}
     Retry:
-      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
@@ -253,7 +265,7 @@ States:
             Input: "{% $states.input %}"
           Output: {}
           Retry:
-            - {ErrorEquals: [StepFunctions.ExecutionLimitExceededException, StepFunctions.AWSStepFunctionsException], MaxAttempts: 2}
+            - {ErrorEquals: [StepFunctions.ExecutionLimitExceededException, StepFunctions.AWSStepFunctionsException], MaxAttempts: 8, JitterStrategy: FULL}
           Catch:
             - {ErrorEquals: [States.ALL], Output: {}, Next: Leave this row}
           End: true
@@ -267,8 +279,9 @@ States:
     Type: Task
     Resource: ${QuestionnaireFunction}
     Retry:
-      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
@@ -279,8 +292,9 @@ States:
     Type: Task
     Resource: ${PurgeFunction}
     Retry:
-      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Catch:
@@ -292,8 +306,9 @@ States:
     Type: Task
     Resource: ${RecoveryFunction}
     Retry:
-      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, ModelsMissingError, NotFoundError], MaxAttempts: 0}
-      - {ErrorEquals: [BusyError, Lambda.TooManyRequestsException], MaxAttempts: 12, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
       - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
       - {ErrorEquals: [States.ALL], MaxAttempts: 2}
     Next: Failed

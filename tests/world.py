@@ -38,6 +38,10 @@ def handler(function):
     return module.handler
 
 
+class Killed(BaseException):
+    """No handler can catch it, as none can catch SIGKILL."""
+
+
 class FakeWorkflow:
     """Notes what Step Functions was told, and runs nothing."""
 

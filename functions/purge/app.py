@@ -4,7 +4,7 @@ from typing import Any
 
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from clausegate.app.documents.purge_step import purge
+from clausegate.app.purging.purge_step import purge
 from clausegate.app.telemetry import observed
 from clausegate.app.wiring import services
 from clausegate.core.jobs import Job

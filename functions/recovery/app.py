@@ -1,4 +1,4 @@
-"""Marks a job that failed, and on a schedule restarts those that stalled."""
+"""Marks a job that failed, and on a schedule restarts those that stalled and repairs lost events."""
 
 from typing import Any
 

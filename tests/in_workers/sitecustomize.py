@@ -5,12 +5,16 @@ A fault is a file in the home, `<function>.<fault>`:
     kill      the worker is killed just after its next write, once
     dynamodb  its next call to DynamoDB is throttled, once
     ssm       every call to SSM is throttled, until the file is removed
+
+If the home has a `rows.log`, the rows that each call reads are noted there.
 """
 
 import json
 import os
 import runpy
 import signal
+import sys
+import threading
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -40,11 +44,25 @@ def install(function, home):
         if model.name.startswith(calls["WRITES"]) and strikes("kill"):
             os.kill(os.getpid(), signal.SIGKILL)
 
+    def count_rows(model, parsed, **_):
+        with (home / "rows.log").open("a") as file:
+            file.write(f"{parsed.get('ScannedCount', int(model.name == 'GetItem'))} {function}\n")
+
     events = SimpleNamespace(register=lambda *handler: BUILTIN_HANDLERS.append(handler))
     calls["watch_calls"](events, lambda: function, note)
     events.register("before-call", throttle)
     events.register("after-call", kill)
+    if "CLAUSEGATE_HARSH" in os.environ:
+        import harsh
+
+        harsh.cancel_overlapping_transactions(events, home)
+    if (home / "rows.log").exists():
+        events.register("after-call.dynamodb", count_rows)
 
 
 if name := os.environ.get("AWS_LAMBDA_FUNCTION_NAME"):
     install(name.rpartition("-")[2], Path(os.environ["CLAUSEGATE_HOME"]))
+elif "CLAUSEGATE_HARSH" in os.environ and "clausegate.cli.local.engine" in sys.orig_argv:
+    import harsh
+
+    threading.Thread(target=harsh.harden_engine, args=(Path(os.environ["CLAUSEGATE_HOME"]),), daemon=True).start()

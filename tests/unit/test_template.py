@@ -1,7 +1,11 @@
 """What the local engine ignores, held on the template itself: access, retention, encryption and alarms."""
 
 import json
+import os
 import re
+import subprocess
+import sys
+import tomllib
 from fnmatch import fnmatchcase
 from typing import get_args
 
@@ -10,6 +14,7 @@ import pytest
 from clausegate.core.settings import Effort, LlmSettings, Provider
 from scripts import openapi
 from tests.policies import attached, grants, listed, refusals, template
+from tests.world import ROOT
 
 RESOURCES = template()["Resources"]
 BUCKETS = {"UploadsBucket": "uploads", "DerivedBucket": "derived"}
@@ -53,7 +58,7 @@ def test_a_call_that_a_policy_lacks_is_refused():
 def test_no_policy_has_a_wildcard_action_or_a_whole_bucket(name):
     for action, resource in grants(name.removesuffix("Function").lower(), stack="test", buckets=BUCKETS):
         assert "*" not in action
-        assert re.fullmatch(r"[^*]+|(uploads|derived)/\w+/\*|execution:test:\*", resource)
+        assert re.fullmatch(r"[^*]+|(uploads|derived)/\w+/\*|derived/\*/\*/\*/\*|execution:test:\*", resource)
 
 
 NOVA, CLAUDE = "amazon.nova-pro-v1:0", "anthropic.claude-sonnet-4-6"
@@ -164,10 +169,63 @@ def may(role, collection):
     ("role", "changes"),
     [
         ("Asker", "ask search submit_proposal start_assessment request_proposal_upload request_questionnaire_upload"),
-        ("Uploader", "request_upload reindex_document delete_document retry_job"),
+        ("Uploader", "request_upload reindex_document dismiss_upload delete_document retry_job"),
         ("Reviewer", "decide"),
     ],
 )
 def test_a_sample_policy_allows_its_own_changes_in_its_own_collection(role, changes):
     assert {name for name in may(role, "acme") if not ROUTES[name].startswith("GET")} == set(changes.split())
     assert may(role, "acme-2") == may(role, "other") == set()
+
+
+def test_a_first_deploy_has_no_race_for_the_tables_key_and_can_be_run_again():
+    tables = of_type("DynamoDB::Table")
+    assert [name for name, table in tables.items() if table.get("DependsOn") != "CollectionsTable"] == [
+        "CollectionsTable"
+    ]
+    assert (
+        tomllib.loads((ROOT / "samconfig.toml").read_text())["default"]["deploy"]["parameters"]["on_failure"]
+        == "DELETE"
+    )
+
+
+def test_a_bucket_that_is_kept_keeps_its_policy():
+    assert {policy["DeletionPolicy"] for policy in of_type("S3::BucketPolicy").values()} == {"RetainExceptOnCreate"}
+
+
+def test_whoever_reads_the_secret_may_use_its_key():
+    functions = [json.dumps(each) for each in of_type("Serverless::Function").values()]
+    assert {("GetSecretValue" in each, "kms:Decrypt" in each) for each in functions} == {(True, True), (False, False)}
+
+
+def tasks(states):
+    for state in states.values():
+        yield from tasks(state.get("ItemProcessor", {}).get("States", {}))
+        if "Function}" in json.dumps([state.get("Resource"), state.get("Arguments")]):
+            yield state
+
+
+@pytest.mark.parametrize(
+    ("error", "minutes"), [("Lambda.TooManyRequestsException", 45), ("BusyError", 8), ("ModelsMissingError", 8)]
+)
+def test_every_task_waits_long_and_with_jitter(error, minutes):
+    found = list(tasks(template("functions/workflow.asl.yaml")["States"]))
+    assert len(found) > 10
+    for task in found:
+        retrier = next(each for each in task["Retry"] if {error, "States.ALL"} & set(each["ErrorEquals"]))
+        assert retrier["JitterStrategy"] == "FULL"
+        assert sum(min(2**n, retrier["MaxDelaySeconds"]) / 2 for n in range(retrier["MaxAttempts"])) > 60 * minutes
+
+
+def test_a_trace_has_no_calls_to_aws_whose_keys_hold_names():
+    script = (
+        "import botocore.client as c; from clausegate.app.telemetry import observed; before = c.BaseClient._make_api_call;"
+        "observed(lambda event, context: None); import aws_xray_sdk; assert vars(c.BaseClient)['_make_api_call'] is before"
+    )
+    traced = {
+        "AWS_XRAY_DAEMON_ADDRESS": "127.0.0.1:2000",
+        "POWERTOOLS_TRACE_DISABLED": "false",
+        "LAMBDA_TASK_ROOT": ".",
+    }
+    done = subprocess.run([sys.executable, "-c", script], env=os.environ | traced, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

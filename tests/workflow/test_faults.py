@@ -106,3 +106,5 @@ def test_an_llm_that_hangs_gives_way_to_the_embedded_tier_and_to_a_person(with_l
     [proposal] = collection.json("assess", "Plant trees in the yard.", "--objective", "Be green")
     assert (proposal["decision"], proposal["not_assessed"]) == ("human_review", ["alignment", "feasibility"])
     assert list(collection.api.pages("jobs")) == []
+    [check] = (each for each in with_llm.laptop.json("doctor", exits=1) if each["status"] == "problem")
+    assert "any cannot be reached" in check["message"]

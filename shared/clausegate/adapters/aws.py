@@ -13,8 +13,9 @@ LOCAL_KEY = "local"
 class Aws:
     """One session, and one client per service, each made on first use."""
 
-    def __init__(self, *, endpoint: str | None = None) -> None:
+    def __init__(self, *, endpoint: str | None = None, connect_seconds: int = 3) -> None:
         self.endpoint = endpoint
+        self._connect_seconds = connect_seconds  # It also bounds each write to the socket.
         self._clients: dict[str, Any] = {}
         # With an endpoint the keys are dummies, whatever the environment holds: `sam local` passes real ones.
         self._session = boto3.Session(LOCAL_KEY, LOCAL_KEY, region_name=LOCAL_REGION) if endpoint else boto3.Session()
@@ -26,7 +27,7 @@ class Aws:
     def client(self, service: str) -> Any:
         if service not in self._clients:
             config = Config(
-                connect_timeout=3,
+                connect_timeout=self._connect_seconds,
                 read_timeout=_READ_TIMEOUTS.get(service, 10),
                 retries={"mode": "standard", "total_max_attempts": _ATTEMPTS.get(service, 5)},
                 max_pool_connections=16,

@@ -31,6 +31,13 @@ class _Loader(_SafeLoader):
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
 
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except ValueError as error:  # Such as 2026-13-45, which YAML takes for a date.
+            problem = f"{str(node.value)[:40]} is not valid ({error}); put it in quotation marks if it is text"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=node.start_mark) from error
+
 
 def bundle_root() -> Path:
     """Find the bundle: inside an installed package, or at the root of a checkout."""
@@ -64,6 +71,8 @@ def load_config(name: str, shape: type[Config]) -> Config:
         raise ConfigError(f"{name}: {explain(error)}") from error
     except yaml.MarkedYAMLError as error:
         raise ConfigError(f"{name} cannot be read: {_syntax_fault(error, data)}") from error
+    except RecursionError as error:
+        raise ConfigError(f"{name} cannot be read: it is nested too deeply.") from error
     except (OSError, yaml.YAMLError) as error:
         raise ConfigError(f"{name} cannot be read: {' '.join(str(error).split())}") from error
 

@@ -24,7 +24,6 @@ from clausegate.core.records import FORMAT_VERSION, Record, ResultPage
 
 R = TypeVar("R", bound=Record)
 COUNTERS = "collections"
-GENERATION = "generation"  # Rises whenever what a collection can answer from changes.
 _TRY_AGAIN = {
     "ConditionalCheckFailedException",
     "TransactionConflictException",
@@ -68,35 +67,51 @@ class Records:
         with _translated():
             yield from (_record(kind, row) for row in self._model(kind.table).query(partition, consistent_read=True))
 
+    def last(
+        self, kind: type[R], partition: str, *, above: str = "", prefix: str = "", limit: int | None = None
+    ) -> list[R]:
+        """Give rows from the highest id down: those `above` an id, or those whose id has a `prefix`."""
+        wanted = Item.sk > above if above else Item.sk.startswith(prefix)
+        with _translated():
+            model = self._model(kind.table)
+            rows = model.query(partition, wanted, limit=limit, scan_index_forward=False, consistent_read=True)
+            return [_record(kind, row) for row in rows]
+
     def scan(self, kind: type[R]) -> Iterator[R]:
         """Go through every collection's rows. Only housekeeping may."""
         with _translated():
             yield from (_record(kind, row) for row in self._model(kind.table).scan(consistent_read=True))
 
     def page(
-        self, kind: type[R], partition: str, *, limit: int, cursor: str | None = None, by_time: bool = False
+        self,
+        kind: type[R],
+        partition: str,
+        *,
+        limit: int,
+        cursor: str | None = None,
+        by_time: bool = False,
+        prefix: str | None = None,
     ) -> ResultPage[R]:
-        """Give one page, by id or newest first. The index by time can lag by a moment."""
+        """Give one page, by id or newest first. The index by time can lag by a moment.
+
+        With the `prefix` of an id, only those rows are read, and they come by id.
+        """
+        by_time, wanted = by_time and not prefix, Item.sk.startswith(prefix) if prefix else None
         model: Any = self._model(kind.table)
         start = _read_cursor(cursor, partition, by_time=by_time) if cursor else None
         with _translated():
             if by_time:
                 rows = model.by_time.query(partition, limit=limit, last_evaluated_key=start, scan_index_forward=False)
             else:
-                rows = model.query(partition, limit=limit, last_evaluated_key=start, consistent_read=True)
+                rows = model.query(partition, wanted, limit=limit, last_evaluated_key=start, consistent_read=True)
             items = [_record(kind, row) for row in rows]
         return ResultPage(items=items, next=_write_cursor(rows.last_evaluated_key))
 
-    def save(
-        self, *records: Record, delete: Sequence[Record] = (), bump: bool = False, generation: int | None = None
-    ) -> None:
-        """Write all of it or none, and raise `BusyError` if any row changed since it was read.
-
-        `bump` raises the collection's generation, and `generation` requires it to be unchanged.
-        """
+    def save(self, *records: Record, delete: Sequence[Record] = ()) -> None:
+        """Write all of it or none, and raise `BusyError` if any row changed since it was read."""
         rows = [self._to_row(record) for record in records]
         with _translated():
-            if len(rows) == 1 and not delete and not bump and generation is None:
+            if len(rows) == 1 and not delete:
                 rows[0].save(condition=_unchanged(records[0]))
             else:
                 with TransactWrite(connection=self._share(Connection())) as transaction:
@@ -104,22 +119,12 @@ class Records:
                         transaction.save(row, condition=_unchanged(record))
                     for record in delete:
                         transaction.delete(self._model(record.table)(record.partition, record.id))
-                    counters, collection = self._model(COUNTERS), [*records, *delete][0].collection
-                    if bump:
-                        transaction.update(counters(collection, GENERATION), _count_up())
-                    elif generation is not None:
-                        same = Item.revision == generation if generation else Item.pk.does_not_exist()
-                        transaction.condition_check(counters, collection, GENERATION, condition=same)
         for record in records:
             record.revision += 1
 
     def delete(self, kind: type[Record], partition: str, record_id: str) -> None:
         with _translated():
             self._model(kind.table)(partition, record_id).delete()
-
-    def generation(self, collection: str) -> int:
-        """Zero means that nothing was ever uploaded to the collection."""
-        return self.last_number(collection, GENERATION)
 
     def last_number(self, collection: str, counter: str) -> int:
         row = self._row(COUNTERS, collection, counter)
@@ -129,7 +134,7 @@ class Records:
         """Give a number that is higher than any given before."""
         row = self._model(COUNTERS)(collection, counter)
         with _translated():
-            row.update(_count_up())
+            row.update([Item.revision.add(1), Item.format.set(FORMAT_VERSION)])
         return int(row.revision)
 
     def _row(self, table: str, partition: str, record_id: str) -> Item | None:
@@ -185,10 +190,6 @@ def _record(kind: type[R], row: Item) -> R:
 
 def _unchanged(record: Record) -> Condition:
     return Item.revision == record.revision if record.revision else Item.pk.does_not_exist()
-
-
-def _count_up() -> list[Any]:
-    return [Item.revision.add(1), Item.format.set(FORMAT_VERSION)]
 
 
 @contextmanager

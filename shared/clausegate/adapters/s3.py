@@ -1,6 +1,6 @@
 """One S3 bucket."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
@@ -62,12 +62,32 @@ class Bucket:
     def put(self, key: str, data: bytes, *, metadata: Mapping[str, str] | None = None) -> None:
         self._client.put_object(Bucket=self.name, Key=key, Body=data, Metadata=_ascii(metadata or {}))
 
+    def put_if_unchanged(self, key: str, data: bytes, *, seen: Head | None, metadata: Mapping[str, str]) -> None:
+        """Write an object, unless someone else has since it was seen, or seen to be absent."""
+        condition = {"IfMatch": seen.etag} if seen else {"IfNoneMatch": "*"}
+        try:
+            self._client.put_object(Bucket=self.name, Key=key, Body=data, Metadata=_ascii(metadata), **condition)
+        except ClientError as error:
+            if error_code(error) not in {*_ABSENT, *_CHANGED, "ConditionalRequestConflict"}:
+                raise
+
     def delete(self, key: str) -> None:
         self._client.delete_object(Bucket=self.name, Key=key)
 
     def keys(self, prefix: str) -> list[str]:
-        pages = self._client.get_paginator("list_objects_v2").paginate(Bucket=self.name, Prefix=prefix)
-        return [item["Key"] for page in pages for item in page.get("Contents", [])]
+        return [key for key, _ in self.heads(prefix)]
+
+    def heads(self, prefix: str) -> Iterator[tuple[str, Head]]:
+        """List objects. A list has no metadata, and its times are cut to the second, as those of `head` are."""
+        for item in (item for page in self._pages(Prefix=prefix) for item in page.get("Contents", [])):
+            yield item["Key"], Head(item["ETag"], item["Size"], item["LastModified"].replace(microsecond=0), {})
+
+    def folders(self, prefix: str) -> list[str]:
+        found = (each for page in self._pages(Prefix=prefix, Delimiter="/") for each in page.get("CommonPrefixes", []))
+        return [each["Prefix"][len(prefix) : -1] for each in found]
+
+    def _pages(self, **request: str) -> Any:
+        return self._client.get_paginator("list_objects_v2").paginate(Bucket=self.name, **request)
 
     def download(self, key: str, path: Path) -> None:
         try:

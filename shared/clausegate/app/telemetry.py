@@ -36,6 +36,6 @@ def observed(handler: Handler) -> Handler:
         return logged
     from aws_lambda_powertools import Tracer
 
-    tracer = Tracer(patch_modules=["botocore"])
+    tracer = Tracer(auto_patch=False)  # A traced call to S3 records its key, which holds a document's name.
     traced: Handler = tracer.capture_lambda_handler(logged, capture_response=False, capture_error=False)
     return traced

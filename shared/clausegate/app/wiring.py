@@ -14,7 +14,7 @@ from clausegate.adapters.prompts import load_prompts
 from clausegate.adapters.s3 import Bucket
 from clausegate.adapters.workflow import Workflow
 from clausegate.app.storage.keys import MODELS_PREFIX
-from clausegate.app.storage.live_versions import LiveVersionsCache
+from clausegate.app.storage.listings import Listings
 from clausegate.core.fingerprints import fingerprint
 from clausegate.core.ports import Chat, Models
 from clausegate.core.prompts import Prompt
@@ -116,8 +116,8 @@ class Services:
         return made_by | {"release": __version__}
 
     @cached_property
-    def live_versions(self) -> LiveVersionsCache:
-        return LiveVersionsCache(self.records, embedder=self.model_fingerprints["embedder"])
+    def listings(self) -> Listings:
+        return Listings(self.records, self.derived, embedder=self.model_fingerprints["embedder"])
 
     @cached_property
     def indexes(self) -> "IndexCache":

@@ -18,8 +18,12 @@ BatchOption = Annotated[
 _FORM = "Put one whole object on each line, with no list, comment or code fence around them."
 
 
+class BadLine(Line):
+    """A line that cannot be used, with its `error`. It fails alone, in its turn."""
+
+
 def read_batch(path: Path, *, required: Sequence[str]) -> list[Line]:
-    """Read every line first, so that a malformed file is refused before any work starts."""
+    """Read every line first. A file with no usable line is refused before any work starts."""
     from clausegate.reading.decoding import decode
 
     try:
@@ -28,22 +32,27 @@ def read_batch(path: Path, *, required: Sequence[str]) -> list[Line]:
         raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from error
     except UnreadableError as error:
         raise InvalidInputError(f"{path}: {error}") from error
-    lines = []
-    for number, raw in enumerate(text.split("\n"), 1):
-        if not raw.strip():
-            continue
-        try:
-            line = json.loads(raw)
-        except json.JSONDecodeError as error:
-            raise InvalidInputError(f"{path}, line {number}: not JSON ({error.msg}). {_FORM}") from error
-        if not isinstance(line, dict):
-            raise InvalidInputError(f"{path}, line {number}: expected a JSON object. {_FORM}")
-        if missing := [key for key in required if not isinstance(line.get(key), str)]:
-            raise InvalidInputError(f"{path}, line {number}: `{missing[0]}` is missing, or is not text.")
-        lines.append(line)
+    numbered = [(number, raw) for number, raw in enumerate(text.split("\n"), 1) if raw.strip()]
+    lines = [_parse(raw, required, place=f"{path}, line {number}") for number, raw in numbered]
     if not lines:
         raise InvalidInputError(f"{path} has no lines.")
+    if all(isinstance(line, BadLine) for line in lines):
+        raise InvalidInputError(lines[0]["error"])
     return lines
+
+
+def _parse(raw: str, required: Sequence[str], *, place: str) -> Line:
+    try:
+        line = json.loads(raw)
+    except json.JSONDecodeError as error:
+        return BadLine(error=f"{place}: not JSON ({error.msg}). {_FORM}")
+    except (RecursionError, ValueError):
+        return BadLine(error=f"{place}: its JSON is nested too deeply, or has a number that is too long.")
+    if not isinstance(line, dict):
+        return BadLine(error=f"{place}: expected a JSON object. {_FORM}")
+    if missing := [key for key in required if not isinstance(line.get(key), str)]:
+        return BadLine(ref=line.get("ref"), error=f"{place}: `{missing[0]}` is missing, or is not text.")
+    return line
 
 
 def run_batch(
@@ -59,10 +68,12 @@ def run_batch(
     succeeded = True
     for line in lines:
         try:
+            if isinstance(line, BadLine):
+                raise InvalidInputError(line["error"])
             result = work(line)
         except ClausegateError as error:
             succeeded = False
-            warn(f"Error in {line.get('ref', 'a line')}: {error}")
+            warn(f"Error in {'a line' if line.get('ref') is None else line['ref']}: {error}")
             if show is None:
                 emit({"ref": line.get("ref"), "status": "failed", "error": str(error)})
             continue

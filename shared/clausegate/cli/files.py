@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from clausegate.core.errors import InvalidInputError
+from clausegate.core.names import is_clutter
 from clausegate.reading.limits import MAX_FILE_BYTES
 
 Found = list[tuple[str, Path]]
@@ -35,14 +36,13 @@ def read_file(path: Path) -> bytes:
 
 
 def _walk(folder: Path) -> Iterator[Path]:
-    """Skip hidden files, and the lock files that Office leaves beside an open document."""
     try:
         children = sorted(folder.iterdir())
     except OSError:
         yield folder
         return
     for child in children:
-        if not child.name.startswith((".", "~$")):
+        if not is_clutter(child.name):
             yield from _walk(child) if child.is_dir() and not child.is_symlink() else [child]
 
 

@@ -1,5 +1,6 @@
 """The `clausegate` command. Exit codes: 0 done (no evidence included), 1 rejected or failed, 2 wrong usage."""
 
+import errno
 import io
 import os
 import signal
@@ -14,6 +15,8 @@ from clausegate.cli.commands import (
     ask,
     assess,
     atomize,
+    destroy,
+    doctor,
     documents,
     fill,
     ingest,
@@ -47,6 +50,8 @@ for command in (
     atomize.atomize,
     ingest.reindex,
     serve.serve,
+    doctor.doctor,
+    destroy.destroy,
 ):
     app.command()(command)
 # Alone, or with options only, each of these lists.
@@ -86,6 +91,12 @@ def main() -> None:
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        _fail(
+            ClausegateError("The disk is full. Free some space, and run the command again."), as_json="--json" in words
+        )
 
 
 def _fail(error: ClausegateError, *, as_json: bool) -> NoReturn:

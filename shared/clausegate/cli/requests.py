@@ -12,7 +12,7 @@ from clausegate.cli.api.client import Client, Json
 from clausegate.cli.batch import Line, read_batch, run_batch
 from clausegate.cli.output.terminal import emit
 from clausegate.core.errors import InvalidInputError, NotFoundError
-from clausegate.core.names import ID_PATTERN
+from clausegate.core.names import ID_PATTERN, ID_PREFIX_PATTERN
 
 
 class _Listed(BaseModel):
@@ -55,7 +55,8 @@ def find_by_id(client: Client, listing: str, given: str) -> str:
     """Give the whole id of the one item of a list, such as "answers", whose id begins as given."""
     if re.fullmatch(ID_PATTERN, given):
         return given
-    found = [item.id for item in client.pages(_Listed, listing) if given and item.id.startswith(given)]
+    listed = client.pages(_Listed, listing, id_prefix=given) if re.fullmatch(ID_PREFIX_PATTERN, given) else ()
+    found = [item.id for item in listed if item.id.startswith(given)]
     if len(found) > 1:
         raise InvalidInputError(f"{len(found)} {listing} have an id that begins with {given!r}. Give more of it.")
     if not found:

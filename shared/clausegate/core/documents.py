@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from clausegate.core.answers import Role
 from clausegate.core.jobs import Job, JobKind
-from clausegate.core.names import stable_id
+from clausegate.core.names import is_clutter, stable_id
 from clausegate.core.records import Record
 
 UploadStatus = Literal["processing", "held", "accepted", "rejected", "failed", "superseded", "deleted"]
@@ -36,8 +36,14 @@ class Filling(BaseModel):
 
     questions: int  # Distinct ones.
     rows: dict[str, int] = {}  # How many rows ended in each status.
-    cited: list[str] = []  # The documents that the filled file quotes, for a purge to find.
-    carried: list[str] = []  # Those that the uploaded file quotes, from an earlier fill.
+
+
+class Replaced(BaseModel):
+    """The version that stopped answering when an upload was accepted."""
+
+    document: str
+    version: str
+    uploaded_at: datetime
 
 
 class Upload(BaseModel):
@@ -60,6 +66,8 @@ class Upload(BaseModel):
     scans: int = 0  # Pages and pictures that went to OCR.
     segment: str | None = None
     filling: Filling | None = None
+    replaced: Replaced | None = None
+    dismissed: bool = False  # It did not get in, and a person has chosen to hear no more of it.
     unreadable: bool = False  # `reason` says why, and the gate rejects it.
     still_stored_as: list[str] = []  # After a purge: other documents that have the same file, which was therefore kept.
 
@@ -117,6 +125,16 @@ class Document(Record):
         return self.uploads[-1] if self.uploads else None
 
     @property
+    def shown(self) -> Upload | None:
+        """The newest upload that has not been dismissed."""
+        return next((upload for upload in reversed(self.uploads) if not upload.dismissed), None)
+
+    @property
+    def etag(self) -> str | None:
+        """Of the S3 object as last seen."""
+        return self.stamp and self.stamp.partition(" ")[0]
+
+    @property
     def role(self) -> Role | None:
         """The role that a new upload keeps unless it names one."""
         return self.latest.role if self.latest and self.latest.status != "deleted" else None
@@ -124,15 +142,17 @@ class Document(Record):
     @property
     def unsearched(self) -> str | None:
         """Why the newest upload is not what answers, if it is not."""
-        latest, live = self.latest, self.live
+        latest, live = self.shown, self.live
         if latest is None or (live and live.version == latest.version):
+            return None
+        if latest.status == "rejected" and is_clutter(self.name):  # The first release took these in.
             return None
         return _NOT_SEARCHED.get(latest.status)
 
     @property
     def listing(self) -> str:
         """All that an answer depends on. Warm functions look again only when this changes."""
-        return f"{self.live.id if self.live else ''}|{self.unsearched or ''}"
+        return f"{self.live.id if self.live else ''}|{self.unsearched or ''}|{self.etag or ''}"
 
     def upload(self, upload_id: str) -> Upload | None:
         return next((upload for upload in self.uploads if upload.id == upload_id), None)
@@ -164,7 +184,7 @@ class Document(Record):
         self.floor = max(self.floor, before)
         for upload in self.uploads:
             if upload.order < self.floor and (upload.status in _STILL_WANTED or upload is self.latest):
-                upload.status, upload.reason = status, reason
+                upload.status, upload.reason, upload.dismissed = status, reason, False
 
     def forget_old_uploads(self) -> None:
         recent = self.uploads[-KEPT_UPLOADS:]

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import BaseModel
 
 from clausegate.core.answers import AnswerStatus, Clause, Draft, Progress, Question, Scores, Source, Value
-from clausegate.core.documents import Upload
+from clausegate.core.listings import LiveUpload
 from clausegate.core.records import Record
 from clausegate.core.settings import ControllerMode
 
@@ -64,6 +64,7 @@ class Response(Record):
     cited: dict[str, str] = {}  # The version of each document that is quoted, here or in a row beside.
     readers: dict[str, str] = {}  # The reader of each. The first release did not record it.
     unsearched: dict[str, str] = {}
+    outdated: list[str] = []  # Of the unsearched, those whose earlier version was searched instead.
     unverified: Unverified | None = None
     comparison: Comparison | None = None
     fingerprints: dict[str, str] = {}
@@ -73,13 +74,18 @@ class Response(Record):
     error: str | None = None
     finished_at: datetime | None = None
 
+    @property
+    def job_id(self) -> str:
+        """The job that writes it."""
+        return self.questionnaire or self.id
+
     def cite(self, sources: Sequence[Source]) -> None:
         self.cited |= {source.document: source.version for source in sources}
         self.readers |= {source.document: source.reader for source in sources}
 
-    def quotes_from(self, name: str, upload: Upload) -> bool:
+    def quotes_from(self, name: str, upload: LiveUpload) -> bool:
         """Whether its quotes of a document come from this upload's very reading."""
-        return (self.cited[name], self.readers.get(name, "r1")) == (upload.version, upload.fingerprints["reader"])
+        return (self.cited[name], self.readers.get(name, "r1")) == (upload.version, upload.reader)
 
 
 class ResponsePart(Record):

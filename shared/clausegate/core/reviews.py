@@ -26,6 +26,7 @@ class Review(Record):
     decided_by: str | None = None
     decided_at: datetime | None = None
     note: str | None = None
+    decision_key: str | None = None  # The Idempotency-Key of the decision, by which a repeat of it is known.
 
 
 def review_id(job: Job) -> str:

@@ -20,10 +20,9 @@ MAX_QUESTIONS = 1000
 
 
 class QuestionRow(NamedTuple):
-    """A question, with the source and status that an earlier fill wrote beside it, if any."""
+    """A question, with the status that an earlier fill wrote beside it, if any."""
 
     question: str
-    source: str
     status: str
 
 
@@ -36,8 +35,7 @@ def read_rows(data: bytes, *, name: str, column: str | None = None) -> list[Ques
     with _as_invalid_input():
         for layout in _layouts(_open(data, name), column):
             for number, question in layout.questions.items():
-                _, _, source, _, status = layout.draft_cells(number)
-                rows.append(QuestionRow(question, source or "", status or ""))
+                rows.append(QuestionRow(question, layout.draft_cells(number)[-1] or ""))
     return rows
 
 

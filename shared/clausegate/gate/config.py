@@ -26,6 +26,7 @@ class GateConfig(BaseModel):
 
     thresholds: dict[Literal["default", DocumentFormat], dict[ThresholdName, Share]]
     on_recognised: Literal["review", "accept"] = "review"
+    min_shared_wording: Share = 0.2
     on_review: Literal["wait", "proceed"] = "wait"
 
     @model_validator(mode="after")

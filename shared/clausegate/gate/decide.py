@@ -10,6 +10,7 @@ from clausegate.core.reading import name_pages
 from clausegate.gate.config import GateConfig, Thresholds
 from clausegate.gate.explanation import (
     ACCEPTED,
+    ANOTHER_DOCUMENT,
     explain_compliance,
     explain_confidence,
     explain_coverage,
@@ -41,8 +42,13 @@ class _Check(NamedTuple):
     why: str
 
 
-def check_confidence(state: GateState | Mapping[str, Any], config: GateConfig) -> GateDecision:
-    """Reject on any failing check, hold for review on any flag, and otherwise accept. Equality passes."""
+def check_confidence(
+    state: GateState | Mapping[str, Any], config: GateConfig, *, shared_wording: float | None = None
+) -> GateDecision:
+    """Reject on any failing check, hold for review on any flag, and otherwise accept. Equality passes.
+
+    `shared_wording` compares the document with one that it would replace.
+    """
     try:
         state = GateState.model_validate(dict(state) if isinstance(state, Mapping) else state)
     except ValidationError as error:
@@ -60,6 +66,8 @@ def check_confidence(state: GateState | Mapping[str, Any], config: GateConfig) -
         if report.sound_prose:  # Poor tables are for a person to weigh against it.
             failing, flags = [], failing + flags
         flags += _flags(report, config)
+    if shared_wording is not None and not failing:
+        flags += _shortfall("shared_wording", shared_wording, config.min_shared_wording, ANOTHER_DOCUMENT)
     return _decide(score, limits, failing, flags)
 
 

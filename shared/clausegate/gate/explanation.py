@@ -7,6 +7,10 @@ from clausegate.core.reading import Doubt, DoubtKind, name_pages
 from clausegate.gate.state import SchemaMap
 
 ACCEPTED = "The document was read well enough to rely on."
+ANOTHER_DOCUMENT = (
+    "It would replace a document of the same name, with which it has little in common. Approve it if it is the new "
+    "version. To keep both, decline it and upload it under another name."
+)
 _COMPARE = "Compare the reading with the file before you approve it."
 _DOUBTS: dict[DoubtKind, str] = {
     "recognised": "Text was recognised by OCR{}, so a digit or letter may be wrong. Check the figures in it.",

@@ -185,3 +185,10 @@ def test_the_tokens_of_every_step_are_stored_with_their_own_answer(world, monkey
         world.ingest("a.md", "Ledgers are kept for seven years.")
         answers = [world.ask("How long are ledgers kept?", path=path) for path in ("reason", "fast")]
     assert [each["tokens"] for each in answers] == [{"input": 1400, "output": 18}, {"input": 700, "output": 9}]
+
+
+def test_very_deep_json_is_refused_in_one_line(world):
+    assert world.api("POST", "answers", "[" * 100_000) == (
+        400,
+        {"error": "invalid_input", "message": "The body is nested too deeply."},
+    )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from clausegate.core.jobs import Job, OpenJob
 from tests.unit.reading.files import picture
 from tests.world import ROOT, sample
 
@@ -133,8 +134,9 @@ def _(world, replay):
 def _(world, replay):
     world.ingest(NAME, TEXT)
     world.api("DELETE", f"documents/{sample('purge/document')['document_id']}")
+    world.services.records.save(OpenJob.of(Job(**sample("purge/document"))))
     replay()
-    assert world.services.derived.keys("") == []
+    assert {key.partition("/")[0] for key in world.services.derived.keys("")} == {"listings", "packs"}
 
 
 @replays("recovery/failed-step")

@@ -11,12 +11,9 @@ from clausegate.core.errors import BusyError
 from tests.aws_calls import WRITES
 from tests.policies import template
 from tests.unit.reading.files import picture
+from tests.world import Killed
 
 RULES = "The supplier must give 30 days of notice.\n\nThe buyer must pay each invoice within 14 days."
-
-
-class Killed(BaseException):
-    """No handler can catch it, as none can catch SIGKILL."""
 
 
 def inject(world, fault):

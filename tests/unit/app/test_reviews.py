@@ -98,3 +98,9 @@ def test_of_two_versions_that_wait_only_the_newer_has_an_open_review(world, late
 def test_a_review_says_what_the_gate_found_amiss(world):
     review = world.hold(world.upload("a.md", TEXT * 4 + "Notice goes to [Insert name] at the head office."))
     assert review["anomalies"] == ["Placeholders left unfilled: 1, such as [Insert name]"]
+
+
+def test_a_decision_whose_reply_was_lost_can_be_sent_again_with_its_key(world):
+    path = f"reviews/{world.hold(world.upload('a.md', 'Visitors must sign in.'))['id']}/decision"
+    sent = [world.api("POST", path, {"decision": "approve"}, headers={"Idempotency-Key": key})[0] for key in "aab"]
+    assert (sent, len(world.workflow.resumed)) == ([200, 200, 409], 1)

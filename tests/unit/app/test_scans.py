@@ -51,7 +51,7 @@ def test_a_scan_that_is_deleted_half_way_stops_and_a_purge_erases_its_pages(worl
     assert (world.invoke("reading", job)["decision"], len(recognised)) == ("dropped", 2)
     assert world.services.derived.keys("parts/")
     world.invoke("purge", world.last_job())
-    assert world.services.derived.keys("") == []
+    assert [key for key in world.services.derived.keys("") if not key.startswith("packs/")] == []
 
 
 def ingest_as_the_first_release(world, monkeypatch, name, text, reads_as):

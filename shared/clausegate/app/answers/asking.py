@@ -30,6 +30,8 @@ from clausegate.core.responses import Response
 def ask(services: Services, collection: str, request: AskRequest, *, key: str | None = None) -> Response:
     """Store a question and start its job. The same idempotency key gives the same job."""
     identifier = stable_id("answer", collection, key) if key else str(uuid.uuid4())
+    if request.document and not request.document.isascii():
+        request.document = services.listings.current(collection).spelled(request.document)
     question = Question(id=identifier, text=request.question, **request.model_dump(exclude={"question"}))
     try:
         return _start(services, collection, question)  # Its write is conditional, so it needs no read before it.
@@ -49,7 +51,7 @@ def _start_unless_asked(services: Services, collection: str, question: Question)
 
 
 def _start(services: Services, collection: str, question: Question) -> Response:
-    services.live_versions.current(collection).require(document=question.document, role=question.role)
+    services.listings.current(collection).require(document=question.document, role=question.role)
     mode = services.settings.controller_mode(collection)
     response = Response(collection=collection, id=question.id, question=question, mode=mode)
     commit(services, response, OpenJob.of(Job(kind="question", collection=collection, id=question.id)))
@@ -63,9 +65,23 @@ def get_response(services: Services, collection: str, identifier: str, *, wait: 
         response = services.records.get(Response, collection, identifier)
         if response is None:
             raise NotFoundError(f"The collection {collection!r} has no answer {identifier}.")
-        return response
+        return _with_its_job(services, response)
 
     return wait_for(read, lambda response: served_status(response) != "running", seconds=wait)
+
+
+def _with_its_job(services: Services, response: Response) -> Response:
+    """A questionnaire's answer has no job of its own, so it has failed for as long as that of its form has."""
+    if response.questionnaire and not response.progress.done:
+        row = services.records.get(OpenJob, response.collection, response.questionnaire)
+        if row is None or row.status == "failed":
+            response = (
+                services.records.get(Response, response.collection, response.id) or response
+            )  # It may have just ended.
+            if not response.progress.done:
+                response.progress = Progress(status="failed")
+                response.error = row.error if row else "Its questionnaire was replaced or deleted."
+    return response
 
 
 def served_status(response: Response) -> AnswerStatus:
@@ -99,6 +115,7 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         related=list(ended.related),
         unsearched=list(response.unsearched),
         unsearched_reasons=response.unsearched,
+        outdated=response.outdated,
         changes=changes,
         stale=is_stale(changes),
         fallback_reason=progress.fallback_reason,
@@ -123,11 +140,17 @@ def trail(services: Services, response: Response) -> Trail:
 
 
 def list_answers(
-    services: Services, collection: str, *, only_stale: bool, limit: int, cursor: str | None
+    services: Services,
+    collection: str,
+    *,
+    only_stale: bool,
+    id_prefix: str | None = None,
+    limit: int,
+    cursor: str | None,
 ) -> ResultPage[AnswerSummary]:
-    page = services.records.page(Response, collection, limit=limit, cursor=cursor, by_time=True)
+    page = services.records.page(Response, collection, limit=limit, cursor=cursor, by_time=True, prefix=id_prefix)
     history, items = History(services, collection), []
-    for response in (each for each in page.items if each.kind == "question"):
+    for response in (_with_its_job(services, each) for each in page.items if each.kind == "question"):
         changes = history.changes(response)
         stale = is_stale(changes)
         if stale or not only_stale:

@@ -4,9 +4,11 @@ from contextlib import suppress
 from typing import Any
 
 from clausegate.app.answers.reporting import report_step
-from clausegate.app.answers.storing import absent, deleted_in_s3, store_step
+from clausegate.app.answers.storing import store_step
 from clausegate.app.api.replies import SearchResults
 from clausegate.app.api.requests import SearchRequest
+from clausegate.app.documents.reconciling import find_unnoticed
+from clausegate.app.llm_check import check_llm
 from clausegate.app.storage.clause_rows import delete_rows, load_progress
 from clausegate.app.storage.live_versions import LiveVersions
 from clausegate.app.storage.locking import retried
@@ -24,7 +26,9 @@ from clausegate.evidence.index import Index
 
 
 def run_controller(services: Services, event: dict[str, Any]) -> dict[str, Any]:
-    """Take a step of a job, or serve a search for the API."""
+    """Take a step of a job, or serve the API a search or a check of the LLM."""
+    if "check_llm" in event:
+        return check_llm(services).model_dump()
     if "search" in event:
         return search_collection(services, event["collection"], SearchRequest(**event["search"])).model_dump()
     return answer_step(services, Job.model_validate(event)).model_dump(exclude_none=True)
@@ -32,7 +36,7 @@ def run_controller(services: Services, event: dict[str, Any]) -> dict[str, Any]:
 
 @retried
 def search_collection(services: Services, collection: str, request: SearchRequest) -> SearchResults:
-    searchable = services.live_versions.current(collection)
+    searchable = services.listings.current(collection)
     searchable.require(document=request.document, role=request.role)
     results = search(
         request.query,
@@ -40,12 +44,13 @@ def search_collection(services: Services, collection: str, request: SearchReques
         models=services.models,
         config=services.controller_config,
         top=request.top,
-        document=request.document,
+        document=request.document and searchable.spelled(request.document),
         role=request.role,
     )
-    gone = deleted_in_s3(services, collection, results)
+    unnoticed = find_unnoticed(services, searchable, {each.document for each in results})
     return SearchResults(
-        results=[each for each in results if each.document not in gone], unsearched=list(searchable.unsearched)
+        results=[each for each in results if each.document not in unnoticed.deleted],
+        unsearched=list(dict.fromkeys([*searchable.unsearched, *unnoticed.uploaded])),
     )
 
 
@@ -59,10 +64,10 @@ def answer_step(services: Services, job: Job) -> Job:
 
 
 def _searchable(services: Services, response: Response) -> LiveVersions:
-    searchable = services.live_versions.current(response.collection)
+    searchable = services.listings.current(response.collection)
     if response.restarts:  # S3 may know of a delete that DynamoDB has yet to hear of.
         cited = response.cited.keys() & searchable.live.keys()
-        searchable = searchable.without(absent(services, response.collection, cited))
+        searchable = searchable.without(find_unnoticed(services, searchable, cited).deleted)
     if response.kind == "question":  # For a proposal, having nothing to be checked against is no error.
         searchable.require(document=response.question.document, role=response.question.role)
     return searchable

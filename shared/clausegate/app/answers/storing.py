@@ -1,19 +1,18 @@
-"""Storing one step of an answer with its rows, on condition that the documents that it cites are still live."""
-
-from collections.abc import Iterable
+"""Storing one step of an answer with its rows, if the documents that it cites are still live."""
 
 from clausegate.app.answers.shadow_mode import compare
+from clausegate.app.documents.reconciling import find_unnoticed
 from clausegate.app.storage.clause_rows import advance
-from clausegate.app.storage.keys import upload_key
 from clausegate.app.storage.live_versions import LiveVersions
 from clausegate.app.storage.locking import retried
 from clausegate.app.wiring import Services
-from clausegate.core.answers import Progress, Source
+from clausegate.core.answers import Progress
 from clausegate.core.errors import BusyError, ConflictError
 from clausegate.core.jobs import Job, OpenJob
 from clausegate.core.records import now
 from clausegate.core.responses import Response, Unverified
 
+NOT_READ = "has not been read yet"
 MAX_RESTARTS = 5
 MAX_UNSEARCHED = 200  # Names that fit a response row with room to spare.
 
@@ -22,42 +21,49 @@ def store_step(
     services: Services,
     job: Job,
     read: Response,
-    searchable: LiveVersions,
+    searched: LiveVersions,
     progress: Progress,
     unverified: Unverified | None,
 ) -> Response:
     try:
-        return _store(services, job, read, searchable, progress, unverified)
+        return _store(services, job, read, searched, progress, unverified)
     except BusyError:
-        return _store_again(services, job, read, progress, unverified)
+        return _store_again(services, job, read, searched, progress, unverified)
 
 
 @retried
 def _store_again(
-    services: Services, job: Job, read: Response, progress: Progress, unverified: Unverified | None
+    services: Services,
+    job: Job,
+    read: Response,
+    searched: LiveVersions,
+    progress: Progress,
+    unverified: Unverified | None,
 ) -> Response:
     stored = services.records.get(Response, job.collection, job.id)
     if stored is None or stored.revision != read.revision:
         if stored is None or stored.steps == read.steps:
             raise ConflictError("The answer was changed while it was being written.")
         return stored  # Another run of this step got there first.
-    return _store(services, job, read, services.live_versions.current(job.collection), progress, unverified)
+    return _store(services, job, read, searched, progress, unverified)
 
 
 def _store(
     services: Services,
     job: Job,
     read: Response,
-    searchable: LiveVersions,
+    searched: LiveVersions,
     progress: Progress,
     unverified: Unverified | None,
 ) -> Response:
-    """Write a step on condition that its documents are still live. If one is not, the answer starts again."""
+    """Write a step if its documents are still live. If one is not, the answer starts again."""
     response = read.model_copy(deep=True)
     response.steps += 1
     sources = [*progress.sources, *(unverified.sources if unverified and not read.unverified else [])]
     response.cite(sources)
-    if not all(map(searchable.holds, sources)) or deleted_in_s3(services, job.collection, sources):
+    searchable = services.listings.current(job.collection)
+    unnoticed = find_unnoticed(services, searchable, {source.document for source in sources})
+    if unnoticed.deleted or not all(map(searchable.holds, sources)):
         if response.restarts >= MAX_RESTARTS:
             raise ConflictError("The documents kept changing while this was being answered. Ask again.")
         response.restarts += 1
@@ -66,7 +72,10 @@ def _store(
         return response
     rows = advance(response, progress)
     response.unverified = unverified
-    response.unsearched = dict(list(searchable.unsearched.items())[:MAX_UNSEARCHED])
+    reasons = _unsearched(searched, searchable, unnoticed.uploaded)
+    quoted_first = sorted(reasons, key=lambda name: name not in response.cited)
+    response.unsearched = {name: reasons[name] for name in quoted_first[:MAX_UNSEARCHED]}
+    response.outdated = [name for name in response.unsearched if searched.spelled(name) in searched.live]
     response.thresholds = services.controller_config.model_dump(mode="json")
     if response.kind == "proposal":
         response.thresholds["relations"] = services.relations_config.model_dump(mode="json")
@@ -76,14 +85,15 @@ def _store(
         if unverified and response.mode == "shadow":
             response.comparison = compare(unverified, progress)
     ended = [OpenJob.of(job)] if progress.done and job.kind == "question" else []
-    services.records.save(response, *rows, delete=ended, generation=searchable.generation)
+    services.records.save(response, *rows, delete=ended)
     return response
 
 
-def deleted_in_s3(services: Services, collection: str, sources: Iterable[Source]) -> set[str]:
-    return absent(services, collection, {source.document for source in sources})
-
-
-def absent(services: Services, collection: str, names: Iterable[str]) -> set[str]:
-    """Find documents whose object is gone. The event that tells DynamoDB can take seconds."""
-    return {name for name in names if services.uploads.head(upload_key(collection, name)) is None}
+def _unsearched(searched: LiveVersions, searchable: LiveVersions, unnoticed: list[str]) -> dict[str, str]:
+    """Name each upload that the step did not search, also one that came while it ran or is only in the bucket."""
+    meanwhile = (
+        []
+        if searched.etags is searchable.etags
+        else [name for name, etag in searchable.etags.items() if etag and etag != searched.etags.get(name)]
+    )
+    return dict.fromkeys(meanwhile, NOT_READ) | searched.unsearched | dict.fromkeys(unnoticed, NOT_READ)

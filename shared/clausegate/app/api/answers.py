@@ -8,7 +8,7 @@ from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
 from clausegate.app.answers import asking
 from clausegate.app.answers.receipts import issue_receipt
-from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, Limit, Wait
+from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit, Wait
 from clausegate.app.api.replies import Answer, AnswerSummary, SearchResults, Trail, UnverifiedAnswer
 from clausegate.app.api.requests import AskRequest, SearchRequest
 from clausegate.app.wiring import services
@@ -35,10 +35,13 @@ def ask(
 def list_answers(
     collection: str,
     stale: Annotated[bool, Query(description="Only those with a quote that is gone.")] = False,
+    id_prefix: IdPrefix = None,
     limit: Limit = 100,
     cursor: Cursor = None,
 ) -> ResultPage[AnswerSummary]:
-    return asking.list_answers(services(), collection, only_stale=stale, limit=limit, cursor=cursor)
+    return asking.list_answers(
+        services(), collection, only_stale=stale, id_prefix=id_prefix, limit=limit, cursor=cursor
+    )
 
 
 @router.get(f"{PREFIX}/answers/<answer_id>", summary="Show an answer, with the clauses that have landed so far")

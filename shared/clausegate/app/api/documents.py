@@ -5,14 +5,14 @@ from typing import Annotated, Any, Literal
 from aws_lambda_powertools.event_handler.openapi.params import Body, Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
-from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, Limit
+from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit
 from clausegate.app.api.replies import DocumentView, Excerpt, JobView, ReviewView, UploadTicket, UploadView
 from clausegate.app.api.requests import DecisionRequest, UploadRequest
-from clausegate.app.documents import managing
+from clausegate.app.documents import managing, uploading
 from clausegate.app.documents.views import document_view
 from clausegate.app.jobs import reviews
+from clausegate.app.storage.finding import find_document
 from clausegate.app.storage.readings import excerpt
-from clausegate.app.storage.transactions import find_document
 from clausegate.app.wiring import services
 from clausegate.core.reading import READER_FINGERPRINT
 from clausegate.core.records import ResultPage
@@ -23,7 +23,7 @@ router = APIGatewayRouter()
 
 @router.post(f"{PREFIX}/documents", summary="Get a URL to upload a document to")
 def request_upload(collection: str, request: UploadRequest) -> UploadTicket:
-    return managing.request_upload(services(), collection, request)
+    return uploading.request_upload(services(), collection, request)
 
 
 @router.get(f"{PREFIX}/uploads/<ticket>", summary="Follow an upload through the gate")
@@ -33,7 +33,7 @@ def follow_upload(
     name: Annotated[str, Query()],
     folder: Annotated[Literal["documents", "proposals"], Query()] = "documents",
 ) -> UploadView:
-    return managing.follow_upload(services(), collection, name, ticket, folder=folder)
+    return uploading.follow_upload(services(), collection, name, ticket, folder=folder)
 
 
 @router.get(f"{PREFIX}/documents", summary="List documents")
@@ -54,6 +54,11 @@ def show_document(collection: str, document_id: Identifier) -> DocumentView:
 @router.delete(f"{PREFIX}/documents/<document_id>", summary="Delete a document")
 def delete_document(collection: str, document_id: Identifier) -> DocumentView:
     return managing.delete_document(services(), collection, document_id)
+
+
+@router.post(f"{PREFIX}/documents/<document_id>/dismiss", summary="Dismiss a bad upload, and keep the earlier version")
+def dismiss_upload(collection: str, document_id: Identifier) -> DocumentView:
+    return managing.dismiss_upload(services(), collection, document_id)
 
 
 @router.post(f"{PREFIX}/documents/<document_id>/purge", summary="Delete a document, and start erasing all trace of it")
@@ -83,11 +88,12 @@ def reindex_document(collection: str, document_id: Identifier) -> UploadTicket:
 def list_reviews(
     collection: str,
     status: Annotated[Literal["open", "approved", "declined", "closed", "all"], Query()] = "open",
+    id_prefix: IdPrefix = None,
     limit: Limit = 100,
     cursor: Cursor = None,
 ) -> ResultPage[ReviewView]:
     wanted = None if status == "all" else status
-    return reviews.list_reviews(services(), collection, status=wanted, limit=limit, cursor=cursor)
+    return reviews.list_reviews(services(), collection, status=wanted, id_prefix=id_prefix, limit=limit, cursor=cursor)
 
 
 @router.get(f"{PREFIX}/reviews/<review_id>", summary="Show a review")
@@ -96,8 +102,12 @@ def show_review(collection: str, review_id: Identifier) -> ReviewView:
 
 
 @router.post(f"{PREFIX}/reviews/<review_id>/decision", summary="Approve or decline; the first decision wins")
-def decide(collection: str, review_id: Identifier, request: DecisionRequest) -> ReviewView:
-    return reviews.decide(services(), collection, review_id, request, who=caller(router, request.reviewer))
+def decide(
+    collection: str, review_id: Identifier, request: DecisionRequest, idempotency_key: IdempotencyKey = None
+) -> ReviewView:
+    return reviews.decide(
+        services(), collection, review_id, request, who=caller(router, request.reviewer), key=idempotency_key
+    )
 
 
 @router.post("/v1/gate", summary="Judge a schema map and report from your own extractor")

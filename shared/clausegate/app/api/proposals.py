@@ -4,10 +4,10 @@ from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
 from clausegate.app.api.documents import caller
-from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, Limit, Wait
+from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit, Wait
 from clausegate.app.api.replies import BreakerView, DocumentView, ProposalSummary, ProposalView, UploadTicket
 from clausegate.app.api.requests import AdaptRequest, ProposalFileRequest, ProposalRequest
-from clausegate.app.documents import managing
+from clausegate.app.documents import managing, uploading
 from clausegate.app.proposals import monitoring, submitting
 from clausegate.app.wiring import services
 from clausegate.core.proposals import Adaptation
@@ -30,8 +30,10 @@ def submit_proposal(
 
 
 @router.get(f"{PREFIX}/proposals", summary="List proposals, newest first")
-def list_proposals(collection: str, limit: Limit = 100, cursor: Cursor = None) -> ResultPage[ProposalSummary]:
-    return submitting.list_proposals(services(), collection, limit=limit, cursor=cursor)
+def list_proposals(
+    collection: str, id_prefix: IdPrefix = None, limit: Limit = 100, cursor: Cursor = None
+) -> ResultPage[ProposalSummary]:
+    return submitting.list_proposals(services(), collection, id_prefix=id_prefix, limit=limit, cursor=cursor)
 
 
 @router.get(f"{PREFIX}/proposals/<proposal_id>", summary="Show a proposal, its assessment and its clauses")
@@ -48,7 +50,7 @@ def start_assessment(collection: str, proposal_id: Identifier) -> ProposalView:
 def request_proposal_upload(collection: str, request: ProposalFileRequest) -> UploadTicket:
     submitting.compose(services(), collection, "", "", request)  # Refuses now what would be refused after the gate.
     metadata = request.model_dump(exclude={"name", "size"})
-    return managing.issue_ticket(services(), collection, request, folder="proposals", metadata=metadata)
+    return uploading.issue_ticket(services(), collection, request, folder="proposals", metadata=metadata)
 
 
 @router.get(f"{PREFIX}/proposal-files", summary="List proposal files. An accepted upload's id is its proposal's")

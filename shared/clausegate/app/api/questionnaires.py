@@ -8,7 +8,7 @@ from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, Limit
 from clausegate.app.api.replies import QuestionnaireView, UploadTicket
 from clausegate.app.api.requests import QuestionnaireRequest
-from clausegate.app.documents.managing import issue_ticket
+from clausegate.app.documents.uploading import issue_ticket
 from clausegate.app.questionnaires import following
 from clausegate.app.wiring import services
 from clausegate.core.records import ResultPage
@@ -18,7 +18,7 @@ router = APIGatewayRouter()
 
 @router.post(f"{PREFIX}/questionnaires", summary="Get a URL to upload a questionnaire to")
 def request_questionnaire_upload(collection: str, request: QuestionnaireRequest) -> UploadTicket:
-    services().live_versions.current(collection).require()
+    services().listings.current(collection).require()
     return issue_ticket(services(), collection, request, folder="questionnaires", metadata={"column": request.column})
 
 

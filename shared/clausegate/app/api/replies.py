@@ -18,7 +18,7 @@ from clausegate.core.answers import (
     YesOrNo,
 )
 from clausegate.core.assessments import Axis, IdeaAssessment, Stage, Verdict
-from clausegate.core.documents import Document, Upload, UploadStatus
+from clausegate.core.documents import Document, Replaced, Upload, UploadStatus
 from clausegate.core.jobs import JobKind, OpenJob
 from clausegate.core.proposals import ProposalStatus
 from clausegate.core.responses import Change, Comparison, Tokens, Unverified
@@ -58,6 +58,7 @@ class Answer(BaseModel):
     related: list[Source]
     unsearched: list[str]
     unsearched_reasons: dict[str, str]
+    outdated: list[str] = []  # Of the unsearched, those whose earlier version was searched instead.
     changes: list[Change]
     stale: bool  # Whether a quote is gone.
     fallback_reason: str | None
@@ -125,6 +126,8 @@ class UploadView(BaseModel):
     remark: str | None = None  # The reason, or else what the gate said.
     explanation: str | None = None  # The same, in an analyst's words.
     still_stored_as: list[str] = []  # After a purge: other documents that have the same file.
+    replaced: Replaced | None = None  # The version that answered until this one was accepted.
+    dismissed: bool = False
     scans: int = 0  # Pages and pictures that go to OCR.
     scans_done: int = 0
 
@@ -238,6 +241,7 @@ class ProposalView(ProposalSummary):
     clauses: list[ClauseView]
     unsearched: list[str]
     unsearched_reasons: dict[str, str]
+    outdated: list[str] = []  # Of the unsearched, those whose earlier version was searched instead.
     changes: list[Change]
     stale: bool  # Whether a quote is gone.
     review_id: str | None
@@ -248,3 +252,8 @@ class BreakerView(BaseModel):
     state: Literal["closed", "open", "half_open"]
     failures: int
     probe_at: datetime | None
+
+
+class LlmCheck(BaseModel):
+    model: str | None  # None if the stack has no LLM.
+    error: str | None = None

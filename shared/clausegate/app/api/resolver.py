@@ -67,6 +67,11 @@ def _malformed(error: RequestValidationError) -> Response[dict[str, str]]:
     return _error(400, "invalid_input", "; ".join(causes) + ".")
 
 
+@resolver.exception_handler(RecursionError)  # type: ignore[untyped-decorator]
+def _too_deep(_: RecursionError) -> Response[dict[str, str]]:
+    return _error(400, "invalid_input", "The body is nested too deeply.")
+
+
 @resolver.not_found
 def _no_route(_: NoRouteError) -> Response[dict[str, str]]:
     return _error(

@@ -1,20 +1,26 @@
 """The workflow's Gate state: measure a reading, decide, and store the decision with what made it."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from pydantic_core import to_json
 
+from clausegate.app.storage.derived import put_derived
+from clausegate.app.storage.finding import find_predecessors, find_upload
 from clausegate.app.storage.keys import report_key
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.readings import upload_reading
-from clausegate.app.storage.transactions import commit, drop, find_upload
+from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.telemetry import count, logger
 from clausegate.app.wiring import Services
-from clausegate.core.documents import Upload
+from clausegate.core.documents import Document, Upload
+from clausegate.core.errors import NotFoundError
 from clausegate.core.fingerprints import fingerprint
 from clausegate.core.jobs import Job
+from clausegate.core.reading import Reading
 from clausegate.gate import GATE_FINGERPRINT, GateDecision, check_confidence, measure, reject_unreadable
+from clausegate.gate.replacement import shared_wording
 
 REPORT_FORMAT = 1
 
@@ -35,12 +41,24 @@ def gate_upload(services: Services, job: Job) -> Job:
     if upload.unreadable:
         return _decide(services, job, reject_unreadable(str(upload.reason), config), fingerprints)
     version, reader = str(upload.version), upload.fingerprints["reader"]
-    state = measure(upload_reading(services, document, upload)).state()
-    decision = check_confidence(state, config)
+    reading = upload_reading(services, document, upload)
+    state = measure(reading).state()
+    decision = check_confidence(state, config, shared_wording=_shared_wording(services, document, upload, reading))
     report = {"format_version": REPORT_FORMAT, "document": document.name, "reader": reader, **fingerprints}
     report |= {**dict(state), "gate_decision": decision}
-    services.derived.put(report_key(job.collection, version, upload.id), to_json(report))
+    put_derived(services.derived, document, report_key(job.collection, version, upload.id), to_json(report))
     return _decide(services, job, decision, fingerprints)
+
+
+def _shared_wording(services: Services, document: Document, upload: Upload, reading: Reading) -> float | None:
+    """Compare a document with the one that it would replace, unless its sender has said what it replaces."""
+    if document.folder != "documents" or upload.supersedes:
+        return None
+    for each in (document, *find_predecessors(services, document, upload)):
+        if (live := each.live) and live.version != upload.version:
+            with suppress(NotFoundError):  # A purge has just taken it.
+                return shared_wording(upload_reading(services, each, live).text, reading.text)
+    return None
 
 
 @retried

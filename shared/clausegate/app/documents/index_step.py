@@ -5,15 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from clausegate.app.storage.derived import put_derived
+from clausegate.app.storage.finding import find_predecessors, find_upload
 from clausegate.app.storage.keys import part_key, segment_key
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.readings import upload_reading
 from clausegate.app.storage.segment_packs import compact
-from clausegate.app.storage.transactions import commit, drop, find_upload
+from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.telemetry import count, logger
 from clausegate.app.wiring import Services
-from clausegate.core.documents import Document, Upload, document_id
+from clausegate.core.documents import Document, Replaced, Upload
 from clausegate.core.jobs import Job
+from clausegate.core.names import composed
 from clausegate.core.ports import Vectors
 from clausegate.evidence.passages import PASSAGE_FINGERPRINT, Passage, cut_passages
 from clausegate.evidence.segment import Segment, SegmentError
@@ -34,10 +37,11 @@ def index_upload(services: Services, job: Job) -> Job:
     if _open(services, key) is None and not _build(services, job, document, upload, key):
         return job.stepped(done=False)
     published = _publish(services, job, key, made_by)
+    services.listings.keep_snapshot(job.collection)
     compact(
         services.derived,
         key,
-        lambda: {str(each.segment) for each in services.live_versions.current(job.collection).live.values()},
+        lambda: {each.segment for each in services.listings.current(job.collection).live.values()},
     )
     return published
 
@@ -51,13 +55,13 @@ def _build(services: Services, job: Job, document: Document, upload: Upload, key
         if services.derived.head(part_key(key, job.step)) is None:
             buffer = io.BytesIO()
             np.save(buffer, np.array(_embed(services, batches[job.step], known), np.float16))
-            services.derived.put(part_key(key, job.step), buffer.getvalue())
+            put_derived(services.derived, document, part_key(key, job.step), buffer.getvalue())
         return False
     parts = [part_key(key, step) for step in range(len(batches) - 1)]
     vectors: list[Vectors] = []
     for batch, part in zip(batches, [*services.derived.get_many(parts), None], strict=True):
         vectors.extend(np.load(io.BytesIO(part)) if part else _embed(services, batch, known))
-    services.derived.put(key, Segment.build(reading, passages, vectors).to_bytes())
+    put_derived(services.derived, document, key, Segment.build(reading, passages, vectors).to_bytes())
     for name in parts:
         services.derived.delete(name)
     return True
@@ -74,8 +78,9 @@ def _embed(services: Services, passages: Sequence[Passage], known: dict[str, Vec
 
 def _earlier_vectors(services: Services, document: Document, upload: Upload) -> dict[str, Vectors]:
     """Give the vectors of the version that this one replaces, if they are in the same space."""
-    replaced = _replaced(services, document, upload)
-    earlier = document.live or (replaced.live if replaced else None)
+    earlier = next(
+        (each.live for each in (document, *find_predecessors(services, document, upload)) if each.live), None
+    )
     if earlier is None or earlier.fingerprints["embedder"] != services.model_fingerprints["embedder"]:
         return {}
     segment = _open(services, str(earlier.segment))
@@ -90,23 +95,30 @@ def _open(services: Services, key: str) -> Segment | None:
         return None
 
 
-def _replaced(services: Services, document: Document, upload: Upload) -> Document | None:
-    if upload.supersedes in (None, document.name):
-        return None
-    return services.records.get(Document, document.collection, document_id(str(upload.supersedes)))
-
-
 @retried
 def _publish(services: Services, job: Job, segment: str, fingerprints: dict[str, str]) -> Job:
     if not (found := find_upload(services, job, "processing")):
         return drop(services, job)
     document, upload = found
     upload.segment, upload.fingerprints = segment, fingerprints
+    others = find_predecessors(services, document, upload)
+    if any(
+        each.live and each.live.order > upload.order and composed(each.name) == composed(document.name)
+        for each in others
+    ):
+        upload.status, upload.reason = "superseded", "A newer upload was accepted."
+        commit(services, document, ends=job)
+        return job.stepped(done=True)
+    for each in (*others, document):
+        if (
+            (old := each.live)
+            and old.order < upload.order
+            and (each.name, old.version) != (document.name, upload.version)
+        ):
+            upload.replaced = Replaced(document=each.name, version=str(old.version), uploaded_at=old.uploaded_at)
     document.publish(upload)
-    changed = [document]
-    if replaced := _replaced(services, document, upload):
-        replaced.retire(before=upload.order, status="superseded", reason=f"It was superseded by {document.name}.")
-        replaced.successor = document.name
-        changed.append(replaced)
-    commit(services, *changed, ends=job)
+    for other in others:
+        other.retire(before=upload.order, status="superseded", reason=f"It was superseded by {document.name}.")
+        other.successor = document.name
+    commit(services, document, *others, ends=job)
     return job.stepped(done=True)

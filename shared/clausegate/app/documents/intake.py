@@ -13,9 +13,10 @@ from aws_lambda_powertools.utilities.data_classes import S3EventBridgeNotificati
 
 from clausegate.adapters.s3 import Head
 from clausegate.app.proposals.submitting import start_assessment
+from clausegate.app.storage.finding import find_document, find_named
 from clausegate.app.storage.keys import upload_key
 from clausegate.app.storage.locking import retried
-from clausegate.app.storage.transactions import commit, find_document
+from clausegate.app.storage.transactions import commit
 from clausegate.app.telemetry import logger
 from clausegate.app.wiring import Services
 from clausegate.core.answers import Role
@@ -23,7 +24,7 @@ from clausegate.core.assessments import IdeaGeneratedSignal
 from clausegate.core.documents import FILE_JOBS, Document, Folder, Upload
 from clausegate.core.errors import InvalidInputError
 from clausegate.core.jobs import OpenJob
-from clausegate.core.names import check_collection, stable_id
+from clausegate.core.names import check_collection, composed, is_clutter, stable_id
 
 DELETED = "The document was deleted."
 _KEPT_METADATA = {"column", "objective", "parent", "stage", "step"}
@@ -46,25 +47,38 @@ def _handle_s3_event(services: Services, event: dict[str, Any]) -> None:
     deleted_at = datetime.fromisoformat(event["time"]) if event["detail-type"] == "Object Deleted" and hides else None
     # Whether the key is URL-encoded depends on who sent the event. Looking at a wrong spelling changes nothing.
     for spelling in dict.fromkeys([key, unquote_plus(key)]):
-        folder, _, rest = spelling.partition("/")
-        collection, _, name = rest.partition("/")
-        if spelling.endswith("/") or folder not in FILE_JOBS:
-            continue
-        try:
-            check_collection(collection if name else "")
-        except InvalidInputError:
+        if place := locate(spelling):
+            folder, collection, name = place
+            sync(services, collection, name, folder=folder, deleted_at=deleted_at if spelling == key else None)
+        elif not spelling.endswith("/"):
             logger.error("Ignored an object that is not at <folder>/<collection>/<name>", key=spelling)
-            continue
-        sync(
-            services, collection, name, folder=cast(Folder, folder), deleted_at=deleted_at if spelling == key else None
-        )
+
+
+def locate(key: str) -> tuple[Folder, str, str] | None:
+    """Give the folder, collection and name of a key, if it has that form."""
+    folder, _, rest = key.partition("/")
+    collection, _, name = rest.partition("/")
+    try:
+        check_collection(collection)
+    except InvalidInputError:
+        return None
+    return (folder, collection, name) if folder in FILE_JOBS and name and not name.endswith("/") else None
 
 
 @retried
 def sync(
-    services: Services, collection: str, name: str, *, folder: Folder = "documents", deleted_at: datetime | None = None
+    services: Services,
+    collection: str,
+    name: str,
+    *,
+    folder: Folder = "documents",
+    deleted_at: datetime | None = None,
+    deleted_before: int = 0,
 ) -> None:
-    """Bring a document's record in line with its object."""
+    """Bring a document's record in line with its object.
+
+    A delete that is known of is given by its time, or by its place in the order of uploads.
+    """
     document = find_document(services, collection, name, folder)
     head = services.uploads.head(upload_key(collection, name, folder))
     if head is None:
@@ -74,8 +88,11 @@ def sync(
             commit(services, document)
         return
 
+    if is_clutter(name) and not document.uploads and "ticket" not in head.metadata:  # No person chose to send it.
+        return
     # The object is back already, but what was deleted before it came must still stop answering.
     gone = [each.order for each in document.uploads if deleted_at and each.uploaded_at < min(deleted_at, head.modified)]
+    gone += [each.order for each in document.uploads if each.order < deleted_before]
     changed = bool(gone) and max(gone) >= document.floor
     if changed:
         document.retire(before=max(gone) + 1, status="deleted", reason=DELETED)
@@ -95,19 +112,20 @@ def object_stamp(head: Head) -> str:
 
 def _register(services: Services, document: Document, head: Head) -> list[OpenJob]:
     order = services.records.take_number(document.collection, "order")
+    is_respelt = document.folder == "documents" and not document.name.isascii()
     upload = Upload(
         id=stable_id("upload", document.collection, order),
         order=order,
         uploaded_at=head.modified,
         etag=head.etag,
         ticket=head.metadata.get("ticket"),
-        role=document.role,
+        role=(find_named(services, document.collection, document.name) if is_respelt else document).role,
         supersedes=head.metadata.get("supersedes") or None,
         metadata={name: value for name, value in head.metadata.items() if name in _KEPT_METADATA and value},
     )
     document.add(upload)
-    if upload.supersedes and document.folder == "documents" and upload.supersedes != document.name:
-        replaced = find_document(services, document.collection, upload.supersedes)
+    if upload.supersedes and document.folder == "documents" and composed(upload.supersedes) != composed(document.name):
+        replaced = find_named(services, document.collection, upload.supersedes)
         if not replaced.uploads:
             upload.status, upload.reason = "rejected", f"There is no document named {upload.supersedes!r} to supersede."
             return []

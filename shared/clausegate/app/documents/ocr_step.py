@@ -1,8 +1,8 @@
 """The workflow's Recognise state: OCR of one page, which the Read state stored and will come back for."""
 
 from clausegate.adapters.ocr import recognise_png
+from clausegate.app.storage.finding import find_upload
 from clausegate.app.storage.scans import StoredScans
-from clausegate.app.storage.transactions import find_upload
 from clausegate.app.telemetry import count
 from clausegate.app.wiring import Services
 from clausegate.core.jobs import Job

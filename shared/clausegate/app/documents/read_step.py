@@ -2,11 +2,14 @@
 
 import hashlib
 
-from clausegate.app.documents.managing import too_large
+from clausegate.app.documents.uploading import too_large
+from clausegate.app.purging.claims import refuse_if_claimed
+from clausegate.app.storage.derived import put_derived
+from clausegate.app.storage.finding import find_upload
 from clausegate.app.storage.keys import file_key, reading_key, upload_key
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.scans import StoredScans
-from clausegate.app.storage.transactions import commit, drop, find_upload
+from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.wiring import Services
 from clausegate.core.documents import Document, Upload
 from clausegate.core.errors import ClausegateError, LimitError, UnreadableError
@@ -25,6 +28,9 @@ def read_upload(services: Services, job: Job) -> Job:
     job = job.model_copy(update={"scans": None})
     if not (found := find_upload(services, job, "processing")):
         return drop(services, job)
+    if found[1].unreadable:  # An earlier try found that, and died while it tidied up.
+        StoredScans(services.derived, *found).delete()
+        return job
     try:
         if (data := fetch_file(services, *found)) is None:
             return mark_superseded(services, job)
@@ -33,6 +39,7 @@ def read_upload(services: Services, job: Job) -> Job:
     # The hash is recorded before anything is stored under it, as a purge erases what is recorded.
     if not (found := _note(services, job, hashlib.sha256(data).hexdigest(), scans=found[1].scans)):
         return drop(services, job)
+    refuse_if_claimed(services, job.collection, str(found[1].version))
     return _read(services, job, data, *found)
 
 
@@ -42,8 +49,8 @@ def _read(services: Services, job: Job, data: bytes, document: Document, upload:
     try:
         if services.derived.head(key) is None:
             if reading := _read_if_recognised(data, document.name, scans):
-                services.derived.put(file_key(job.collection, version), data)
-                services.derived.put(key, reading.to_json())
+                put_derived(services.derived, document, file_key(job.collection, version), data)
+                put_derived(services.derived, document, key, reading.to_json())
             elif _note(services, job, version, scans=scans.total()):
                 for scan in (batch := scans.waiting[:SCANS_A_ROUND]):
                     scans.put_picture(scan)

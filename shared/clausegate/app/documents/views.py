@@ -20,4 +20,5 @@ def document_view(services: Services, document: Document) -> DocumentView:
     live = next((upload for upload in uploads if upload.status == "accepted"), None)
     current = {"reader": READER_FINGERPRINT, "embedder": services.model_fingerprints["embedder"]}
     outdated = live is not None and document.folder == "documents" and not current.items() <= live.fingerprints.items()
-    return DocumentView(**dict(uploads[0]), live=live, uploads=uploads, needs_reindex=outdated)
+    newest = next((upload for upload in uploads if not upload.dismissed), uploads[0])
+    return DocumentView(**dict(newest), live=live, uploads=uploads, needs_reindex=outdated)

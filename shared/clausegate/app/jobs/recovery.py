@@ -1,13 +1,16 @@
 """Jobs that did not end well: marking them failed, trying them again, and finding those that stalled."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from clausegate.app.api.replies import JobView
+from clausegate.app.documents.reconciling import reconcile
+from clausegate.app.storage.finding import find_upload
 from clausegate.app.storage.locking import retried
-from clausegate.app.storage.transactions import commit, drop, find_upload
+from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.telemetry import count, logger
 from clausegate.app.wiring import Services
 from clausegate.core import errors
@@ -24,9 +27,11 @@ OLD_REVIEW = timedelta(days=3)
 
 
 def recover(services: Services, event: dict[str, Any]) -> None:
-    """Mark the job that the workflow caught, or sweep when the schedule calls."""
+    """Mark the job that the workflow caught, resume when a local stack starts, or sweep when the schedule calls."""
     if "job" in event:
         fail(services, Job.model_validate(event["job"]), _explain(event["error"]))
+    elif event.get("resume"):
+        resume(services)
     else:
         sweep(services, grace=timedelta(seconds=event.get("grace_seconds", GRACE_SECONDS)))
 
@@ -47,9 +52,15 @@ def fail(services: Services, job: Job, reason: str) -> None:
 
 
 def list_jobs(
-    services: Services, collection: str, *, status: str | None, limit: int, cursor: str | None
+    services: Services,
+    collection: str,
+    *,
+    status: str | None,
+    id_prefix: str | None = None,
+    limit: int,
+    cursor: str | None,
 ) -> ResultPage[JobView]:
-    page = services.records.page(OpenJob, collection, limit=limit, cursor=cursor)
+    page = services.records.page(OpenJob, collection, limit=limit, cursor=cursor, prefix=id_prefix)
     return ResultPage(items=[JobView.of(row) for row in page.items if status in (None, row.status)], next=page.next)
 
 
@@ -68,22 +79,40 @@ def retry_job(services: Services, collection: str, identifier: str) -> JobView:
     return JobView.of(row)
 
 
+def resume(services: Services) -> None:
+    """Start again the jobs that stopped with a local stack. That was no fault of theirs, so it is not counted."""
+    for row in _stalled(services, grace=timedelta()):
+        _restart(services, row)
+
+
 def sweep(services: Services, *, grace: timedelta) -> None:
-    """Start again each job whose execution has died unnoticed, and count the reviews that have waited long."""
-    for row in services.records.scan(OpenJob):
-        if row.status == "failed" or now() - row.created_at < grace:
-            continue
-        if row.execution and services.workflow.is_running(row.execution):
-            continue
+    """Restart each job whose execution died unnoticed, repair lost events, and count the old reviews."""
+    for row in _stalled(services, grace=grace):
         if row.restarts >= MAX_RESTARTS:
             fail(services, row.job, f"The job was interrupted {MAX_RESTARTS + 1} times.")
-            continue
-        row.restarts, row.execution = row.restarts + 1, new_execution_name()
-        with suppress(BusyError):  # It has ended, or another sweep has it.
-            commit(services, row)
-            logger.warning("Restarted a stalled job", collection=row.collection, job=row.id)
+        else:
+            row.restarts += 1
+            _restart(services, row)
+    reconcile(services)
     reviews = services.records.scan(Review)
     count("OldReviews", sum(each.status == "open" and now() - each.created_at > OLD_REVIEW for each in reviews))
+
+
+def _stalled(services: Services, *, grace: timedelta) -> Iterator[OpenJob]:
+    for row in services.records.scan(OpenJob):
+        if (
+            row.status == "running"
+            and now() - row.created_at >= grace
+            and not (row.execution and services.workflow.is_running(row.execution))
+        ):
+            yield row
+
+
+def _restart(services: Services, row: OpenJob) -> None:
+    row.execution = new_execution_name()
+    with suppress(BusyError):  # It has ended, or another sweep has it.
+        commit(services, row)
+        logger.warning("Restarted a stalled job", collection=row.collection, job=row.id)
 
 
 def _mark(services: Services, job: Job, reason: str | None) -> list[Record] | None:

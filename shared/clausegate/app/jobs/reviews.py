@@ -8,10 +8,11 @@ from clausegate.app.api.replies import ReviewView
 from clausegate.app.api.requests import DecisionRequest
 from clausegate.app.proposals.siblings import reject
 from clausegate.app.proposals.submitting import get_proposal
+from clausegate.app.storage.finding import find_upload
 from clausegate.app.storage.keys import report_key
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.readings import upload_reading
-from clausegate.app.storage.transactions import commit, drop, find_upload
+from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.telemetry import logger
 from clausegate.app.wiring import Services
 from clausegate.core.errors import BusyError, ConflictError, NotFoundError
@@ -69,9 +70,15 @@ def open_review(services: Services, job: Job, *, token: str, execution: str) -> 
 
 
 def list_reviews(
-    services: Services, collection: str, *, status: ReviewStatus | None, limit: int, cursor: str | None
+    services: Services,
+    collection: str,
+    *,
+    status: ReviewStatus | None,
+    id_prefix: str | None = None,
+    limit: int,
+    cursor: str | None,
 ) -> ResultPage[ReviewView]:
-    page = services.records.page(Review, collection, limit=limit, cursor=cursor)
+    page = services.records.page(Review, collection, limit=limit, cursor=cursor, prefix=id_prefix)
     return ResultPage(
         items=[ReviewView.of(each) for each in page.items if status in (None, each.status)], next=page.next
     )
@@ -84,9 +91,11 @@ def get_review(services: Services, collection: str, identifier: str) -> Review:
     return review
 
 
-def decide(services: Services, collection: str, identifier: str, request: DecisionRequest, *, who: str) -> ReviewView:
+def decide(
+    services: Services, collection: str, identifier: str, request: DecisionRequest, *, who: str, key: str | None = None
+) -> ReviewView:
     """Store a decision, then let the job go on: by its token, or in a new execution if the token has died."""
-    review, row = _store_decision(services, collection, identifier, request, who)
+    review, row = _store_decision(services, collection, identifier, request, who, key)
     waiting = services.workflow.resume(str(review.token), _outcome(review))
     if row is not None:
         row.execution = review.execution if waiting else new_execution_name()
@@ -102,15 +111,19 @@ def decide(services: Services, collection: str, identifier: str, request: Decisi
 
 @retried
 def _store_decision(
-    services: Services, collection: str, identifier: str, request: DecisionRequest, who: str
+    services: Services, collection: str, identifier: str, request: DecisionRequest, who: str, key: str | None
 ) -> tuple[Review, OpenJob | None]:
     review = get_review(services, collection, identifier)
     if review.status == "closed":
         raise ConflictError(f"The review of {review.subject!r} is closed. {review.note}")
+    if key and (review.decision_key, review.decided_by) == (key, who):  # The reply to it was lost.
+        left = services.records.get(OpenJob, collection, review.job.id)
+        return review, left if left and left.execution is None else None
     if review.status != "open":
         raise ConflictError(f"The review of {review.subject!r} was already {review.status} by {review.decided_by}.")
     review.status = "approved" if request.decision == "approve" else "declined"
     review.decided_by, review.decided_at, review.note = who, now(), request.note
+    review.decision_key = key
     subjects, goes_on = _release(services, review)
     row = OpenJob.of(_outcome(review), review.subject).model_copy(update={"execution": None}) if goes_on else None
     if row and (left := services.records.get(OpenJob, collection, row.id)):

@@ -4,9 +4,10 @@ from pydantic import ValidationError
 
 from clausegate.app.api.requests import ProposalRequest, ProposalTerms
 from clausegate.app.proposals.submitting import compose
+from clausegate.app.storage.finding import find_upload
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.readings import upload_reading
-from clausegate.app.storage.transactions import commit, drop, find_upload
+from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.wiring import Services
 from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError, explain
 from clausegate.core.jobs import Job, OpenJob

@@ -85,15 +85,16 @@ def view(services: Services, proposal: Proposal) -> ProposalView:
         clauses=[ClauseView.of(clause) for clause in load_clauses(services.records, response)] if response else [],
         unsearched=list(response.unsearched) if response else [],
         unsearched_reasons=response.unsearched if response else {},
+        outdated=response.outdated if response else [],
         changes=changes,
         stale=is_stale(changes),
     )
 
 
 def list_proposals(
-    services: Services, collection: str, *, limit: int, cursor: str | None
+    services: Services, collection: str, *, id_prefix: str | None = None, limit: int, cursor: str | None
 ) -> ResultPage[ProposalSummary]:
-    page = services.records.page(Proposal, collection, limit=limit, cursor=cursor, by_time=True)
+    page = services.records.page(Proposal, collection, limit=limit, cursor=cursor, by_time=True, prefix=id_prefix)
     return ResultPage(
         items=[ProposalSummary(**dict(each) | {"text": each.text[:300]}) for each in page.items], next=page.next
     )

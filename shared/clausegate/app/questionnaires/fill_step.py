@@ -9,13 +9,14 @@ from pydantic import ValidationError
 from clausegate.app.api.requests import AskRequest
 from clausegate.app.documents.read_step import fetch_file, mark_superseded
 from clausegate.app.storage.clause_rows import load_clauses
+from clausegate.app.storage.finding import find_upload
 from clausegate.app.storage.keys import filled_key
 from clausegate.app.storage.locking import retried
-from clausegate.app.storage.transactions import commit, drop, find_upload
+from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.telemetry import count
 from clausegate.app.wiring import Services
 from clausegate.core.answers import Question, Source
-from clausegate.core.documents import Document, Filling
+from clausegate.core.documents import Filling
 from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError, UnreadableError, explain
 from clausegate.core.jobs import Job
 from clausegate.core.names import stable_id
@@ -39,22 +40,19 @@ def fill(services: Services, event: dict[str, Any]) -> dict[str, Any]:
             return mark_superseded(services, job).model_dump(exclude_none=True)
         asked = read_rows(data, name=file.name, column=column)
         if job.step == 0:
-            services.live_versions.current(job.collection).require()
+            services.listings.current(job.collection).require()
     except (InvalidInputError, UnreadableError, NotFoundError, ConflictError) as error:
         return _refuse(services, job, str(error)).model_dump(exclude_none=True)
     questions = [row.question for row in asked]
     if job.step == 0:
         ids = _store_questions(services, job, questions)
-        carried = _named(services, job, [row.source for row in asked])
-        _note(services, job, Filling(questions=len(ids), carried=carried), version=hashlib.sha256(data).hexdigest())
+        _note(services, job, Filling(questions=len(ids)), version=hashlib.sha256(data).hexdigest())
         return job.stepped(done=False).model_dump(exclude_none=True) | {"questions": ids}
-    carried = upload.filling.carried if upload.filling else []
-    cited = set(carried)
-    filled = {question: _filled(services, job, question, cited) for question in dict.fromkeys(questions)}
+    filled = {question: _filled(services, job, question) for question in dict.fromkeys(questions)}
     output = write_answers(data, filled, name=file.name, column=column)
     services.uploads.put(filled_key(job.collection, file.name), output)
     rows = Counter(_kind(row.status) for row in read_rows(output, name=file.name, column=column))
-    filling = Filling(questions=len(filled), rows=rows, cited=sorted(cited), carried=carried)
+    filling = Filling(questions=len(filled), rows=rows)
     _note(services, job, filling, version=upload.version)
     count("QuestionnaireRows", len(questions))
     return job.stepped(done=True).model_dump(exclude_none=True)
@@ -75,14 +73,13 @@ def _store_questions(services: Services, job: Job, questions: list[str]) -> list
     return [response.id for response in responses]
 
 
-def _filled(services: Services, job: Job, question: str, cited: set[str]) -> Filled:
+def _filled(services: Services, job: Job, question: str) -> Filled:
     response = services.records.get(Response, job.collection, _answer_id(job, question))
     if response is None or response.progress.status not in _STATUS:
         why = (response.error if response else _refusal(question)) or "The answer did not finish."
         return Filled(answer="", quote="", source="", confidence=None, status=f"failed: {why}")
     clauses = [clause for clause in load_clauses(services.records, response) if clause.status == "supported"]
     sources = list(dict.fromkeys(source for clause in clauses for source in clause.sources))
-    cited.update(source.document for source in sources)
     return Filled(
         answer=response.progress.response if clauses else "",
         quote="\n".join(source.quote for source in sources),
@@ -94,13 +91,6 @@ def _filled(services: Services, job: Job, question: str, cited: set[str]) -> Fil
 
 def _place(source: Source) -> str:
     return f"{source.document}{f' ({source.role})' if source.role else ''}, {source.locator}"
-
-
-def _named(services: Services, job: Job, sources: list[str]) -> list[str]:
-    """Find the documents, deleted ones too, that these cells name in the form of `_place`."""
-    text = " ".join(" ".join(sources).split())
-    names = [document.name for document in services.records.query(Document, job.collection)] if text else []
-    return [name for name in names if any(f"] {' '.join(name.split())}{after}" in text for after in (",", " ("))]
 
 
 def _kind(status: str) -> str:

@@ -1,9 +1,9 @@
 """Following a questionnaire from its upload to the filled file."""
 
 from clausegate.app.api.replies import QuestionnaireView, UploadView
-from clausegate.app.documents.managing import follow_upload
+from clausegate.app.documents.uploading import follow_upload
+from clausegate.app.storage.finding import find_document
 from clausegate.app.storage.keys import filled_key
-from clausegate.app.storage.transactions import find_document
 from clausegate.app.wiring import Services
 from clausegate.core.documents import Document, Upload, folder_partition
 from clausegate.core.records import ResultPage
@@ -11,7 +11,7 @@ from clausegate.core.records import ResultPage
 
 def follow_questionnaire(services: Services, collection: str, name: str, ticket: str) -> QuestionnaireView:
     sent = follow_upload(services, collection, name, ticket, folder="questionnaires")
-    file = find_document(services, collection, name, "questionnaires")
+    file = find_document(services, collection, sent.document, "questionnaires")
     upload = file.upload(sent.upload_id or "")
     return _view(services, file, upload) if upload else QuestionnaireView(**dict(sent))
 

@@ -38,7 +38,7 @@ class IndexCache:
         return cached.index
 
     def _load(self, searchable: LiveVersions, uploads: tuple[str, ...], known: dict[str, Segment]) -> _CachedIndex:
-        wanted = {str(upload.segment) for upload in searchable.live.values()}
+        wanted = {upload.segment for upload in searchable.live.values()}
         segments = {key: known[key] for key in wanted & known.keys()}
         for key, data in fetch_segments(self._derived, wanted - known.keys()):
             try:
@@ -49,6 +49,7 @@ class IndexCache:
         for name, upload in searchable.live.items():
             if upload.segment not in segments:  # A purge has just taken it, or someone emptied the bucket.
                 raise BusyError(f"The index of {name!r} is missing. If this lasts, run `clausegate reindex`.")
-            reader = upload.fingerprints["reader"]
-            documents.append(IndexedDocument(name, str(upload.version), upload.role, reader, segments[upload.segment]))
+            documents.append(
+                IndexedDocument(name, upload.version, upload.role, upload.reader, segments[upload.segment])
+            )
         return _CachedIndex(uploads, segments, Index(documents))

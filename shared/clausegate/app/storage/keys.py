@@ -6,6 +6,9 @@ from clausegate.core.documents import Folder
 from clausegate.core.fingerprints import fingerprint
 
 MODELS_PREFIX = "models/"
+# All that is made from a file stands at `<kind>/<collection>/<version>/`. A purge erases the kinds in this order:
+# readings go first, as a file whose reading is missing is stored afresh.
+VERSION_KINDS = ("readings", "files", "segments", "parts", "reports")
 
 
 def upload_key(collection: str, name: str, folder: Folder = "documents") -> str:
@@ -17,9 +20,13 @@ def filled_key(collection: str, name: str) -> str:
     return f"filled/{collection}/{name}"
 
 
+def listing_key(collection: str) -> str:
+    return f"listings/{collection}/snapshot"
+
+
 def version_prefixes(collection: str, version: str) -> list[str]:
     """Where the derived bucket holds anything of one file, packs aside."""
-    return [f"{kind}/{collection}/{version}/" for kind in ("files", "readings", "segments", "parts", "reports")]
+    return [f"{kind}/{collection}/{version}/" for kind in VERSION_KINDS]
 
 
 def file_key(collection: str, version: str) -> str:

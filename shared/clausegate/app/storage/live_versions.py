@@ -1,23 +1,39 @@
-"""Which versions a collection answers from. DynamoDB is asked, consistently, for every answer."""
+"""Which versions a collection answers from, and which uploads it does not."""
 
-from collections import OrderedDict
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from clausegate.adapters.dynamodb import Records
 from clausegate.core.answers import Role, Source
-from clausegate.core.documents import Document, Upload
 from clausegate.core.errors import ConflictError, NotFoundError
-
-KEPT_COLLECTIONS = 32
+from clausegate.core.listings import Listing, LiveUpload
+from clausegate.core.names import composed, spellings
 
 
 @dataclass(frozen=True)
 class LiveVersions:
     collection: str
-    generation: int
-    live: dict[str, Upload]
+    etags: dict[str, str | None]  # Of every name that it has had, as last seen in the bucket.
+    live: dict[str, LiveUpload]
     unsearched: dict[str, str]  # A name, and why its newest upload does not answer.
+
+    @classmethod
+    def of(cls, collection: str, listing: Listing, *, embedder: str) -> "LiveVersions":
+        entries = [listing.entries[name] for name in sorted(listing.entries)]
+        unsearched = {entry.name: entry.unsearched for entry in entries if entry.unsearched}
+        accepted = {entry.name: entry.live for entry in entries if entry.live}
+        # The first release stored two spellings of a name as two documents. The later upload is the one that counts.
+        latest = {composed(name): name for name in sorted(accepted, key=lambda name: accepted[name].order)}
+        live = {}
+        for name in sorted(latest.values()):
+            if accepted[name].embedder == embedder:
+                live[name] = accepted[name]
+            else:
+                unsearched[name] = "was indexed by another embedder; run `clausegate reindex`"
+        return cls(collection, {entry.name: entry.etag for entry in entries}, live, unsearched)
+
+    def spelled(self, name: str) -> str:
+        """Give a name as the collection spells it."""
+        return next((each for known in (self.live, self.unsearched) for each in spellings(name) if each in known), name)
 
     def holds(self, source: Source) -> bool:
         upload = self.live.get(source.document)
@@ -28,8 +44,9 @@ class LiveVersions:
 
     def require(self, *, document: str | None = None, role: Role | None = None) -> None:
         """Refuse a search that has nothing to look in: "no evidence" would be a false finding."""
-        if not self.generation:
+        if not self.etags:
             raise NotFoundError(f"The collection {self.collection!r} is empty or does not exist. Ingest a document.")
+        document = document and self.spelled(document)
         if document is not None and document not in self.live:
             if document in self.unsearched:
                 raise ConflictError(f"The document {document!r} cannot be searched: it {self.unsearched[document]}.")
@@ -41,34 +58,3 @@ class LiveVersions:
         if role is not None and all(upload.role != role for upload in chosen):
             which = f"The document {document!r} does not have" if document else "No searchable document has"
             raise NotFoundError(f"{which} the role {role!r}.")
-
-
-class LiveVersionsCache:
-    """Keeps each collection's live versions for as long as its generation stands."""
-
-    def __init__(self, records: Records, *, embedder: str) -> None:
-        self._records = records
-        self._embedder = embedder
-        self._kept: OrderedDict[str, LiveVersions] = OrderedDict()
-
-    def current(self, collection: str) -> LiveVersions:
-        generation = self._records.generation(collection)
-        searchable = self._kept.pop(collection, None)
-        if searchable is None or searchable.generation != generation:
-            searchable = self._load(collection, generation)
-        self._kept[collection] = searchable
-        while len(self._kept) > KEPT_COLLECTIONS:
-            self._kept.popitem(last=False)
-        return searchable
-
-    def _load(self, collection: str, generation: int) -> LiveVersions:
-        live, unsearched = {}, {}
-        for document in sorted(self._records.query(Document, collection), key=lambda each: each.name):
-            if reason := document.unsearched:
-                unsearched[document.name] = reason
-            if upload := document.live:
-                if upload.fingerprints["embedder"] == self._embedder:
-                    live[document.name] = upload
-                else:
-                    unsearched[document.name] = "was indexed by another embedder; run `clausegate reindex`"
-        return LiveVersions(collection, generation, live, unsearched)

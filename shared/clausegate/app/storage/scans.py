@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from clausegate.adapters.s3 import Bucket
+from clausegate.app.storage.derived import put_derived
 from clausegate.app.storage.keys import reading_key, scans_prefix
 from clausegate.core.documents import Document, Upload
 from clausegate.core.reading import READER_FINGERPRINT
@@ -12,7 +13,7 @@ from clausegate.core.scans import Recognition, Scan
 class StoredScans:
     def __init__(self, bucket: Bucket, document: Document, upload: Upload) -> None:
         reading = reading_key(document.collection, str(upload.version), name=document.name, reader=READER_FINGERPRINT)
-        self._bucket, self._prefix = bucket, scans_prefix(reading)
+        self._bucket, self._owner, self._prefix = bucket, document, scans_prefix(reading)
         self.waiting: list[Scan] = []  # Those that `look_up` had no result for.
 
     def look_up(self, scan: Scan) -> Recognition | None:
@@ -29,14 +30,14 @@ class StoredScans:
         return len(self._bucket.keys(self._result_key("")))
 
     def put_picture(self, scan: Scan) -> None:
-        self._bucket.put(self._picture_key(scan.number), scan.png())
+        put_derived(self._bucket, self._owner, self._picture_key(scan.number), scan.png())
 
     def picture(self, number: int) -> bytes | None:
         """Give a scan as a PNG, or None once it has been recognised."""
         return self._bucket.get(self._picture_key(number))
 
     def save(self, number: int, result: Recognition) -> None:
-        self._bucket.put(self._result_key(number), result.model_dump_json().encode())
+        put_derived(self._bucket, self._owner, self._result_key(number), result.model_dump_json().encode())
         self._bucket.delete(self._picture_key(number))
 
     def delete(self) -> None:

@@ -43,16 +43,25 @@ def compact(derived: Bucket, segment: str, live: Callable[[], Set[str]]) -> None
     present = len(derived.keys(prefix))
     if present < LOOSE_SEGMENTS:
         return
-    head = derived.head(pack)
+    head = derived.head(pack)  # Before `live` is asked: if a purge comes later than this, the write below fails.
     if head and present - int(head.metadata["seen"]) < LOOSE_SEGMENTS:
         return
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for key, data in fetch_segments(derived, {key for key in live() if key.startswith(prefix)}):
             archive.writestr(key, data)
-    derived.put(pack, buffer.getvalue(), metadata={"seen": str(present)})
-    if set(archive.namelist()) - set(derived.keys(prefix)):  # A purge ran meanwhile, and this would undo it.
-        derived.delete(pack)
+    metadata = {**(head.metadata if head else {}), "seen": str(present)}
+    derived.put_if_unchanged(pack, buffer.getvalue(), seen=head, metadata=metadata)
+
+
+def empty_pack(derived: Bucket, pack: str, *, purge_id: str) -> None:
+    """Overwrite a pack. Deleting it would let a writer that had seen no pack put the purged segments back."""
+    derived.put(pack, purge_id.encode(), metadata={"seen": "0", "purge": purge_id})
+
+
+def was_emptied(derived: Bucket, pack: str, *, purge_id: str) -> bool:
+    head = derived.head(pack)
+    return head is not None and head.metadata.get("purge") == purge_id
 
 
 def _unpack(pack: bytes | None, wanted: Set[str]) -> list[tuple[str, bytes]]:

@@ -2,14 +2,15 @@
 
 import json
 import time
+import uuid
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
-from urllib.parse import quote, urlencode
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 import urllib3
 from pydantic import BaseModel, ValidationError
-from tenacity import Retrying, retry_if_result, stop_after_attempt, wait_exponential
+from tenacity import Retrying, retry_if_result, stop_after_attempt, wait_random_exponential
 
 from clausegate.app.api.replies import UploadTicket
 from clausegate.core import errors
@@ -19,8 +20,10 @@ Signer = Callable[[str, str, bytes | None, dict[str, str]], dict[str, str]]  # M
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
-ATTEMPTS = 6
-_TIMEOUT = urllib3.Timeout(connect=10, read=300)
+ATTEMPTS = 14  # About a minute in all.
+CONNECT_SECONDS = 60  # It also bounds each write to the socket, and a large upload can stall.
+_TIMEOUT = urllib3.Timeout(connect=CONNECT_SECONDS, read=300)
+_NOT_REPEATABLE = ("/sentinel/adaptations", "/retry")  # Any other POST with a key has the same effect twice as once.
 _ERRORS: dict[str, type[errors.ClausegateError]] = {
     "invalid_input": errors.InvalidInputError,
     "not_found": errors.NotFoundError,
@@ -38,6 +41,7 @@ class Client:
     collection: str
     sign: Signer
     pool: urllib3.PoolManager = field(default_factory=lambda: urllib3.PoolManager(maxsize=16))
+    last_words: Callable[[], str] = str  # Why the stack has stopped, if it can have said so.
 
     def get(self, shape: type[Reply], path: str, **query: object) -> Reply:
         return _parsed(shape, self.call("GET", path, query=query))
@@ -71,26 +75,32 @@ class Client:
         query: Mapping[str, object] | None = None,
         key: str | None = None,
     ) -> Json:
-        """Make a request, again if it was throttled, or if it failed on the way and is safe to repeat."""
         given = {name: value for name, value in (query or {}).items() if value is not None}
         target = quote(path if path.startswith("/") else f"/v1/collections/{self.collection}/{path}")
-        target += f"?{urlencode(given, quote_via=quote)}" if given else ""
         data = None if body is None else json.dumps(body).encode()
-        again = (429, 502, 504) if method == "GET" or key else (429,)
+        key = key or (str(uuid.uuid4()) if method == "POST" else None)
+        return _result(self.send(method, f"{target}?{urlencode(given)}", data, key=key))
+
+    def send(self, method: str, target: str, data: bytes | None, *, key: str | None) -> urllib3.BaseHTTPResponse:
+        """Sign and send a request, and give the reply whatever its status.
+
+        It is sent again if it was throttled, or if the gateway failed it and it is safe to repeat. When Lambda is
+        throttled, the gateway's answer is a 500.
+        """
+        url = self.url + _canonical(target)
+        headers = {"Content-Type": "application/json"} | ({"Idempotency-Key": key} if key else {})
+        repeatable = method != "POST" or (bool(key) and not target.partition("?")[0].endswith(_NOT_REPEATABLE))
+
+        def is_worth_repeating(reply: urllib3.BaseHTTPResponse) -> bool:
+            return reply.status == 429 or (repeatable and reply.status >= 500 and "error" not in _body(reply))
+
         retrying = Retrying(
-            retry=retry_if_result(lambda reply: reply.status in again),
+            retry=retry_if_result(is_worth_repeating),
             stop=stop_after_attempt(ATTEMPTS),
-            wait=wait_exponential(0.25),
+            wait=wait_random_exponential(0.25, max=15),
             retry_error_callback=lambda state: state.outcome and state.outcome.result(),
         )
-        return _result(retrying(self.send, method, target, data, {"Idempotency-Key": key} if key else {}))
-
-    def send(self, method: str, target: str, data: bytes | None, headers: dict[str, str]) -> urllib3.BaseHTTPResponse:
-        """Sign and send one request, and give the reply whatever its status."""
-        url = self.url + target
-        return self.fetch(
-            method, url, data, self.sign(method, url, data, headers | {"Content-Type": "application/json"})
-        )
+        return retrying(lambda: self.fetch(method, url, data, self.sign(method, url, data, dict(headers))))
 
     def put_file(self, ticket: UploadTicket, data: bytes) -> None:
         """Send a file to the presigned URL of a ticket."""
@@ -112,7 +122,8 @@ class Client:
             return self.pool.request(method, url, body=data, headers=headers, timeout=_TIMEOUT, retries=retries)
         except urllib3.exceptions.HTTPError as error:
             raise errors.ClausegateError(
-                f"The stack at {urllib3.util.parse_url(url).netloc} does not answer. Nothing that it stored is lost."
+                self.last_words()
+                or f"The stack at {urllib3.util.parse_url(url).netloc} does not answer. Nothing that it stored is lost."
             ) from error
 
 
@@ -133,11 +144,22 @@ def _parsed(shape: type[Reply], body: Json) -> Reply:
         ) from error
 
 
-def _result(reply: urllib3.BaseHTTPResponse) -> Json:
+def _canonical(target: str) -> str:
+    """Encode a path and query as SigV4 does. A browser leaves "*" bare and encodes "~", and AWS would answer 403."""
+    path, _, query = target.partition("?")
+    pairs = parse_qsl(query, keep_blank_values=True)
+    return quote(unquote(path)) + (f"?{urlencode(pairs, quote_via=quote)}" if pairs else "")
+
+
+def _body(reply: urllib3.BaseHTTPResponse) -> Json:
     try:
-        body: Json = dict(reply.json())
+        return dict(reply.json())
     except (ValueError, TypeError):
-        body = {}
+        return {}
+
+
+def _result(reply: urllib3.BaseHTTPResponse) -> Json:
+    body = _body(reply)
     if reply.status < 300:
         return body
     if "error" in body:

@@ -55,4 +55,11 @@ def running_locally(*, models: Sequence["ModelRole"] = (), warm: Sequence[str] =
 
 
 def local_client(address: "Address", collection: str) -> Client:
-    return Client(address.api_url, collection, lambda *request: request[3] | {"Authorization": _LOCAL_SIGNATURE})
+    from clausegate.cli.local.home import Home
+
+    return Client(
+        address.api_url,
+        collection,
+        lambda *request: request[3] | {"Authorization": _LOCAL_SIGNATURE},
+        last_words=Home(address.home).last_words,
+    )

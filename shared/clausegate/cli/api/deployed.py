@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
 import urllib3
@@ -10,7 +11,7 @@ from botocore.awsrequest import AWSRequest
 from botocore.exceptions import BotoCoreError, ClientError, NoCredentialsError, NoRegionError
 
 from clausegate.adapters.aws import Aws, error_code
-from clausegate.cli.api.client import Client
+from clausegate.cli.api.client import CONNECT_SECONDS, Client
 from clausegate.core.errors import ClausegateError, ConfigError, NotFoundError
 
 
@@ -27,13 +28,28 @@ def explained() -> Iterator[None]:
         raise ClausegateError(" ".join(str(error).split())) from error
 
 
-def stack_output(aws: Aws, stack: str, name: str) -> str:
+def users_aws() -> Aws:
+    return Aws(connect_seconds=CONNECT_SECONDS)
+
+
+def describe_stack(aws: Aws, stack: str) -> dict[str, Any]:
     try:
-        [found] = aws.client("cloudformation").describe_stacks(StackName=stack)["Stacks"]
+        return dict(aws.client("cloudformation").describe_stacks(StackName=stack)["Stacks"][0])
     except ClientError as error:
         if error_code(error) == "ValidationError":
             raise NotFoundError(f"There is no stack named {stack!r} in {aws.session.region_name}.") from error
         raise
+
+
+def stack_resources(aws: Aws, stack: str) -> dict[str, tuple[str, str]]:
+    """Give the type and physical id of each resource, by its logical id."""
+    pages = aws.client("cloudformation").get_paginator("list_stack_resources").paginate(StackName=stack)
+    found = (each for page in pages for each in page["StackResourceSummaries"] if each.get("PhysicalResourceId"))
+    return {each["LogicalResourceId"]: (each["ResourceType"], each["PhysicalResourceId"]) for each in found}
+
+
+def stack_output(aws: Aws, stack: str, name: str) -> str:
+    found = describe_stack(aws, stack)
     outputs = {output["OutputKey"]: str(output["OutputValue"]) for output in found.get("Outputs", [])}
     if name not in outputs:
         raise NotFoundError(f"The stack {stack!r} has no {name} output: it is not Clausegate, or is still deploying.")
@@ -42,7 +58,7 @@ def stack_output(aws: Aws, stack: str, name: str) -> str:
 
 def deployed_client(stack: str, collection: str) -> Client:
     with explained():
-        aws = Aws()
+        aws = users_aws()
         api_url = stack_output(aws, stack, "ApiUrl")
         credentials = aws.session.get_credentials()
     assert credentials is not None  # The call above was signed with them.

@@ -3,10 +3,13 @@
 import getpass
 import hashlib
 import os
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from clausegate.app.api.replies import DocumentView, ReviewView, UploadTicket, UploadView
 from clausegate.cli.api.client import Client, Json
@@ -14,10 +17,12 @@ from clausegate.cli.files import Found, problem_with
 from clausegate.cli.output.terminal import progress_bar, safe
 from clausegate.core.documents import UploadStatus, document_id
 from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError
-from clausegate.core.names import check_document_name
+from clausegate.core.names import check_document_name, composed
 from clausegate.reading.limits import MAX_FILE_BYTES
 
 INGEST_FUNCTIONS = ("intake", "reading", "gate", "indexing")
+IN_FLIGHT = 6  # A new account runs ten functions at once, and questions need some of them.
+T = TypeVar("T")
 
 
 class Ingested(UploadView):
@@ -33,22 +38,42 @@ class _Sent:
 def ingest_files(
     client: Client, files: Found, *, approve: bool = False, role: str | None = None, supersedes: str | None = None
 ) -> Iterator[Ingested]:
-    """Send every file, then give each one's upload once it is settled or held. One bad file stops no other."""
+    """Send each file, and give its upload once it is settled or held. One bad file stops no other."""
     with progress_bar("Ingesting", len(files)) as advance:
-        paths: dict[str, Path] = {}
-        sent: list[_Sent | UploadView] = []
-        for name, path in files:
-            if paths.setdefault(name, path) != path:
-                sent.append(_refused(name, "failed", f"{path} would get the same name as {paths[name]}."))
-            else:
-                sent.append(_send(client, name, path, {"role": role, "supersedes": supersedes}))
-        for (name, _), each in zip(files, sent, strict=True):
+        for name, each in _ahead(_send_each(client, files, {"role": role, "supersedes": supersedes})):
             upload = _outcome(client, name, each, advance) if isinstance(each, _Sent) else each
             unchanged = isinstance(each, _Sent) and each.ticket.unchanged is not None
             while approve and upload.status == "held":  # Another sender's copy may take its place in the queue.
                 upload, unchanged = _approve(client, upload), False
             advance()
             yield Ingested(**dict(upload), unchanged=unchanged)
+
+
+def _ahead(sent: Iterator[T]) -> Iterator[T]:
+    """Keep `IN_FLIGHT` files on their way."""
+    waiting = deque(islice(sent, IN_FLIGHT))
+    while waiting:
+        yield waiting.popleft()
+        waiting.extend(islice(sent, 1))
+
+
+def _send_each(client: Client, files: Found, options: Json) -> Iterator[tuple[str, _Sent | UploadView]]:
+    paths: dict[str, Path] = {}
+    for name, path in files:
+        if (first := paths.setdefault(composed(name), path)) != path:
+            yield name, _refused(name, "failed", f"{path} would get the same name as {first}.")
+        else:
+            yield name, _send(client, name, path, options)
+
+
+def reindex_documents(client: Client, documents: list[DocumentView]) -> Iterator[UploadView]:
+    started = (
+        (each.document, client.post(UploadTicket, f"documents/{each.document_id}/reindex")) for each in documents
+    )
+    with progress_bar("Reindexing", len(documents)) as bar:
+        for name, ticket in _ahead(started):
+            yield follow(client, name, ticket, bar=bar)
+            bar()
 
 
 def follow(

@@ -1,6 +1,5 @@
 """`clausegate ask` and `clausegate search`."""
 
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -47,7 +46,7 @@ def ask(
     files = find_files(docs) if docs else []
     with connect(stack, collection, models=ROLES, warm=[*(INGEST_FUNCTIONS if files else ()), "controller"]) as client:
         for upload in ingest_files(client, files, approve=approve) if files else ():
-            if upload.status != "accepted":
+            if upload.status != "accepted" or (upload.replaced and not upload.unchanged):
                 err.print(describe_upload(upload), soft_wrap=True)
 
         def work(line: Line) -> Answer | UnverifiedAnswer:
@@ -99,7 +98,7 @@ def await_answer(
     client: Client, request: Json, on_progress: Callable[[Answer], None] | None = None
 ) -> Answer | UnverifiedAnswer:
     """Ask, and poll until the answer has ended."""
-    answer = client.post(AnyAnswer, "answers", request, key=str(uuid.uuid4()), wait=WAIT_SECONDS).root
+    answer = client.post(AnyAnswer, "answers", request, wait=WAIT_SECONDS).root
     while True:
         if on_progress and isinstance(answer, Answer):
             on_progress(answer)

@@ -1,6 +1,5 @@
 """`clausegate assess` and `clausegate proposals`."""
 
-import uuid
 from pathlib import Path
 from typing import Annotated
 
@@ -71,9 +70,7 @@ def assess(
                 proposal = _assess_file(client, file.name, data, line)
             else:
                 request = build_request(ProposalRequest, terms | {"text": text}, line)
-                proposal = _await(
-                    client, client.post(ProposalView, "proposals", request, key=str(uuid.uuid4()), wait=WAIT_SECONDS)
-                )
+                proposal = _await(client, client.post(ProposalView, "proposals", request, wait=WAIT_SECONDS))
             if not as_json:
                 _show(proposal) if isinstance(proposal, ProposalView) else out.print(describe_upload(proposal))
             return proposal
@@ -151,7 +148,7 @@ def _show(proposal: ProposalView) -> None:
     ClausePrinter().update(proposal.clauses)
     if proposal.decision in ("accept", "human_review") and not proposal.clauses:
         out.print("No clause of the documents was found to bear on it.\n", style="dim")
-    show_unsearched(proposal.unsearched_reasons)
+    show_unsearched(proposal.unsearched_reasons, proposal.outdated)
     show_changes(proposal.changes)
     hint = (
         f" · decide with `clausegate review approve {proposal.review_id[:8]}`, or decline"

@@ -1,7 +1,7 @@
-"""`clausegate documents`: list, show, delete and purge."""
+"""`clausegate documents`: list, show, dismiss, delete and purge."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Annotated
 
 import typer
@@ -11,13 +11,15 @@ from clausegate.app.api.replies import (
     JobView,
     UploadView,
 )
+from clausegate.cli.api.client import Client
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.commands.jobs import await_jobs
 from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
 from clausegate.core.documents import document_id
 from clausegate.core.errors import ClausegateError, NotFoundError
+from clausegate.core.names import spellings
 
-app = typer.Typer(help="List, show, delete and purge documents.")
+app = typer.Typer(help="List, show, dismiss, delete and purge documents.")
 NameArgument = Annotated[str, typer.Argument(help="The document's name, as `list` shows it.")]
 _REINDEX = (
     "Run `clausegate reindex`. What an earlier release read may hold text that is redacted or hidden in the file."
@@ -50,7 +52,7 @@ def show(
     name: NameArgument, collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
 ) -> None:
     """Show a document's recent uploads, and the gate's decision on each."""
-    with connect(stack, collection) as client, _path_of(name, collection) as path:
+    with connect(stack, collection) as client, _path_of(client, name) as path:
         document = client.get(DocumentView, path)
     if as_json:
         return emit(document)
@@ -59,7 +61,7 @@ def show(
         (
             f"{each.uploaded_at:%Y-%m-%d %H:%M:%S}",
             _version(each),
-            each.status,
+            f"{each.status}, dismissed" if each.dismissed else each.status,
             each.role,
             each.explanation,
         )
@@ -69,11 +71,23 @@ def show(
 
 
 @app.command()
+def dismiss(
+    name: NameArgument, collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
+) -> None:
+    """Dismiss an upload that was rejected or failed. The earlier version goes on answering, without a warning."""
+    with connect(stack, collection) as client, _path_of(client, name) as path:
+        document = client.post(DocumentView, f"{path}/dismiss")
+    if as_json:
+        return emit(document)
+    out.print(safe(f"Dismissed the bad upload of {name}. The earlier version answers."))
+
+
+@app.command()
 def delete(
     name: NameArgument, collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
 ) -> None:
     """Stop a document from answering. Stored answers keep their quotes."""
-    with connect(stack, collection) as client, _path_of(name, collection) as path:
+    with connect(stack, collection) as client, _path_of(client, name) as path:
         document = client.delete(DocumentView, path)
     if as_json:
         return emit(document)
@@ -85,7 +99,7 @@ def purge(
     name: NameArgument, collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
 ) -> None:
     """Delete a document, and erase every version's file, text and vectors, and its quotes in stored answers."""
-    with connect(stack, collection) as client, _path_of(name, collection) as path:
+    with connect(stack, collection) as client, _path_of(client, name) as path:
         job = client.post(JobView, f"{path}/purge")
         if failed := await_jobs(client, {job.id}):
             raise ClausegateError(f"The purge did not finish: {failed[job.id].error} Run it again.")
@@ -98,12 +112,21 @@ def purge(
 
 
 @contextmanager
-def _path_of(name: str, collection: str) -> Iterator[str]:
+def _path_of(client: Client, name: str) -> Iterator[str]:
     """Give a document's path in the API. A name that came by S3 can be one that an upload would refuse."""
+    paths = [f"documents/{document_id(each)}" for each in spellings(name.encode(errors="replace").decode())]
     try:
-        yield f"documents/{document_id(name.encode(errors='replace').decode())}"
+        yield max(paths, key=lambda path: _last_upload(client, path)) if len(paths) > 1 else paths[0]
     except NotFoundError as error:
-        raise NotFoundError(f"The collection {collection!r} has no document named {name!r}.") from error
+        raise NotFoundError(f"The collection {client.collection!r} has no document named {name!r}.") from error
+
+
+def _last_upload(client: Client, path: str) -> tuple[bool, float]:
+    """Rank the spellings of a name: one that answers comes first, and then the newest."""
+    with suppress(NotFoundError):
+        document = client.get(DocumentView, path)
+        return document.live is not None, document.uploaded_at.timestamp() if document.uploaded_at else 0
+    return False, 0
 
 
 def _remark(document: DocumentView) -> str:

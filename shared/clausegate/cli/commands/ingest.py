@@ -1,6 +1,6 @@
 """`clausegate ingest` and `clausegate reindex`: put documents through the gate and into the index."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -9,16 +9,15 @@ from rich.text import Text
 
 from clausegate.app.api.replies import (
     DocumentView,
-    UploadTicket,
     UploadView,
 )
-from clausegate.cli.api.client import Client
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
-from clausegate.cli.api.uploading import INGEST_FUNCTIONS, Ingested, follow, ingest_files
+from clausegate.cli.api.uploading import INGEST_FUNCTIONS, Ingested, ingest_files, reindex_documents
 from clausegate.cli.files import find_files
-from clausegate.cli.output.terminal import JsonOption, emit, out, progress_bar, safe
+from clausegate.cli.output.terminal import JsonOption, emit, out, safe
 from clausegate.core.answers import Role
 from clausegate.core.errors import InvalidInputError
+from clausegate.core.names import composed
 
 ApproveOption = Annotated[bool, typer.Option("--approve", help="Approve the files that the gate holds for review.")]
 _COLOURS = {"accepted": "green", "held": "yellow"}
@@ -48,17 +47,9 @@ def reindex(collection: CollectionOption = "default", stack: StackOption = None,
     """Bring a collection up to date after an upgrade or a change of embedder. What is current is not redone."""
     with connect(stack, collection, models=["embedder"], warm=INGEST_FUNCTIONS[1:]) as client:
         live = [document for document in client.pages(DocumentView, "documents") if document.live]
-        tickets = [(each.document, client.post(UploadTicket, f"documents/{each.document_id}/reindex")) for each in live]
         if not live and not as_json:
             out.print(f"The collection {collection!r} has no searchable document.")
-        _report(_follow_each(client, tickets), as_json=as_json)
-
-
-def _follow_each(client: Client, tickets: list[tuple[str, UploadTicket]]) -> Iterator[UploadView]:
-    with progress_bar("Reindexing", len(tickets)) as bar:
-        for name, ticket in tickets:
-            yield follow(client, name, ticket, bar=bar)
-            bar()
+        _report(reindex_documents(client, live), as_json=as_json)
 
 
 def describe_upload(upload: UploadView) -> Text:
@@ -68,6 +59,9 @@ def describe_upload(upload: UploadView) -> Text:
         else upload.status
     )
     line = Text.assemble((f"{status:10} ", _COLOURS.get(upload.status, "red")), safe(upload.document))
+    if (old := upload.replaced) and status == "accepted":
+        what = "the version" if composed(old.document) == composed(upload.document) else safe(old.document)
+        line.append(f"  It replaced {what} of {old.uploaded_at:%Y-%m-%d %H:%M} UTC.", "yellow")
     if upload.reason and upload.explanation not in (None, upload.reason):
         line.append(f"  {safe(str(upload.explanation))}")
     return line.append(f"  {safe(upload.reason)}", "dim") if upload.reason else line

@@ -1,18 +1,22 @@
 """`clausegate review`: work the queue of what waits for a person."""
 
+import re
+from contextlib import suppress
 from typing import Annotated, Literal
 
 import typer
 from rich.padding import Padding
 from rich.text import Text
 
-from clausegate.app.api.replies import ReviewView
+from clausegate.app.api.replies import DocumentView, ReviewView
 from clausegate.cli.api.client import Client
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.api.uploading import settled_version, user_name
 from clausegate.cli.commands.ingest import describe_upload
 from clausegate.cli.output.terminal import JsonOption, emit, out, safe
+from clausegate.core.documents import document_id
 from clausegate.core.errors import InvalidInputError, NotFoundError
+from clausegate.core.names import ID_PREFIX_PATTERN, composed
 
 app = typer.Typer(help="List, approve and decline what waits for a person.")
 WhichArgument = Annotated[str, typer.Argument(metavar="REVIEW", help="Its id, the start of it, or a document's name.")]
@@ -96,15 +100,29 @@ def _decide(client: Client, which: str, decision: str, note: str | None, *, as_j
 
 
 def _find(client: Client, which: str) -> ReviewView:
-    reviews = sorted(client.pages(ReviewView, "reviews", status="all"), key=lambda review: review.created_at)
-    named = [review for review in reviews if which in (review.subject, review.subject_id)]
-    found = [review for review in named if review.status == "open"] or named[-1:]
-    found = found or [review for review in reviews if len(which) >= 4 and review.id.startswith(which)]
+    found = _by_id(client, which) or _by_subject(client, which)
     if not found:
         raise NotFoundError(f"The collection {client.collection!r} has no review {which!r}.")
     if len(found) > 1:
         raise InvalidInputError(f"{which!r} fits {len(found)} reviews. Give one id: {', '.join(r.id for r in found)}.")
     return found[0]
+
+
+def _by_id(client: Client, which: str) -> list[ReviewView]:
+    if len(which) < 4 or not re.fullmatch(ID_PREFIX_PATTERN, which):
+        return []
+    with suppress(NotFoundError):
+        client.get(DocumentView, f"documents/{document_id(which)}")
+        return []  # A document's name comes before an id that it looks like.
+    return [
+        each for each in client.pages(ReviewView, "reviews", status="all", id_prefix=which) if each.id.startswith(which)
+    ]
+
+
+def _by_subject(client: Client, which: str) -> list[ReviewView]:
+    reviews = sorted(client.pages(ReviewView, "reviews", status="all"), key=lambda review: review.created_at)
+    named = [review for review in reviews if composed(which) in (composed(review.subject), review.subject_id)]
+    return [review for review in named if review.status == "open"] or named[-1:]
 
 
 def _show(review: ReviewView, preview: str) -> None:

@@ -37,7 +37,7 @@ class Routes:
             raise InvalidInputError("The path has an empty, '.' or '..' part.")
         match method, parts:
             case _, ["v1", *_]:
-                reply = self.client.send(method, target, body or None, {"Idempotency-Key": key} if key else {})
+                reply = self.client.send(method, target, body or None, key=key)
                 return Reply(reply.data, status=reply.status)
             case "GET", ["context"]:
                 return Reply.of({"stack": self.stack, "collection": self.client.collection, "user": user_name()})

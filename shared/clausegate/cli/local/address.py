@@ -38,6 +38,7 @@ _CHOICES = {
 
 class Address(BaseModel):
     pid: int
+    home: Path = Path()  # An engine of the first release does not say.
     endpoint: str
     api_url: str
     resources: dict[str, str]  # Physical ids by logical id.
@@ -75,6 +76,7 @@ def engine_environment(home: Home) -> dict[str, str]:
         "ORT_DISABLE_TELEMETRY": "1",
         "OPENBLAS_NUM_THREADS": "1",  # Idle OpenBLAS threads busy-wait, and take CPU from the models.
         "LAMBDA_EXECUTOR": "local",
+        "LAMBDA_ACCOUNT_CONCURRENCY": "0",  # No limit: calls wait for one of the few workers.
         "LOG_LEVEL": "WARNING",
     }
 

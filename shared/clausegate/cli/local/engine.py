@@ -6,7 +6,6 @@ import logging
 import os
 import signal
 import socket
-import sqlite3
 import sys
 import threading
 import time
@@ -38,7 +37,7 @@ class Engine:
 
         self.home = home
         self.listener = listener
-        self.store = Store(home.state)
+        self.store = Store(home.state, on_failure=self._give_up)
         self.application = patches.application
         self.functions: Functions = patches.Functions(_workers())
         self.deadline: float | None = None
@@ -54,10 +53,7 @@ class Engine:
             return await send({"type": "http.response.body", "body": body})
 
         async def durably(message: dict[str, Any]) -> None:
-            try:
-                self.store.commit()
-            except sqlite3.Error as error:  # Memory and disk now differ, and only a restart fixes that.
-                _quit(f"{self.home.state} cannot be written to: {error}.")
+            self.store.commit()
             await send(message)
 
         await self.application(scope, receive, durably)
@@ -76,10 +72,10 @@ class Engine:
         patches.persist_buckets(self.store, deployed, linked=_model_files(deployed.resources["DerivedBucket"]))
         patches.persist_events(self.store, deployed, self.functions)
         if any('"status":"running"' in item["body"]["S"] for _, _, item in self.store.items("JobsTable")):
-            sweep = (f"{STACK}-recovery", {"grace_seconds": 0})  # Their executions died with the last engine.
-            self.functions.invoke(*sweep)
+            self.functions.invoke(f"{STACK}-recovery", {"resume": True})  # Their executions died with the last engine.
         return Address(
             pid=os.getpid(),
+            home=self.home.path,
             endpoint=endpoint,
             api_url=f"{endpoint}/_aws/execute-api/{deployed.resources['Api']}/live",
             resources=deployed.resources,
@@ -111,6 +107,10 @@ class Engine:
         self.store.close()
         self.functions.stop()
         _quit()
+
+    def _give_up(self, reason: str) -> None:
+        self.home.leave_last_words(reason)
+        _quit(reason)
 
     def _stop_within(self, seconds: float) -> None:
         self.deadline = min(self.deadline or float("inf"), time.monotonic() + seconds)

@@ -3,6 +3,7 @@
 import fcntl
 import os
 import tempfile
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal
@@ -61,6 +62,19 @@ class Home:
     @property
     def logs(self) -> Path:
         return self.path / "logs"
+
+    def make_room_for_last_words(self) -> None:
+        """A full disk is the likeliest thing to stop the engine, so the room to say so is taken beforehand."""
+        (self.run / "last-words").write_bytes(b" " * 2000)
+
+    def leave_last_words(self, reason: str) -> None:
+        with suppress(OSError), (self.run / "last-words").open("r+b") as file:
+            file.write(reason.encode()[:2000])
+
+    def last_words(self) -> str:
+        with suppress(OSError):
+            return (self.run / "last-words").read_text("utf-8", "replace").strip()
+        return ""
 
     def lock(self, name: LockName, *, shared: bool = False) -> IO[str]:
         """Wait for a lock. Closing the file frees it."""

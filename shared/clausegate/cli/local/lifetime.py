@@ -61,6 +61,7 @@ def _start(home: Home, environment: dict[str, str], warm: Sequence[str]) -> "sub
     home.address.unlink(missing_ok=True)
     shutil.rmtree(environment["TMPDIR"], ignore_errors=True)
     (home.run / "tmp").mkdir(exist_ok=True)
+    home.make_room_for_last_words()
     # The engine inherits its lock, so there is no moment at which it runs without it.
     with home.lock("engine") as lock, (home.logs / "engine.log").open("wb") as log:
         process = subprocess.Popen(

@@ -5,6 +5,7 @@ Import this only in the engine's process, once its environment is set.
 
 import json
 import logging
+import random
 import threading
 import time
 from collections import defaultdict, deque
@@ -97,7 +98,10 @@ class Functions:
 
 
 def patch_step_functions() -> None:
-    """Start executions without delay, fail a `waitForTaskToken` task whose function fails, and drop old executions."""
+    """Start executions without delay, fail a `waitForTaskToken` task whose function fails, and drop old executions.
+
+    A retry also keeps to its `MaxDelaySeconds` and `JitterStrategy`.
+    """
     stepfunctions.time = SimpleNamespace(**vars(time) | {"sleep": lambda s: None if s == 0.15 else time.sleep(s)})
     waiting, ended = threading.local(), deque[str]()
 
@@ -118,6 +122,16 @@ def patch_step_functions() -> None:
                 task["error"] = {"Error": error.error, "Cause": error.cause}
                 task["event"].set()
             raise
+
+    @replace(stepfunctions, "_find_matching_retrier")
+    def _(find: Any, retriers: Any, error: str, counts: dict[int, int]) -> Any:
+        retrier, position = find(retriers, error, counts)
+        if retrier is None:
+            return retrier, position
+        seconds = retrier.get("IntervalSeconds", 1) * retrier.get("BackoffRate", 2) ** counts.get(position, 0)
+        seconds = min(seconds, retrier.get("MaxDelaySeconds", seconds))
+        seconds *= random.random() if retrier.get("JitterStrategy") == "FULL" else 1
+        return retrier | {"IntervalSeconds": seconds, "BackoffRate": 1}, position
 
     @replace(stepfunctions, "_run_execution")
     def _(run: Any, arn: str) -> None:

@@ -7,7 +7,8 @@ acknowledged, under its resource's logical id, so the data outlives a kill, a ne
 import json
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,13 +22,16 @@ _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS events (id INTEGER PRIMARY KEY AUTOINCREMENT, resource TEXT, event TEXT);
     PRAGMA user_version = {FORMAT_VERSION};
 """
+_FREE_SPACE = "If the disk is full, free some space and run the command again. Nothing that was stored is lost."
 _HEAD = ("content_type", "etag", "last_modified", "size", "metadata")
 
 
 class Store:
     """Writes stay in one open transaction until `commit`."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, on_failure: Callable[[str], object] = str) -> None:
+        """`on_failure` is told why a write failed. Memory and disk then differ, and only a restart mends that."""
+        self._path, self._on_failure = path, on_failure
         self._lock = threading.RLock()
         self._seen = self._emptied = -1  # `total_changes` at the last `tidy`, and at the last WAL checkpoint.
         try:
@@ -41,9 +45,12 @@ class Store:
                 f"PRAGMA secure_delete = ON; {_SCHEMA}"
             )
         except (sqlite3.Error, OSError) as error:
-            raise ConfigError(
-                f"{path} cannot be opened: {error}. Restore it, or move it away to start anew."
-            ) from error
+            advice = (
+                _FREE_SPACE
+                if "disk" in str(error) and "malformed" not in str(error)
+                else "Restore it, or move it away to start anew."
+            )
+            raise ConfigError(f"{path} cannot be opened: {error}. {advice}") from error
 
     def put_item(self, resource: str, pk: str, sk: str, item: dict[str, Any] | None) -> None:
         if item is None:
@@ -77,7 +84,7 @@ class Store:
 
     def add_event(self, resource: str, event: str) -> int:
         """Note an event that a function has yet to handle."""
-        with self._lock:
+        with self._using():
             return self._db.execute("INSERT INTO events VALUES (NULL, ?, ?)", (resource, event)).lastrowid or 0
 
     def remove_event(self, number: int) -> None:
@@ -87,12 +94,12 @@ class Store:
         return self._run("SELECT id, resource, event FROM events ORDER BY id")
 
     def commit(self) -> None:
-        with self._lock:
+        with self._using():
             self._db.commit()
 
     def tidy(self) -> None:
         """Commit, and checkpoint the write-ahead log once writes pause. Until then, deleted data stays on disk."""
-        with self._lock:
+        with self._using():
             self._db.commit()
             changes = self._db.total_changes
             if changes == self._seen != self._emptied:
@@ -107,5 +114,14 @@ class Store:
         self._db.close()
 
     def _run(self, statement: str, *values: object) -> list[Any]:
-        with self._lock:
+        with self._using():
             return self._db.execute(statement, values).fetchall()
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except sqlite3.OperationalError as error:
+                self._on_failure(f"{self._path} cannot be written to: {error}. {_FREE_SPACE}")
+                raise

@@ -10,6 +10,7 @@ from clausegate.cli.output.terminal import out, safe
 from clausegate.core.answers import Source
 from clausegate.core.responses import Change
 
+NAMED = 8  # Of the documents that were not searched.
 RELATED_SHOWN = 3
 RELATED_CHARACTERS = 240
 
@@ -86,7 +87,7 @@ def show_ending(answer: Answer | UnverifiedAnswer) -> None:
         out.print()
     if scope := answer.document or (answer.role and f"documents of role {answer.role}"):
         out.print(safe(f"Searched only {scope}."), style="dim")
-    show_unsearched(answer.unsearched_reasons)
+    show_unsearched(answer.unsearched_reasons, answer.outdated)
     show_changes(answer.changes)
     if answer.fallback_reason:
         out.print(safe(f"Answered without the LLM: {answer.fallback_reason}"), style="yellow")
@@ -112,8 +113,9 @@ def describe_change(change: Change) -> str:
     return f"{change.document} has since been superseded by {by}, which {quotes}."
 
 
-def show_unsearched(reasons: dict[str, str]) -> None:
-    if reasons:
-        named = "; ".join(f"{name} {reason}" for name, reason in list(reasons.items())[:8])
-        more = f"; and {len(reasons) - 8} more" if len(reasons) > 8 else ""
-        out.print(safe(f"Not searched: {named}{more}."), style="yellow")
+def show_unsearched(reasons: dict[str, str], outdated: Sequence[str]) -> None:
+    for name in outdated[:NAMED]:
+        out.print(safe(f"{name}: The newest upload {reasons[name]}, and the earlier version answered."), style="yellow")
+    if others := [f"{name} {reason}" for name, reason in reasons.items() if name not in outdated[:NAMED]]:
+        more = f"; and {len(others) - NAMED} more" if len(others) > NAMED else ""
+        out.print(safe(f"Not searched: {'; '.join(others[:NAMED])}{more}."), style="yellow")

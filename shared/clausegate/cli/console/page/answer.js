@@ -52,7 +52,7 @@ function draw(answer) {
     lead && el("p.lead", {}, lead),
     drawClauses(answer.clauses),
     drawPossible(answer.possible),
-    drawUnsearched(answer.unsearched_reasons),
+    drawUnsearched(answer.unsearched_reasons, answer.outdated),
     answer.fallback_reason && caution(`Answered without the LLM: ${answer.fallback_reason}`),
     ending || [
       drawRelated(answer),

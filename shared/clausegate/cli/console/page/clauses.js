@@ -30,7 +30,12 @@ export function drawClauses(clauses) {
   });
 }
 
-export function drawUnsearched(reasons) {
-  const items = Object.entries(reasons).map(([name, reason]) => el("li", {}, `${name} ${reason}.`));
-  return items.length && el("div.caution", {}, "Not searched:", el("ul", {}, items));
+export function drawUnsearched(reasons, outdated = []) {
+  const others = Object.keys(reasons).filter((name) => !outdated.includes(name));
+  const earlier = (name) => `${name}: The newest upload ${reasons[name]}, and the earlier version answered.`;
+  const items = others.map((name) => el("li", {}, `${name} ${reasons[name]}.`));
+  return [
+    outdated.map((name) => el("div.caution", {}, earlier(name))),
+    items.length && el("div.caution", {}, "Not searched:", el("ul", {}, items)),
+  ];
 }

@@ -47,6 +47,7 @@ function row(found, refresh) {
     [
       status === "processing" && found.scans ? scanProgress(found) : found.explanation,
       found.needs_reindex && caution("An earlier release read this file, and may quote text that it hides. Read it again."),
+      found.replaced && status === "accepted" && quiet(replacement(found)),
       found.live && status !== "accepted" && quiet(`The version of ${when(found.live.uploaded_at)} still answers.`),
     ],
     el(
@@ -55,11 +56,17 @@ function row(found, refresh) {
       status === "held" && el("a", { href: "#reviews" }, "Review"),
       found.needs_reindex && status === "accepted" && act("Read again", null, () => post(`documents/${id}/reindex`)),
       status === "failed" && act("Retry", null, () => post(`jobs/${found.upload_id}/retry`)),
+      found.live && ["rejected", "failed"].includes(status) && act("Dismiss", null, () => post(`documents/${id}/dismiss`)),
       status !== "deleted" &&
-        act("Delete", `Delete ${name}? Stored answers keep their quotes.`, () => remove(`documents/${id}`)),
+        act("Delete", `Delete every version of ${name}? Stored answers keep their quotes.`, () => remove(`documents/${id}`)),
       act("Purge", purging, () => purge(id)),
     ),
   ];
+}
+
+function replacement({ document: name, replaced }) {
+  const what = replaced.document.normalize() === name.normalize() ? "the version" : replaced.document;
+  return `It replaced ${what} of ${when(replaced.uploaded_at)}.`;
 }
 
 function scanProgress({ scans, scans_done: done }) {

@@ -97,7 +97,7 @@ function drawProposal(proposal) {
   ];
 }
 
-export function drawAssessment({ assessment, changes, clauses, decision, unsearched_reasons: unsearched }) {
+export function drawAssessment({ assessment, changes, clauses, decision, outdated, unsearched_reasons: unsearched }) {
   if (!assessment) return null;
   const { metadata, axis_scores: axes, trust_score: trust } = assessment;
   const score = (value, known) =>
@@ -124,6 +124,6 @@ export function drawAssessment({ assessment, changes, clauses, decision, unsearc
       decision !== "reject" &&
       !clauses.length &&
       quiet("No clause of the documents was found to bear on it."),
-    drawUnsearched(unsearched),
+    drawUnsearched(unsearched, outdated),
   ];
 }

@@ -1,21 +1,35 @@
-"""Taking a purged document's words out of a stored answer, and leaving the rest of it."""
+"""A document's traces in stored answers and assessments. Its words are taken out, and the rest is left."""
 
+from collections.abc import Iterator
+from functools import partial
+
+from clausegate.app.purging.target import Target, Trace
 from clausegate.app.storage.clause_rows import delete_rows
 from clausegate.app.wiring import Services
 from clausegate.core.answers import Progress, Source
 from clausegate.core.errors import BusyError
+from clausegate.core.jobs import OpenJob
 from clausegate.core.responses import ClauseRow, Response, SourceRow, VerificationRow, part_partition
 
 REMOVED = "[Removed, as its source was purged.]"
 
 
-def erase_quotes(services: Services, response: Response, name: str) -> None:
+def find_quotes(services: Services, target: Target) -> Iterator[Trace]:
+    """An answer that did not finish may hold rows of an earlier attempt, which quoted another version."""
+    for response in services.records.each(Response, target.collection):
+        unfinished = response.restarts and response.progress.status in ("running", "failed")
+        for name in response.cited.keys() & target.names:
+            if unfinished or response.cited[name] in target.versions:
+                yield Trace("an answer", partial(_erase_quotes, services, response, name))
+
+
+def _erase_quotes(services: Services, response: Response, name: str) -> None:
     """The response row goes last, so that a retry finds whatever is left."""
-    if response.progress.status == "running":
-        raise BusyError("An answer that quotes the document is still being written.")
-    if response.progress.status == "failed":  # A retry starts it afresh.
+    if (status := response.progress.status) in ("running", "failed"):  # A retry starts it afresh.
+        if (row := services.records.get(OpenJob, response.collection, response.job_id)) and row.status == "running":
+            raise BusyError("An answer that quotes the document is still being written.")
         delete_rows(services.records, response)
-        response.progress, response.clause_count, response.draft_count = Progress(status="failed"), 0, 0
+        response.progress, response.clause_count, response.draft_count = Progress(status=status), 0, 0
     elif _erase_in_rows(services, response, name):
         response.progress = response.progress.model_copy(update={"response": REMOVED, "verdict": None, "value": None})
     related, possible = (

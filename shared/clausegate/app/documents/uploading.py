@@ -1,0 +1,105 @@
+"""Sending a file: the URL to put it to, and following it from there."""
+
+import uuid
+from collections.abc import Mapping
+from datetime import timedelta
+
+from clausegate.app.api.replies import UploadTicket, UploadView
+from clausegate.app.api.requests import FileRequest, UploadRequest
+from clausegate.app.documents.intake import object_stamp, sync
+from clausegate.app.documents.views import upload_view
+from clausegate.app.storage.finding import find_document, find_named, find_successor
+from clausegate.app.storage.keys import upload_key
+from clausegate.app.wiring import Services
+from clausegate.core.documents import Document, Folder, Upload, document_id
+from clausegate.core.errors import InvalidInputError, NotFoundError
+from clausegate.core.names import check_document_name, composed
+from clausegate.core.records import now
+from clausegate.reading.limits import MAX_FILE_BYTES
+
+MAX_METADATA_BYTES = 2048
+LATE_EVENT = timedelta(seconds=5)  # After this long, following an upload does what its event should have.
+
+
+def too_large(size: int) -> str | None:
+    if size <= MAX_FILE_BYTES:
+        return None
+    return f"The file has {size / 2**20:.1f} MB, and the limit is {MAX_FILE_BYTES / 2**20:.0f} MB."
+
+
+def request_upload(services: Services, collection: str, request: UploadRequest) -> UploadTicket:
+    """Give a URL to upload a document to, unless this very file is here already."""
+    if (
+        request.supersedes is not None
+        and not find_named(services, collection, check_document_name(request.supersedes)).uploads
+    ):
+        raise NotFoundError(f"There is no document named {request.supersedes!r} to supersede.")
+    document = find_named(services, collection, check_document_name(request.name))
+    latest = document.latest
+    if latest and _is_unchanged(services, document, latest, request):
+        return UploadTicket(document_id=document.id, unchanged=upload_view(services, document, latest))
+    metadata = {"role": request.role, "supersedes": request.supersedes}
+    return issue_ticket(services, collection, request, folder="documents", metadata=metadata)
+
+
+def issue_ticket(
+    services: Services, collection: str, request: FileRequest, *, folder: Folder, metadata: Mapping[str, object]
+) -> UploadTicket:
+    name, ticket = composed(check_document_name(request.name)), str(uuid.uuid4())
+    if refusal := too_large(request.size or 0):
+        raise InvalidInputError(refusal)
+    given = {key: str(value) for key, value in metadata.items() if value}
+    url, headers = services.uploads.presign_put(
+        upload_key(collection, name, folder), metadata=given | {"ticket": ticket}
+    )
+    if sum(len(key) + len(value) for key, value in headers.items()) > MAX_METADATA_BYTES:
+        raise InvalidInputError(f"{' and '.join(given)} must fit in S3's {MAX_METADATA_BYTES:,} bytes of metadata.")
+    return UploadTicket(document_id=document_id(name), ticket=ticket, url=url, headers=headers)
+
+
+def _is_unchanged(services: Services, document: Document, latest: Upload, request: UploadRequest) -> bool:
+    """Sending a folder again must not undo a person's decision to decline or to supersede one of its files."""
+    if latest.version != request.sha256 or request.supersedes is not None:
+        return False
+    if latest.status == "superseded":
+        stands = find_successor(services, document.collection, document.successor) is not None
+    else:
+        stands = latest.declined or (latest.status in ("accepted", "held") and request.role in (None, latest.role))
+    # The record can be a moment behind the bucket.
+    head = services.uploads.head(upload_key(document.collection, document.name)) if stands else None
+    return head is not None and head.etag == latest.etag
+
+
+def follow_upload(
+    services: Services, collection: str, name: str, ticket: str, *, folder: Folder = "documents"
+) -> UploadView:
+    """Say how the upload that was made with a ticket stands.
+
+    One that was replaced before it was read is `processing` for as long as its replacement is, or its sender would
+    go on to ask questions of a document that is not there yet.
+    """
+    document, upload = _find_ticket(services, collection, check_document_name(name), ticket, folder)
+    if upload and (upload.status != "superseded" or upload.version):
+        return upload_view(services, document, upload)
+    head = services.uploads.head(upload_key(collection, document.name, folder))
+    if head and object_stamp(head) != document.stamp and now() - head.modified > LATE_EVENT:
+        sync(services, collection, document.name, folder=folder)
+    if head and (object_stamp(head) != document.stamp or (document.latest and document.latest.status == "processing")):
+        return UploadView(document=document.name, document_id=document.id, status="processing")
+    if upload:
+        return upload_view(services, document, upload)
+    reason = "The file is not in the bucket: it was never sent, or was replaced or deleted before it was read."
+    return UploadView(
+        document=document.name, document_id=document.id, status="superseded" if head else "deleted", reason=reason
+    )
+
+
+def _find_ticket(
+    services: Services, collection: str, name: str, ticket: str, folder: Folder
+) -> tuple[Document, Upload | None]:
+    """A new upload has the composed spelling of its name, and a reindex the one that was stored."""
+    for spelling in dict.fromkeys([name, composed(name)]):
+        document = find_document(services, collection, spelling, folder)
+        if upload := next((each for each in reversed(document.uploads) if each.ticket == ticket), None):
+            break
+    return document, upload

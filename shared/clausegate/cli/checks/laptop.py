@@ -1,0 +1,50 @@
+"""Checks of this computer, for the local stack."""
+
+import shutil
+from collections.abc import Iterator
+
+from clausegate.adapters.bundle import load_config
+from clausegate.adapters.onnx.cache import is_present
+from clausegate.adapters.onnx.config import ROLES, load_models_config, models_dir
+from clausegate.app.answers.config import load_controller_config
+from clausegate.cli.checks.findings import Finding, Outcome, checked
+from clausegate.cli.local.home import Home
+from clausegate.controller.relations import RelationsConfig
+from clausegate.gate import GateConfig
+from clausegate.sentinel.config import SentinelMechanismConfig
+
+LOW_DISK_MB = 500
+
+
+def check_laptop() -> Iterator[Finding]:
+    for name, check in (("config", check_config), ("disk", _disk), ("models", _models)):
+        yield checked(name, check, on_error="problem")
+
+
+def check_config() -> Outcome:
+    load_models_config()
+    load_controller_config()
+    load_config("gate.yaml", GateConfig)
+    load_config("sentinel.yaml", SentinelMechanismConfig)
+    load_config("relations.yaml", RelationsConfig)
+    return "ok", "Every file is valid."
+
+
+def _disk() -> Outcome:
+    path = Home.find().path
+    free = shutil.disk_usage(path).free // 2**20
+    return (
+        ("ok", f"{path} has {free:,} MB free.")
+        if free >= LOW_DISK_MB
+        else ("warning", f"{path} has only {free} MB free.")
+    )
+
+
+def _models() -> Outcome:
+    folder = load_models_config().folder_name
+    if missing := [role for role in ROLES if not is_present(models_dir() / folder(role))]:
+        return (
+            "warning",
+            f"Not installed: {', '.join(missing)}. First use needs the network, or run `clausegate models download`.",
+        )
+    return "ok", "All are installed."

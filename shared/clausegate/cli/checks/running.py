@@ -1,0 +1,50 @@
+"""Checks of a running stack, through its API."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+
+from clausegate.adapters.s3 import Bucket
+from clausegate.app.api.replies import DocumentView, JobView, LlmCheck
+from clausegate.app.documents.intake import locate
+from clausegate.cli.api.client import Client
+from clausegate.cli.checks.findings import Finding, Outcome, checked
+
+
+def check_running(client: Client, uploads: Callable[[], Bucket]) -> Iterator[Finding]:
+    @cache
+    def each_collection() -> list[Client]:
+        names = (name for name in uploads().folders("documents/") if locate(f"documents/{name}/any"))
+        return [replace(client, collection=name) for name in names]
+
+    yield checked("LLM", lambda: _llm(client))
+    yield checked("documents", lambda: _documents(each_collection()))
+    yield checked("jobs", lambda: _jobs(each_collection()))
+
+
+def _llm(client: Client) -> Outcome:
+    check = client.post(LlmCheck, "/v1/llm/check")
+    if check.error:
+        return "problem", f"{check.model} cannot be reached, so answers come from the embedded tier. {check.error}"
+    return "ok", f"{check.model} answers." if check.model else "None is set, so answers come from the embedded tier."
+
+
+def _documents(clients: list[Client]) -> Outcome:
+    counts = {
+        each.collection: sum(one.needs_reindex for one in each.pages(DocumentView, "documents")) for each in clients
+    }
+    if found := _by_collection(counts):
+        return "warning", f"Need `clausegate reindex --collection NAME`: {found}."
+    return "ok", "None needs reindex."
+
+
+def _jobs(clients: list[Client]) -> Outcome:
+    if found := _by_collection(
+        {each.collection: len(list(each.pages(JobView, "jobs", status="failed"))) for each in clients}
+    ):
+        return "warning", f"Failed: {found}. `clausegate jobs --collection NAME` says why."
+    return "ok", "None has failed."
+
+
+def _by_collection(counts: dict[str, int]) -> str:
+    return ", ".join(f"{number} in {name}" for name, number in counts.items() if number)

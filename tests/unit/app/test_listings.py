@@ -1,0 +1,90 @@
+"""What a request costs does not grow with the collection, and no two documents write one row."""
+
+from contextlib import contextmanager
+
+from clausegate.app.storage import listings, transactions
+from clausegate.app.storage.keys import listing_key
+from clausegate.core.documents import document_id
+
+
+def depot(number, weeks=2):
+    return f"depot-{number}.md", f"Depot {number} must test its fire alarms every {weeks} weeks."
+
+
+@contextmanager
+def rows_read(world):
+    counts, events = [], world.services.aws.client("dynamodb").meta.events
+
+    def note(parsed, model, **_):
+        counts.append(parsed.get("Count", model.name == "GetItem"))
+
+    events.register("after-call", note)
+    yield counts
+    events.unregister("after-call", note)
+
+
+def costs(world, number):
+    with rows_read(world) as upload:
+        world.ingest(*depot(number))
+    answer = world.ask("How often must depot 0 test its fire alarms?", document="depot-0.md")
+    world.api("DELETE", f"documents/{document_id(depot(number)[0])}")
+    with rows_read(world) as question:
+        world.ask("How often must depot 0 test its fire alarms?", document="depot-0.md")
+    with rows_read(world) as look_up:
+        assert [each["id"] for each in world.get("answers", id_prefix=answer["id"][:8])["items"]] == [answer["id"]]
+    return sum(upload), sum(question), sum(look_up)
+
+
+def test_rows_read_do_not_grow(world):
+    for number in range(2):
+        world.ingest(*depot(number))
+    small = costs(world, 100)
+    for number in range(2, 12):
+        world.ingest(*depot(number))
+    assert costs(world, 101) == small
+
+
+def test_a_cold_function_starts_from_a_snapshot_and_can_do_without(world, monkeypatch):
+    monkeypatch.setattr(listings, "SNAPSHOT_EVERY", 4)
+    for number in range(9):
+        world.ingest(*depot(number))
+    world.api("DELETE", f"documents/{document_id('depot-0.md')}")
+    world.restart()
+    with rows_read(world) as cold:
+        live = world.services.listings.current("default").live
+    assert (len(live), sum(cold) < 5) == (8, True)
+    world.services.derived.delete(listing_key("default"))
+    world.restart()
+    assert world.services.listings.current("default").live == live
+
+
+def test_a_change_counts_at_once_even_if_it_is_never_numbered(world, monkeypatch):
+    world.ingest(*depot(0))
+    world.services.listings.current("default")
+    with monkeypatch.context() as patch:
+        patch.setattr(transactions, "number_changes", lambda *_: None)
+        world.ingest(*depot(0, 3))
+        world.api("DELETE", f"documents/{document_id('depot-0.md')}")
+    assert world.services.listings.current("default").live == {}
+    world.ingest(*depot(1))
+    assert list(world.services.listings.current("default").live) == ["depot-1.md"]
+
+
+def test_no_row_is_in_the_transactions_of_two_documents_or_of_a_question(world):
+    touched = []
+
+    def note(params, **_):
+        requests = [request for item in params["TransactItems"] for request in item.values()]
+        touched[-1] |= {
+            str([each["TableName"], *((each.get("Item") or each["Key"])[key] for key in ("pk", "sk"))])
+            for each in requests
+        }
+
+    world.services.aws.client("dynamodb").meta.events.register(
+        "provide-client-params.dynamodb.TransactWriteItems", note
+    )
+    for work in (lambda: world.ingest(*depot(0)), lambda: world.ingest(*depot(1)), lambda: world.ask("How often?")):
+        touched.append(set())
+        work()
+    assert all(touched)
+    assert sum(map(len, touched)) == len(set().union(*touched))

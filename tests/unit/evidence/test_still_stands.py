@@ -1,0 +1,48 @@
+import pytest
+
+from clausegate.evidence.still_stands import still_stands
+from clausegate.reading import read
+
+LIST = "Staff must report:\n\n- lost laptops\n- stolen badges\n"
+ITEMS = "# Reports\n\n- lost laptops\n- stolen badges\n"
+TABLE = "| Fee | Amount |\n| --- | --- |\n| Exit | USD 500 |\n| Setup | USD 9 |\n"
+RULE = "Logs are kept for 7 years."
+
+
+def stands(old, opens, closes, new):
+    before, after = (read(text.encode(), name="a.md") for text in (old, new))
+    start = before.text.index(opens)
+    return still_stands(before, start, before.text.index(closes, start) + len(closes), after)
+
+
+@pytest.mark.parametrize(
+    ("old", "opens", "closes", "new"),
+    [
+        (TABLE, "Fee: Exit", "500", TABLE.replace("500", "500 000")),
+        (TABLE, "Fee: Exit", "500", "| Fee | Amount | Until |\n| --- | --- | --- |\n| Exit | USD 500 | 2020 |\n"),
+        (RULE[:-1], "Logs", "years", "Logs are kept for 7 years and 6 months"),
+        (RULE, "Logs", "years.", f"It is no longer true that {RULE}"),
+        (RULE, "Logs", "years.", f"{RULE} However, this does not apply to debug logs."),
+        (RULE, "Logs", "years.", RULE.replace("7", "17")),
+        (LIST, "Staff", "badges", f"{LIST}- phishing mails\n"),
+        (LIST, "Staff", "badges", LIST.replace("badges", "badges of managers")),
+        (ITEMS, "lost", "badges", f"{ITEMS}- phishing mails\n"),
+    ],
+)
+def test_a_quote_whose_sentence_row_or_list_has_changed_does_not_stand(old, opens, closes, new):
+    assert stands(old, opens, closes, old)
+    assert not stands(old, opens, closes, new)
+
+
+@pytest.mark.parametrize(
+    ("old", "opens", "closes", "new"),
+    [
+        (TABLE, "Fee: Exit", "500", TABLE.replace("USD 9", "USD 10") + "| Audit | USD 1 |\n"),
+        (RULE, "Logs", "years.", f"# New\n\nVisitors sign in. {RULE} Doors are locked."),
+        (RULE, "Logs", "years.", RULE.replace(" for", "\nfor")),
+        (RULE, "Logs", "years.", f"It was once said that {RULE}\n\n{RULE}"),
+        (LIST, "Staff", "badges", f"Doors are locked.\n\n{LIST}\nVisitors sign in."),
+    ],
+)
+def test_a_quote_stands_when_only_other_things_change(old, opens, closes, new):
+    assert stands(old, opens, closes, new)
