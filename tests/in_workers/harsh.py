@@ -2,15 +2,15 @@
 
 import fcntl
 import hashlib
+import itertools
 import json
-import random
 import sys
 import threading
 import time
 from types import SimpleNamespace
 
 CONCURRENCY = 10
-DROPPED, DELAYED = 0.2, 0.3  # Of S3's events.
+EVENT_FATES = ("on time", "delayed", "dropped", "on time", "delayed")
 TRANSACTION_SECONDS = 0.02
 
 
@@ -50,7 +50,7 @@ def harden_engine(home):
     """In the engine, once it has imported ministack, and so before its stack is deployed."""
     while not hasattr(patches := sys.modules.get("clausegate.cli.local.patches"), "persist_events"):
         time.sleep(0.005)
-    functions, chance = patches.lambda_svc, random.Random(0)
+    functions, fates = patches.lambda_svc, itertools.cycle(EVENT_FATES)
     functions._ACCOUNT_CONCURRENCY_CAP = CONCURRENCY
 
     @patches.replace(functions, "_throttle_response")
@@ -69,9 +69,11 @@ def harden_engine(home):
 
     @patches.replace(patches.s3, "_fire_s3_event")
     def _(fire, *event, **details):
-        if (draw := chance.random()) < DROPPED:
-            return note(home, "event dropped")
-        if draw >= DROPPED + DELAYED:
-            return fire(*event, **details)
-        note(home, "event delayed")
-        return threading.Timer(chance.uniform(0.5, 3), fire, event, details).start()
+        note(home, f"event {(fate := next(fates))}")
+        if fate == "on time":
+            fire(*event, **details)
+        elif fate == "delayed":
+            threading.Timer(2, fire, event, details).start()
+
+    # The retries are as many as on AWS, but come sooner.
+    patches.replace(patches.stepfunctions, "_scaled_sleep")(lambda sleep, seconds: sleep(min(seconds, 1)))

@@ -219,8 +219,10 @@ def test_every_task_waits_long_and_with_jitter(error, minutes):
 
 def test_a_trace_has_no_calls_to_aws_whose_keys_hold_names():
     script = (
-        "import botocore.client as c; from clausegate.app.telemetry import observed; before = c.BaseClient._make_api_call;"
-        "observed(lambda event, context: None); import aws_xray_sdk; assert vars(c.BaseClient)['_make_api_call'] is before"
+        "import botocore.client as c; from clausegate.app.telemetry import observed;"
+        "before = c.BaseClient._make_api_call;"
+        "observed(lambda event, context: None); import aws_xray_sdk;"
+        "assert vars(c.BaseClient)['_make_api_call'] is before"
     )
     traced = {
         "AWS_XRAY_DAEMON_ADDRESS": "127.0.0.1:2000",

@@ -46,7 +46,7 @@ def test_a_batch_gives_exact_slices_no_evidence_and_one_failure_for_one_bad_line
 
 def test_without_wait_the_reply_is_202_with_a_location_to_poll(demo):
     target = f"/v1/collections/{demo.name}/answers"
-    reply = demo.client.send("POST", target, b'{"question": "Who may lift a legal hold?"}', {})
+    reply = demo.client.send("POST", target, b'{"question": "Who may lift a legal hold?"}', key=None)
     assert (reply.status, reply.json()["status"]) == (202, "running")
     location = urljoin(demo.client.url + target, reply.headers["Location"]).removeprefix(demo.client.url)
     assert "General Counsel" in demo.api.get(location, wait=25)["response"]

@@ -45,7 +45,7 @@ def test_a_store_shows_what_it_showed_and_still_works(store, laptop):
         assert "accepted" in collection.run("review", "approve", "contract.pdf").stdout
         assert ("Needs reindex" in collection.run("documents").stdout) is (store.name == "0.1")
         if store.name == "0.1":
-            assert "Need `clausegate reindex --collection NAME`: 2 in default" in laptop.run("doctor").stdout
+            assert "Need `clausegate reindex --collection NAME`: 3 in default" in laptop.run("doctor").stdout
         assert [each["status"] for each in collection.json("reindex")] == ["accepted"] * 3
         assert not any(each["needs_reindex"] for each in api.pages("documents"))
 

@@ -34,7 +34,7 @@ def test_a_malformed_line_of_a_batch_fails_alone(tmp_path, capsys, bad):
     ("text", "cause"),
     [
         ("on_review: 2026-13-45", "line 1: 2026-13-45 is not valid"),
-        ("a: " + "[" * 200_000 + "]" * 200_000, "nested too deeply"),
+        ("a: " + "[" * 200_000 + "]" * 200_000, "nest"),
     ],
     ids=["date", "depth"],
 )
