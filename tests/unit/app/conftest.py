@@ -1,15 +1,9 @@
-from functools import cache
-
 import pytest
-from botocore.loaders import JSONFileLoader
 from moto import mock_aws
 
 from clausegate.app import wiring
 from tests.policies import refusals
 from tests.world import ENVIRONMENT, World
-
-# Each world has a session of its own, which would parse botocore's descriptions of the services again.
-JSONFileLoader.load_file = staticmethod(cache(JSONFileLoader().load_file))
 
 
 @pytest.fixture
