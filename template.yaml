@@ -80,9 +80,10 @@ Globals:
         CLAUSEGATE_TABLE_PREFIX: !Ref AWS::StackName
         CLAUSEGATE_UPLOADS_BUCKET: !Ref UploadsBucket
         CLAUSEGATE_DERIVED_BUCKET: !Ref DerivedBucket
-        # These two are spelt out, as a reference would make a function depend on itself.
+        # These three are spelt out, as a reference would make a function depend on itself.
         CLAUSEGATE_WORKFLOW_ARN: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
         CLAUSEGATE_CONTROLLER_FUNCTION: !Sub ${AWS::StackName}-controller
+        CLAUSEGATE_QUESTIONNAIRE_FUNCTION: !Sub ${AWS::StackName}-questionnaire
         CLAUSEGATE_REVIEW_TOPIC: !Ref ReviewTopic
         CLAUSEGATE_EVENT_BUS: !Ref EventBus
         CLAUSEGATE_BREAKER_PARAMETER: !Ref BreakerParameter
@@ -190,7 +191,17 @@ Resources:
               Resource: !Sub arn:${AWS::Partition}:states:${AWS::Region}:${AWS::AccountId}:stateMachine:${AWS::StackName}
             - Effect: Allow
               Action: lambda:InvokeFunction
-              Resource: !GetAtt ControllerFunction.Arn
+              Resource:
+                - !GetAtt ControllerFunction.Arn
+                - !GetAtt QuestionnaireFunction.Arn
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt LibraryTable.Arn
+            - Effect: Allow
+              Action: dynamodb:ConditionCheckItem
+              Resource:
+                - !GetAtt DocumentsTable.Arn
+                - !GetAtt ResponsesTable.Arn
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
               Resource: !GetAtt ProposalsTable.Arn
@@ -210,7 +221,9 @@ Resources:
                 - !Sub ${UploadsBucket.Arn}/questionnaires/*
             - Effect: Allow
               Action: s3:GetObject
-              Resource: !Sub ${UploadsBucket.Arn}/filled/*
+              Resource:
+                - !Sub ${UploadsBucket.Arn}/filled/*
+                - !Sub ${UploadsBucket.Arn}/exports/*
             - Effect: Allow
               Action: s3:GetObject
               Resource: !Sub ${DerivedBucket.Arn}/readings/*
@@ -540,6 +553,9 @@ Resources:
               Action: [dynamodb:Query, dynamodb:UpdateItem]
               Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query]
+              Resource: !GetAtt LibraryTable.Arn
+            - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
               Resource: !GetAtt ResponsesTable.Arn
             - Effect: Allow
@@ -620,7 +636,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       FunctionName: !Sub ${AWS::StackName}-questionnaire
-      Description: Finds the questions of a questionnaire, and writes the answers beside them
+      Description: Finds the questions of a questionnaire, and writes drafts or approved answers into it
       CodeUri: functions/questionnaire/
       MemorySize: 2048
       Timeout: 900
@@ -651,8 +667,16 @@ Resources:
               Action: s3:PutObject
               Resource: !Sub ${UploadsBucket.Arn}/filled/*
             - Effect: Allow
+              Action: [s3:GetObject, s3:PutObject, s3:DeleteObject]
+              Resource: !Sub ${UploadsBucket.Arn}/exports/*
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+              Resource: !GetAtt LibraryTable.Arn
+            - Effect: Allow
               Action: s3:GetObject
-              Resource: !Sub ${DerivedBucket.Arn}/files/*
+              Resource:
+                - !Sub ${DerivedBucket.Arn}/files/*
+                - !Sub ${DerivedBucket.Arn}/readings/*
             - Effect: Allow
               Action: s3:ListBucket
               Resource:
@@ -683,6 +707,7 @@ Resources:
               Resource:
                 - !GetAtt ResponsesTable.Arn
                 - !GetAtt ReviewsTable.Arn
+                - !GetAtt LibraryTable.Arn
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
               Resource:
@@ -703,6 +728,7 @@ Resources:
               Action: [s3:GetObject, s3:DeleteObject]
               Resource:
                 - !Sub ${UploadsBucket.Arn}/filled/*
+                - !Sub ${UploadsBucket.Arn}/exports/*
                 - !Sub ${UploadsBucket.Arn}/questionnaires/*
             - Effect: Allow
               Action: s3:ListBucket
@@ -839,7 +865,9 @@ Resources:
         {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
       NotificationConfiguration: {EventBridgeConfiguration: {EventBridgeEnabled: true}}
       LifecycleConfiguration:
-        Rules: [{Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}}]
+        Rules:
+          - {Status: Enabled, AbortIncompleteMultipartUpload: {DaysAfterInitiation: 1}}
+          - {Status: Enabled, Prefix: exports/, ExpirationInDays: 1}
 
   UploadsBucketPolicy:
     Type: AWS::S3::BucketPolicy
@@ -1043,6 +1071,19 @@ Resources:
     UpdateReplacePolicy: Retain
     Properties:
       TableName: !Sub ${AWS::StackName}-sentinel_adaptations
+      BillingMode: PAY_PER_REQUEST
+      AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
+      KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]
+      PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
+      SSESpecification: {SSEEnabled: true}
+
+  LibraryTable:  # Approved answers, people's decisions, and the rows of questionnaires.
+    Type: AWS::DynamoDB::Table
+    DependsOn: CollectionsTable
+    DeletionPolicy: RetainExceptOnCreate
+    UpdateReplacePolicy: Retain
+    Properties:
+      TableName: !Sub ${AWS::StackName}-library
       BillingMode: PAY_PER_REQUEST
       AttributeDefinitions: [{AttributeName: pk, AttributeType: S}, {AttributeName: sk, AttributeType: S}]
       KeySchema: [{AttributeName: pk, KeyType: HASH}, {AttributeName: sk, KeyType: RANGE}]

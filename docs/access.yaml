@@ -11,7 +11,7 @@ Resources:
   Asker:
     Type: AWS::IAM::ManagedPolicy
     Properties:
-      Description: Read the collection, ask, search, propose and fill questionnaires.
+      Description: Read the collection, ask, search, propose, and fill and export questionnaires.
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -22,7 +22,8 @@ Resources:
               - !Sub ${ApiArn}/GET/v1/collections/${Collection}/*
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/answers
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/search
-              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/questionnaires
+              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/questionnaires*
+              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/library/export
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/proposal*
 
   Uploader:
@@ -51,7 +52,7 @@ Resources:
   Reviewer:
     Type: AWS::IAM::ManagedPolicy
     Properties:
-      Description: Read the collection, and approve or decline what is held.
+      Description: Read the collection, approve or decline what is held, and approve answers into the library.
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -61,6 +62,11 @@ Resources:
             Resource:
               - !Sub ${ApiArn}/GET/v1/collections/${Collection}/*
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/reviews/*/decision
+              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/answers/*/decision
+              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/search
+              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/questionnaires/*/export
+              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/library/*
+              - !Sub ${ApiArn}/DELETE/v1/collections/${Collection}/library/*
 
 Outputs:
   Asker: {Value: !Ref Asker}

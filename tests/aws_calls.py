@@ -9,7 +9,7 @@ _IN_TRANSACTION = {
     "Delete": "DeleteItem",
     "ConditionCheck": "ConditionCheckItem",
 }
-_S3 = {"HeadObject": "GetObject", "ListObjectsV2": "ListBucket"}
+_S3 = {"HeadObject": "GetObject", "ListObjectsV2": "ListBucket", "CopyObject": "PutObject"}
 _SERVICES = {"stepfunctions": "states"}
 
 
@@ -39,6 +39,8 @@ def _needs(service, operation, params):
         )
     elif service == "s3":
         yield f"s3:{_S3.get(operation, operation)}", "/".join([params["Bucket"], *filter(None, [params.get("Key")])])
+        if operation == "CopyObject":
+            yield "s3:GetObject", "{Bucket}/{Key}".format(**params["CopySource"])
         if operation in ("HeadObject", "GetObject"):  # Without it, a missing key is a 403 and not a 404.
             yield "s3:ListBucket", params["Bucket"]
     elif service == "stepfunctions":

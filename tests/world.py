@@ -1,6 +1,7 @@
 """The real handlers on moto, one step at a time, so that a test can put anything between two steps."""
 
 import importlib.util
+import io
 import json
 import uuid
 from functools import cache
@@ -12,6 +13,7 @@ import boto3
 from clausegate.app import wiring
 from clausegate.app.storage.keys import upload_key
 from clausegate.core.documents import document_id
+from clausegate.core.errors import ClausegateError
 from tests.aws_calls import watch_calls
 from tests.fakes import FakeModels
 from tests.policies import template
@@ -24,6 +26,7 @@ ENVIRONMENT = {
     "CLAUSEGATE_DERIVED_BUCKET": "derived",
     "CLAUSEGATE_WORKFLOW_ARN": "arn:aws:states:us-east-1:123456789012:stateMachine:test",
     "CLAUSEGATE_CONTROLLER_FUNCTION": "test-controller",
+    "CLAUSEGATE_QUESTIONNAIRE_FUNCTION": "test-questionnaire",
     "CLAUSEGATE_REVIEW_TOPIC": "arn:aws:sns:us-east-1:123456789012:reviews",
     "CLAUSEGATE_EVENT_BUS": "test",
     "CLAUSEGATE_BREAKER_PARAMETER": "/clausegate/test/llm-breaker",
@@ -89,7 +92,20 @@ class World:
         wiring.services.cache_clear()
         self.services = wiring.services()
         watch_calls(self.services.aws.session.events, lambda: self.function, self.calls.append)
+        self.services.aws.session.events.register("before-call.lambda.Invoke", self._called)
         self.services.workflow, self.services.models = self.workflow, self.models
+
+    def _called(self, params, **_):
+        """Answer as Lambda does when one function calls another."""
+        function = params["url_path"].split("/")[-2].removeprefix("test-")
+        try:
+            result, extra = self.invoke(function, json.loads(params["body"])), {}
+        except ClausegateError as error:
+            result, extra = (
+                {"errorType": type(error).__name__, "errorMessage": str(error)},
+                {"FunctionError": "Unhandled"},
+            )
+        return SimpleNamespace(status_code=200), {"Payload": io.StringIO(json.dumps(result)), **extra}
 
     def invoke(self, function, event):
         context = SimpleNamespace(
@@ -123,6 +139,11 @@ class World:
         status, body = self.api("GET", path, **options)
         assert status == 200, body
         return body
+
+    def post(self, path, body=None, **options):
+        status, reply = self.api("POST", path, body or {}, **options)
+        assert status == 200, reply
+        return reply
 
     def notice(self, key, kind="created"):
         event = sample(f"intake/object-{kind}")
@@ -183,11 +204,14 @@ class World:
 
     def fill(self, name, text):
         """Take a questionnaire through every step, and give the filled file."""
-        job = self.invoke("questionnaire", self.upload(name, text, folder="questionnaires"))
+        self.finish_filling(self.upload(name, text, folder="questionnaires"))
+        return self.services.uploads.get(f"filled/default/{name}")
+
+    def finish_filling(self, job):
+        job = self.invoke("questionnaire", job)
         for question in job["questions"]:
             self.repeat("controller", {"kind": "question", "collection": "default", "id": question})
         self.invoke("questionnaire", job)
-        return self.services.uploads.get(f"filled/default/{name}")
 
     def document(self, name, **options):
         return self.get(f"documents/{document_id(name)}", **options)

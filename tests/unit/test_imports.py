@@ -36,6 +36,7 @@ LAYERS = {
         "pypdfium2",
         "striprtf",
         "tinycss2",
+        "xlsxwriter",
     },
     "OcrLayer": {"numpy", "onnxruntime", "PIL"},
     "ModelsLayer": {"numpy", "onnxruntime", "openai", "Stemmer", "tokenizers"},

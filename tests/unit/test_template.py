@@ -168,9 +168,13 @@ def may(role, collection):
 @pytest.mark.parametrize(
     ("role", "changes"),
     [
-        ("Asker", "ask search submit_proposal start_assessment request_proposal_upload request_questionnaire_upload"),
+        (
+            "Asker",
+            "ask search submit_proposal start_assessment request_proposal_upload "
+            "request_questionnaire_upload choose_columns export_questionnaire export_library",
+        ),
         ("Uploader", "request_upload reindex_document dismiss_upload delete_document retry_job"),
-        ("Reviewer", "decide"),
+        ("Reviewer", "decide decide_answer search export_questionnaire import_answers export_library remove_entry"),
     ],
 )
 def test_a_sample_policy_allows_its_own_changes_in_its_own_collection(role, changes):

@@ -107,11 +107,11 @@ class Records:
             items = [_record(kind, row) for row in rows]
         return ResultPage(items=items, next=_write_cursor(rows.last_evaluated_key))
 
-    def save(self, *records: Record, delete: Sequence[Record] = ()) -> None:
-        """Write all of it or none, and raise `BusyError` if any row changed since it was read."""
+    def save(self, *records: Record, delete: Sequence[Record] = (), unchanged: Sequence[Record] = ()) -> None:
+        """Write all of it or none. Raise `BusyError` if any of these rows, or of `unchanged`, is not as it was read."""
         rows = [self._to_row(record) for record in records]
         with _translated():
-            if len(rows) == 1 and not delete:
+            if len(rows) == 1 and not delete and not unchanged:
                 rows[0].save(condition=_unchanged(records[0]))
             else:
                 with TransactWrite(connection=self._share(Connection())) as transaction:
@@ -119,6 +119,9 @@ class Records:
                         transaction.save(row, condition=_unchanged(record))
                     for record in delete:
                         transaction.delete(self._model(record.table)(record.partition, record.id))
+                    for record in unchanged:
+                        model = self._model(record.table)
+                        transaction.condition_check(model, record.partition, record.id, condition=_unchanged(record))
         for record in records:
             record.revision += 1
 

@@ -41,7 +41,7 @@ def invoke(aws: Aws, function: str, payload: Mapping[str, Any]) -> Any:
     try:
         reply = aws.client("lambda").invoke(FunctionName=function, Payload=json.dumps(payload))
     except ReadTimeoutError as error:
-        raise errors.BusyError("The search took too long. Try again.") from error
+        raise errors.BusyError("The request took too long. Try again.") from error
     except ClientError as error:
         if error_code(error) == "TooManyRequestsException":
             raise errors.BusyError("Too many requests are running. Try again.") from error

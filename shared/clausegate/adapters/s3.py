@@ -71,6 +71,19 @@ class Bucket:
             if error_code(error) not in {*_ABSENT, *_CHANGED, "ConditionalRequestConflict"}:
                 raise
 
+    def copy(self, key: str, new_key: str, *, etag: str, metadata: Mapping[str, str]) -> bool:
+        """Copy an object with new metadata, unless it is absent or no longer has that ETag."""
+        source = {"CopySource": {"Bucket": self.name, "Key": key}, "CopySourceIfMatch": etag}
+        try:
+            self._client.copy_object(
+                Bucket=self.name, Key=new_key, Metadata=_ascii(metadata), MetadataDirective="REPLACE", **source
+            )
+        except ClientError as error:
+            if error_code(error) in _ABSENT | _CHANGED:
+                return False
+            raise
+        return True
+
     def delete(self, key: str) -> None:
         self._client.delete_object(Bucket=self.name, Key=key)
 

@@ -14,6 +14,7 @@ from clausegate.adapters.prompts import load_prompts
 from clausegate.adapters.s3 import Bucket
 from clausegate.adapters.workflow import Workflow
 from clausegate.app.storage.keys import MODELS_PREFIX
+from clausegate.app.storage.library import LibraryQuestions
 from clausegate.app.storage.listings import Listings
 from clausegate.core.fingerprints import fingerprint
 from clausegate.core.ports import Chat, Models
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
     from clausegate.controller.config import ControllerConfig
     from clausegate.controller.planning.planner import LlmTier
     from clausegate.controller.relations import RelationsConfig
+    from clausegate.controller.reuse.config import LibraryConfig
+    from clausegate.controller.reuse.matching import Matcher
     from clausegate.gate import GateConfig
     from clausegate.sentinel.config import SentinelMechanismConfig
 
@@ -124,6 +127,22 @@ class Services:
         from clausegate.app.storage.index_cache import IndexCache
 
         return IndexCache(self.derived)
+
+    @cached_property
+    def library_questions(self) -> LibraryQuestions:
+        return LibraryQuestions(self.records)
+
+    @cached_property
+    def matcher(self) -> "Matcher":
+        from clausegate.controller.reuse.matching import Matcher
+
+        return Matcher(self.models, self.library_config.matching, self.controller_config.fusion)
+
+    @cached_property
+    def library_config(self) -> "LibraryConfig":
+        from clausegate.controller.reuse.config import LibraryConfig
+
+        return load_config("library.yaml", LibraryConfig)
 
     @cached_property
     def gate_config(self) -> "GateConfig":

@@ -51,14 +51,18 @@ def run_requests(lines: list[Line], work: Callable[[Line], BaseModel], *, batch:
         raise typer.Exit(1)
 
 
-def find_by_id(client: Client, listing: str, given: str) -> str:
+def find_by_id(client: Client, listing: str, given: str, *, plural: str = "") -> str:
     """Give the whole id of the one item of a list, such as "answers", whose id begins as given."""
     if re.fullmatch(ID_PATTERN, given):
         return given
     listed = client.pages(_Listed, listing, id_prefix=given) if re.fullmatch(ID_PREFIX_PATTERN, given) else ()
     found = [item.id for item in listed if item.id.startswith(given)]
     if len(found) > 1:
-        raise InvalidInputError(f"{len(found)} {listing} have an id that begins with {given!r}. Give more of it.")
+        raise InvalidInputError(
+            f"{len(found)} {plural or listing} have an id that begins with {given!r}. Give more of it."
+        )
     if not found:
-        raise NotFoundError(f"None of the {listing} of {client.collection!r} has an id that begins with {given!r}.")
+        raise NotFoundError(
+            f"None of the {plural or listing} of {client.collection!r} has an id that begins with {given!r}."
+        )
     return found[0]

@@ -5,11 +5,14 @@ from typing import Literal
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field
 
+from clausegate.core.reading import Reading
+
 Role = Literal["ours", "regulator", "vendor", "template"]
 QueryPath = Literal["fast", "reason"]
 Tier = Literal["embedded", "llm"]
 Relation = Literal["supports", "conflicts", "covers"]
 YesOrNo = Literal["yes", "no"]
+Answered = Literal["yes", "no", "na"]  # A person may also find that a question does not apply.
 AnswerStatus = Literal["answered", "partial", "no_evidence", "running", "failed"]
 
 
@@ -17,6 +20,23 @@ class Value(BaseModel):
     """An immutable value that refuses NaN, which neither JSON nor DynamoDB can hold."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Place(Value):
+    """Where a quote stands, without its words. Any source can be given as one."""
+
+    document: str
+    version: str
+    reader: str = Field("", max_length=20)
+    start: int = Field(ge=0)
+    end: int = Field(ge=0)
+
+
+class Match(Value):
+    """A library entry whose question is like the one that was asked."""
+
+    entry_id: str
+    sure: bool  # It is the same question. Otherwise the entry is only suggested.
 
 
 class Source(Value):
@@ -31,6 +51,26 @@ class Source(Value):
     role: Role | None = None
     reader: str = ""  # The fingerprint of the reader whose text the offsets count in.
     recognised: bool = False  # The quote comes from OCR, so a digit or letter may be wrong.
+
+    @classmethod
+    def cut(cls, reading: Reading, place: Place, *, role: Role | None) -> "Source":
+        """Cite a span. This is the one place where a source is made, so its quote is always an exact slice."""
+        span = place.start, place.end
+        return cls(
+            **dict(place),
+            quote=reading.text[place.start : place.end],
+            locator=reading.locate(*span),
+            recognised=reading.is_recognised(*span),
+            role=role,
+        )
+
+    @property
+    def place(self) -> Place:
+        return Place(document=self.document, version=self.version, reader=self.reader, start=self.start, end=self.end)
+
+    @property
+    def citation(self) -> str:
+        return f"{self.document}{f' ({self.role})' if self.role else ''}, {self.locator}"
 
     def overlaps(self, other: "Source") -> bool:
         return self.document == other.document and self.start < other.end and other.start < self.end

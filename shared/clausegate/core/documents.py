@@ -13,6 +13,7 @@ from clausegate.core.answers import Role
 from clausegate.core.jobs import Job, JobKind
 from clausegate.core.names import is_clutter, stable_id
 from clausegate.core.records import Record
+from clausegate.core.sheets import Sheet
 
 UploadStatus = Literal["processing", "held", "accepted", "rejected", "failed", "superseded", "deleted"]
 Folder = Literal["documents", "proposals", "questionnaires"]  # Of the uploads bucket. Only documents are searched.
@@ -36,6 +37,9 @@ class Filling(BaseModel):
 
     questions: int  # Distinct ones.
     rows: dict[str, int] = {}  # How many rows ended in each status.
+    sheets: list[Sheet] = []
+    unsearched: dict[str, str] = {}
+    reviewable: bool = False  # Its rows are stored. The first release stored none.
 
 
 class Replaced(BaseModel):

@@ -3,7 +3,13 @@
 Every message is one line that names the cause and, where there is one, the next step.
 """
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from pydantic import ValidationError
+
+if TYPE_CHECKING:
+    from clausegate.core.sheets import Sheet
 
 
 class ClausegateError(Exception):
@@ -12,6 +18,14 @@ class ClausegateError(Exception):
 
 class InvalidInputError(ClausegateError):
     """The request cannot be served as it stands."""
+
+
+class UnclearColumnError(InvalidInputError):
+    """A person must choose among the columns of a questionnaire's sheets."""
+
+    def __init__(self, message: str, sheets: Sequence["Sheet"] = ()) -> None:
+        super().__init__(message)
+        self.sheets = list(sheets)
 
 
 class NotFoundError(ClausegateError):

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 
 from pydantic import BaseModel
 
-from clausegate.core.answers import AnswerStatus, Clause, Draft, Progress, Question, Scores, Source, Value
+from clausegate.core.answers import AnswerStatus, Clause, Draft, Match, Progress, Question, Scores, Source, Value
 from clausegate.core.listings import LiveUpload
 from clausegate.core.records import Record
 from clausegate.core.settings import ControllerMode
@@ -29,6 +29,13 @@ class Comparison(BaseModel):
     unverified_without_evidence: bool  # The unverified pass answered where the controller would not.
 
 
+class Rewording(BaseModel):
+    """A quote that is gone, beside what now stands closest to it."""
+
+    old: str
+    new: list[Source]  # Empty if nothing is like it.
+
+
 class Change(BaseModel):
     """What has become of a cited document since the answer was given."""
 
@@ -37,6 +44,7 @@ class Change(BaseModel):
     replaced_by: str | None = None  # The document that answers in its place, which may have the same name.
     quotes_gone: int  # Of the answer's quotes from it, those that do not stand in that document.
     reread: bool = False  # The file is the same, and a later reader has read it otherwise.
+    rewordings: list[Rewording] = []  # Lists of answers leave these out.
 
 
 class Tokens(Value):
@@ -55,6 +63,9 @@ class Response(Record):
     question: Question
     kind: Literal["question", "proposal"] = "question"
     questionnaire: str | None = None  # The upload that asked it.
+    follows_up: bool = False  # It was asked after the row that it leans on, whose verdict is not its own.
+    matches: list[Match] = []
+    decided: bool = False  # It has an `AnswerDecision`.
     mode: ControllerMode = "true"
     progress: Progress = Progress()  # Without its clauses and drafts, which have their own rows.
     clause_count: int = 0

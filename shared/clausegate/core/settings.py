@@ -43,6 +43,7 @@ class Settings(LlmSettings):
     derived_bucket: str = Field(alias="CLAUSEGATE_DERIVED_BUCKET")
     workflow_arn: str = Field(alias="CLAUSEGATE_WORKFLOW_ARN")
     controller_function: str = Field(alias="CLAUSEGATE_CONTROLLER_FUNCTION")
+    questionnaire_function: str = Field(alias="CLAUSEGATE_QUESTIONNAIRE_FUNCTION")
     review_topic: str = Field(alias="CLAUSEGATE_REVIEW_TOPIC")
     event_bus: str = Field(alias="CLAUSEGATE_EVENT_BUS")
     breaker_parameter: str = Field(alias="CLAUSEGATE_BREAKER_PARAMETER")

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from clausegate.core.answers import Role, Source
+from clausegate.core.answers import Place, Role, Source
 from clausegate.core.ports import Vectors
 from clausegate.core.reading import Reading
 from clausegate.evidence.passages import NO_EXCERPT, Passage
@@ -38,18 +38,8 @@ class IndexedDocument:
         return frozenset(terms(f"{self.name.rpartition('.')[0] or self.name} {self.segment.title}"))
 
     def source(self, start: int, end: int) -> Source:
-        """Cite a span. This is the one place where a source is made, so its quote is always an exact slice."""
-        return Source(
-            document=self.name,
-            version=self.version,
-            locator=self.reading.locate(start, end),
-            start=start,
-            end=end,
-            quote=self.reading.text[start:end],
-            role=self.role,
-            reader=self.reader,
-            recognised=self.reading.is_recognised(start, end),
-        )
+        place = Place(document=self.name, version=self.version, reader=self.reader, start=start, end=end)
+        return Source.cut(self.reading, place, role=self.role)
 
 
 class Index:

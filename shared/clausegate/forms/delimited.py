@@ -1,4 +1,4 @@
-"""A csv questionnaire. Each field is kept as it was typed, so the output differs only by the drafts."""
+"""A csv questionnaire. Each field is kept as it was typed, so the output differs only by what was written."""
 
 import re
 from collections.abc import Iterator
@@ -46,10 +46,18 @@ class Delimited:
         limits.enforce(len(rows) * self._width, limits.MAX_CELLS, "cells")
         self.grids = [Grid("", rows, set(range(self._width)), split_cells=self._split_cells(rows))]
 
-    def write(self, sheets: list[tuple[Layout, Changes]]) -> bytes:
+    def write_drafts(self, sheets: list[tuple[Layout, Changes]]) -> bytes:
         [(layout, changes)] = sheets
-        width = max(self._width, max(layout.targets) + 1)
-        model = self._records[(layout.header or min(layout.questions)) - 1].fields
+        return self._write(changes, last=max(layout.targets), like=layout.header or min(layout.questions))
+
+    def write_answers(self, sheets: dict[Grid, Changes]) -> bytes:
+        changes = sheets.get(self.grids[0], {})
+        last = max((column for cells in changes.values() for column in cells), default=0)
+        return self._write(changes, last=last, like=min(changes, default=1))
+
+    def _write(self, changes: Changes, *, last: int, like: int) -> bytes:
+        """Make every record reach the `last` column. New fields are quoted as those of the row `like` are."""
+        width, model = max(self._width, last + 1), self._records[like - 1].fields
         always = len(model) > 1 and all(field.startswith('"') for field in model)
         for number, record in enumerate(self._records, 1):
             if record.fields != [""] or number in changes:

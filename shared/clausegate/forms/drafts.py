@@ -16,6 +16,7 @@ from clausegate.reading.cleaning import clean
 
 HEADERS = ("Draft answer", "Draft quote", "Draft source", "Draft confidence", "Draft status")
 DIFFERS = "kept, but the evidence now differs"
+NOT_SURE, REUSED = "not sure", "reused"
 CELL_LIMIT = 32_767  # Excel's, in UTF-16 units.
 Changes: TypeAlias = dict[int, dict[int, str | float]]  # By row, then by column.
 
@@ -23,7 +24,7 @@ _CUT = f" [cut: a cell holds at most {CELL_LIMIT:,} characters]"
 _DIFFERS = f"; {DIFFERS}"
 _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
-_UNANSWERED = re.compile(r"no evidence|not sure|failed(?:: .*)?", re.S)
+_UNANSWERED = re.compile(r"(?:no evidence|not sure|failed)(?:: .*)?", re.S)
 _CONFIDENCE = re.compile(r"[01][.,]\d+")
 _MIN_HEADERS = 3  # How many of the five headers identify an earlier fill. A form may have its own "Draft answer".
 
@@ -45,6 +46,7 @@ class Layout:
     column: int
     questions: dict[int, str]
     header: int | None  # None when the first row is already a question.
+    found: QuestionColumn
     targets: list[int]  # The columns, in the order of HEADERS.
     added: list[int]  # The target columns that are new in this fill.
 
@@ -59,6 +61,8 @@ def looks_like_formula(text: str) -> bool:
 
 def set_drafts_aside(grid: Grid) -> None:
     """Take an earlier fill out of a grid's rows, so that the same questions are found as before it."""
+    if grid.drafts:  # A Word form's drafts are in no column, and come apart already.
+        return
     grid.earlier = _earlier_columns(grid)
     for row in grid.rows:
         grid.drafts[row.number] = {at: row.cells[at] for at in grid.earlier.values() if at < len(row.cells)}
@@ -83,8 +87,12 @@ def _unlabelled_columns(grid: Grid) -> dict[str, int]:
     for row in top:
         for start in range(1, len(row.cells) - 4):
             answer, quote, source, confidence, status = (cell or "" for cell in row.cells[start : start + 5])
-            gap = _UNANSWERED.fullmatch(status) and not (answer or quote or source or confidence)
-            if gap or (answer and quote and source and status and _CONFIDENCE.fullmatch(confidence)):
+            gap = _UNANSWERED.fullmatch(status) and not (answer or confidence) and (NOT_SURE in status or not quote)
+            if (
+                gap
+                or status.startswith(f"{REUSED}: approved by ")
+                or (answer and quote and source and status and _CONFIDENCE.fullmatch(confidence))
+            ):
                 starts[start] += 1
     for start, _ in starts.most_common(1):
         confidence, status = top[0].at(start + 3) or "", top[0].at(start + 4) or ""
@@ -109,7 +117,7 @@ def lay_out(found: QuestionColumn) -> Layout:
         raise InvalidInputError(f"There is no room for five more columns to the right of {grid.place(found.column)}.")
     added = dict(zip(missing, count(start), strict=False))
     targets = [(earlier | added)[text] for text in HEADERS]
-    return Layout(grid, found.column, found.questions, header, targets, list(added.values()))
+    return Layout(grid, found.column, found.questions, header, found, targets, list(added.values()))
 
 
 def plan_changes(layout: Layout, filled: Mapping[str, Filled]) -> Changes:
@@ -117,7 +125,7 @@ def plan_changes(layout: Layout, filled: Mapping[str, Filled]) -> Changes:
     if layout.header and layout.added:
         titles = zip(layout.targets, HEADERS, strict=True)
         changes[layout.header] = {column: text for column, text in titles if column in layout.added}
-    statuses = {"", "draft", *(draft.status for draft in filled.values())}
+    statuses = {"", "draft", REUSED, *(draft.status.partition(":")[0] for draft in filled.values())}
     for number, question in layout.questions.items():
         old = layout.draft_cells(number)
         if question in filled and (cells := _revise(old, filled[question], statuses)):
@@ -132,17 +140,18 @@ def _revise(old: list[str | None], draft: Filled, statuses: set[str]) -> dict[in
     differs from the new one, its status says so.
     """
     status = (old[4] or "").removesuffix(_DIFFERS)
-    if all(cell == "" for cell in old[:3]) and (status in statuses or _UNANSWERED.fullmatch(status)):
+    empty = old[:1] if status.startswith(NOT_SURE) else old[:3]  # Its quotes are only possible passages.
+    if all(cell == "" for cell in empty) and (status.partition(":")[0] in statuses or _UNANSWERED.fullmatch(status)):
         score = draft.confidence if draft.confidence is not None and math.isfinite(draft.confidence) else ""
-        return dict(enumerate([_fit(draft.answer), _fit(draft.quote), _fit(draft.source), score, _fit(draft.status)]))
-    if draft.status.startswith("failed") or not old[1]:
-        return {4: _fit(status + _DIFFERS)} if draft.quote and _UNANSWERED.fullmatch(status) else {}
-    same = old[1].lstrip("' ") == clean(_fit(draft.quote)).lstrip("' ")
+        return dict(enumerate([fit(draft.answer), fit(draft.quote), fit(draft.source), score, fit(draft.status)]))
+    if draft.status.startswith("failed") or not old[1] or status.startswith(NOT_SURE):
+        return {4: fit(status + _DIFFERS)} if draft.answer and _UNANSWERED.fullmatch(status) else {}
+    same = old[1].lstrip("' ") == clean(fit(draft.quote)).lstrip("' ")
     revised = status if same else status + _DIFFERS
-    return {} if revised == (old[4] or "") else {4: _fit(revised)}
+    return {} if revised == (old[4] or "") else {4: fit(revised)}
 
 
-def _fit(text: str) -> str:
+def fit(text: str) -> str:
     """Sanitise and truncate text for a cell. A forbidden character becomes a space, so that numbers stay apart."""
     text = _FORBIDDEN.sub(" ", text.replace("\r\n", "\n").replace("\r", "\n"))
     units, room = text.encode("utf-16-le"), CELL_LIMIT - 1  # Leave room for the apostrophe that escapes a formula.

@@ -10,6 +10,7 @@ from itertools import takewhile
 from clausegate.core.errors import InvalidInputError
 from clausegate.forms import wording
 from clausegate.forms.grid import Grid
+from clausegate.language.follow_ups import is_follow_up, refers_to
 from clausegate.language.placeholders import WITHHELD
 from clausegate.reading.cleaning import UNCALCULATED_CELL
 from clausegate.reading.tables import Row
@@ -22,7 +23,8 @@ class QuestionColumn:
     grid: Grid
     column: int
     header: Row | None
-    questions: dict[int, str]  # By row number.
+    questions: dict[int, str]  # By row number. A follow-up comes after the question that it leans on.
+    follow_ups: set[int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +51,29 @@ def pick_questions(grid: Grid, column: int, header: Row | None) -> QuestionColum
     ]
     _refuse_unreadable(grid, column, rows)
     usual = _usual_format(rows, column)
-    questions = {
-        row.number: row.at(column) or ""
+    asking = [
+        row
         for row, following in zip(rows, [*rows[1:], None], strict=False)
         if not _is_heading(row, following, column, usual)
-    }
-    return QuestionColumn(grid, column, header, questions)
+    ]
+    questions = {row.number: row.at(column) or "" for row in asking}
+    leaning = _leaning(asking, column)
+    questions |= {number: f"{questions[above]} {questions[number]}" for number, above in leaning.items()}
+    return QuestionColumn(grid, column, header, questions, set(leaning))
+
+
+def _leaning(rows: list[Row], column: int) -> dict[int, int]:
+    """Give, for each follow-up, the row that it names, or else the last one that stands alone."""
+    leaning, by_id, last = {}, dict[str, int](), None
+    for row in rows:
+        text = row.at(column) or ""
+        if last and is_follow_up(text):
+            leaning[row.number] = by_id.get((refers_to(text) or "").casefold(), last)
+        else:
+            last = row.number
+            if number := (_number(row, column) or text.split()[0].rstrip(".)")).casefold():
+                by_id[number] = by_id[number.removeprefix("q")] = last
+    return leaning
 
 
 def _refuse_unreadable(grid: Grid, column: int, rows: list[Row]) -> None:
@@ -101,7 +120,7 @@ def _number(row: Row, column: int) -> str:
 
 def _is_heading(row: Row, following: Row | None, column: int, usual: _Format) -> bool:
     text, number = row.at(column) or "", _number(row, column)
-    if wording.has_question_mark(text):
+    if wording.has_question_mark(text) or (is_follow_up(text) and wording.words(text) > 1):
         return False
     if (wording.is_remark(text) and not number) or (_span(row, column) > usual.span and not wording.asks(text)):
         return True

@@ -27,12 +27,33 @@ class CellStyles:
         self.changed = False
         self._fonts, self._formats = self.root.find("{*}fonts"), self.root.find("{*}cellXfs")
         self._made: dict[tuple[str, bool, bool, bool], str] = {}
+        self._adapted: dict[tuple[str, bool, bool], str] = {}
 
     def header(self, model: str) -> str:
         return self._style(model, heads=True)
 
     def body(self, model: str, value: str | float, *, guarded: bool) -> str:
         return self._style(model, number=not isinstance(value, str), guarded=guarded)
+
+    def own(self, model: str, *, wrap: bool, guarded: bool) -> str:
+        """Give a form's own style, changed only so that words wrap and stay text."""
+        if self._formats is None or not len(self._formats) or not (wrap or guarded):
+            return model if self._formats is not None else ""
+        if (key := (model, wrap, guarded)) not in self._adapted:
+            self._formats.append(style := deepcopy(_item(self._formats, model)))
+            if (alignment := style.find("{*}alignment")) is None:
+                style.insert(0, alignment := add_child(style, "alignment"))
+            alignment.set("wrapText", "1")
+            for flag in ("applyAlignment", "quotePrefix") if guarded else ("applyAlignment",):
+                style.set(flag, "1")
+            self._adapted[key] = self._deduplicate(self._formats, style)
+        return self._adapted[key]
+
+    def is_locked(self, model: str) -> bool:
+        if self._formats is None or not len(self._formats):
+            return True
+        protection = _item(self._formats, model).find("{*}protection")
+        return protection is None or protection.get("locked") not in ("0", "false")
 
     def _style(self, model: str, *, heads: bool = False, number: bool = False, guarded: bool = False) -> str:
         if self._fonts is None or self._formats is None or not len(self._fonts) or not len(self._formats):

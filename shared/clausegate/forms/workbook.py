@@ -1,12 +1,11 @@
 """An xlsx questionnaire. The sheets with questions and the styles are patched, and every other part is copied."""
 
-import io
-import zipfile
-
-from lxml import etree
+from functools import partial
 
 from clausegate.core.errors import UnreadableError
+from clausegate.forms.archive import Archive
 from clausegate.forms.drafts import Changes, Layout
+from clausegate.forms.dropdowns import find_dropdowns
 from clausegate.forms.grid import Grid
 from clausegate.forms.styles import CellStyles
 from clausegate.forms.worksheet import Worksheet, area
@@ -14,28 +13,48 @@ from clausegate.reading import limits
 from clausegate.reading.cleaning import clean
 from clausegate.reading.package import Element, Package, link_id, to_int
 from clausegate.reading.remarks import Remarks
+from clausegate.reading.tables import Row
 from clausegate.reading.xlsx.cells import Cells
 
 
 class Workbook:
     def __init__(self, data: bytes) -> None:
         self._package = package = Package(data)
-        self._contents = {name: package.read(name) for name in package.members}
+        self._archive, self._styles = Archive(package), CellStyles(package.part("styles"))
+        self._cells = Cells(package, Remarks(), from_1904=False)
         self._sheets: dict[Grid, tuple[str, Worksheet]] = {}
-        links, cells = package.links(package.main), Cells(package, Remarks(), from_1904=False)
-        entries = package.tree(package.main).findall("{*}sheets/*")
+        self._parts: dict[str, str] = {}
+        self._rows: dict[str, list[Row]] = {}
+        self.grids: list[Grid] = []
+        links, workbook = package.links(package.main), package.tree(package.main)
+        entries = workbook.findall("{*}sheets/*")
         limits.enforce(len(entries), limits.MAX_PAGES, "sheets")
         for entry in entries:
             name = clean(entry.get("name", ""))[:100] or "?"
             if link_id(entry) not in links:
                 raise UnreadableError(f"The xlsx file is damaged: its sheet {name} is missing.")
             kind, part = links[link_id(entry)]
-            if kind == "worksheet" and entry.get("state", "visible") == "visible":
-                sheet = Worksheet(package.tree(part), name)
-                grid = sheet.grid(cells.rows(part))
-                grid.occupied.update(self._covered(part))
-                self._sheets[grid] = part, sheet
-        self.grids = list(self._sheets)
+            if kind == "worksheet":
+                self._parts[name.casefold()] = part
+                hidden = entry.get("state", "visible") != "visible"
+                self.grids.append(Grid(name, [], set(), hidden=True) if hidden else self._grid(name, part, workbook))
+
+    def _grid(self, name: str, part: str, workbook: Element) -> Grid:
+        sheet = Worksheet(self._package.tree(part), name)
+        self._rows[part] = self._cells.rows(part)
+        grid = sheet.grid(self._rows[part])
+        grid.occupied.update(self._covered(part))
+        grid.options = find_dropdowns(sheet.root, name, workbook=workbook, rows_of=self._rows_of)
+        grid.obstacle = partial(sheet.obstacle, grid=grid, styles=self._styles)
+        self._sheets[grid] = part, sheet
+        return grid
+
+    def _rows_of(self, name: str) -> list[Row]:
+        if (part := self._parts.get(clean(name).casefold())) is None:
+            return []
+        if part not in self._rows:
+            self._rows[part] = self._cells.rows(part)
+        return self._rows[part]
 
     def _covered(self, part: str) -> set[int]:
         """Give the columns under a sheet's tables, pictures and charts."""
@@ -48,22 +67,19 @@ class Workbook:
                     columns.update(range(min(edges), max(edges) + 1))
         return columns
 
-    def write(self, sheets: list[tuple[Layout, Changes]]) -> bytes:
-        styles, contents = CellStyles(self._package.part("styles")), dict(self._contents)
+    def write_drafts(self, sheets: list[tuple[Layout, Changes]]) -> bytes:
         for layout, changes in sheets:
             if changes:
-                part, sheet = self._sheets[layout.grid]
-                sheet.patch(layout, changes, styles)
-                contents[part] = _serialised(sheet.root)
-        if styles.changed:
-            contents[self._package.related(self._package.main, "styles")[0]] = _serialised(styles.root)
-        output = io.BytesIO()
-        with zipfile.ZipFile(output, "w") as archive:
-            for name, member in self._package.members.items():
-                copy = zipfile.ZipInfo(member.filename, member.date_time)
-                archive.writestr(copy, contents[name], member.compress_type)
-        return output.getvalue()
+                self._sheets[layout.grid][1].patch(layout, changes, self._styles)
+        return self._saved([layout.grid for layout, changes in sheets if changes])
 
+    def write_answers(self, sheets: dict[Grid, Changes]) -> bytes:
+        for grid, changes in sheets.items():
+            self._sheets[grid][1].answer(changes, self._styles)
+        return self._saved(list(sheets))
 
-def _serialised(root: Element) -> bytes:
-    return etree.tostring(root, xml_declaration=True, encoding="UTF-8", standalone=True)
+    def _saved(self, grids: list[Grid]) -> bytes:
+        changed = {part: sheet.root for part, sheet in map(self._sheets.__getitem__, grids)}
+        if self._styles.changed:
+            changed[self._package.related(self._package.main, "styles")[0]] = self._styles.root
+        return self._archive.with_parts(changed)

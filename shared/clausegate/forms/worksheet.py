@@ -1,4 +1,4 @@
-"""One sheet's XML: find its occupied cells, and patch in the drafts."""
+"""One sheet's XML: find its occupied cells, and patch in drafts or answers."""
 
 import re
 from copy import deepcopy
@@ -15,7 +15,7 @@ from clausegate.reading.tables import Row
 from clausegate.reading.tables.rows import column_of
 
 _WIDTHS = (55, 65, 32, 13, 18)  # In characters, in the order of the headers.
-_LAST_COLUMN = 16_384
+_LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 _MAX_BOXES = 3  # Up to this many empty, styled columns are answer boxes. More are only row formatting.
 _WHOLE_ROW = 100  # Columns. A dropdown that is wider was put on whole rows.
 _AREA = re.compile(r"([A-Z]{1,3})(\d{0,7})(?::([A-Z]{1,3})(\d{0,7}))?")
@@ -26,7 +26,7 @@ def area(reference: str) -> tuple[range, range]:
     """Give the rows and columns of "B2:D9", or none if it is malformed."""
     if not (found := _AREA.fullmatch(reference.replace("$", "").upper())):
         return range(0), range(0)
-    rows = range(to_int(found[2]), to_int(found[4] or found[2]) + 1)
+    rows = range(to_int(found[2]), to_int(found[4] or found[2], _LAST_ROW) + 1)
     return rows, range(column_of(found[1]), column_of(found[3] or found[1]) + 1)
 
 
@@ -48,7 +48,8 @@ class Worksheet:
             row.cells = [cell and clean(cell) for cell in row.cells]
         columns = {at for col in self.root.iterfind("{*}cols/*") if is_on(col, "hidden") for at in _extent(col)}
         merges = [area(merge.get("ref", "")) for merge in self.root.iterfind("{*}mergeCells/*")]
-        return Grid(self._name, visible, self._occupied(), hidden, columns, merges)
+        protected = any(is_on(each, "sheet") for each in self.root.iterfind("{*}sheetProtection"))
+        return Grid(self._name, visible, self._occupied(), hidden, columns, merges, protected=protected)
 
     def _occupied(self) -> set[int]:
         cells = [(at, bool(len(cell))) for row in self._rows.values() for at, cell in _cells(row).items()]
@@ -82,17 +83,41 @@ class Worksheet:
                     style = old.get("s", style)  # A person may have coloured it.
                 if style:
                     cell.set("s", style)
-            for column, cell in cells.items():
-                cell.set("r", f"{letters(column)}{number}")
-            row[:] = [*(cells[column] for column in sorted(cells)), *row.findall("{*}extLst")]
-            # Drop an automatic height, which is only cached, so that the row is refitted to its text.
-            for stale in ("spans",) if is_on(row, "customHeight") else ("spans", "ht"):
-                row.attrib.pop(stale, "")
+            _arrange(row, number, cells)
         for column, width in zip(layout.targets, _WIDTHS, strict=True):
             if column in layout.added:
                 self._set_width(column, width)
         if layout.added:
             self._widen_ranges(layout)
+
+    def answer(self, changes: Changes, styles: CellStyles) -> None:
+        """Write into the form's own cells, which keep their look."""
+        for number, values in changes.items():
+            row = self._rows[number]
+            cells = _cells(row)
+            for column, value in values.items():
+                text = str(value)
+                style = styles.own(self._style(number, column), wrap=" " in text, guarded=looks_like_formula(text))
+                cells[column] = _new_cell(row, text)
+                if style:
+                    cells[column].set("s", style)
+            _arrange(row, number, cells)
+
+    def obstacle(self, number: int, column: int, *, grid: Grid, styles: CellStyles) -> str | None:
+        if grid.protected and styles.is_locked(self._style(number, column)):
+            return f"{grid} is protected, and the cell is locked"
+        if (cell := _cells(self._rows[number]).get(column)) is not None and cell.find("{*}f") is not None:
+            return "the cell holds a formula"
+        merged = [(rows.start, columns.start) for rows, columns in grid.merges if number in rows and column in columns]
+        return "the cell is merged into another" if merged and merged[0] != (number, column) else None
+
+    def _style(self, number: int, column: int) -> str:
+        """A cell that is not stored has the style of its row, or else of its column."""
+        if (cell := _cells(row := self._rows[number]).get(column)) is not None:
+            return cell.get("s", "0")
+        if is_on(row, "customFormat"):
+            return row.get("s", "0")
+        return next((col.get("style", "0") for col in self.root.iterfind("{*}cols/*") if column in _extent(col)), "0")
 
     def _row(self, number: int) -> Element:
         if number not in self._rows:
@@ -130,6 +155,15 @@ class Worksheet:
                 top = min(rows.start, layout.header or rows.start) if element.tag.endswith("dimension") else rows.start
                 right = letters(max(columns[-1], *layout.added))
                 element.set("ref", f"{letters(columns.start)}{top}:{right}{rows[-1]}")
+
+
+def _arrange(row: Element, number: int, cells: dict[int, Element]) -> None:
+    for column, cell in cells.items():
+        cell.set("r", f"{letters(column)}{number}")
+    row[:] = [*(cells[column] for column in sorted(cells)), *row.findall("{*}extLst")]
+    # Drop an automatic height, which is only cached, so that the row is refitted to its text.
+    for stale in ("spans",) if is_on(row, "customHeight") else ("spans", "ht"):
+        row.attrib.pop(stale, "")
 
 
 def _extent(col: Element) -> range:

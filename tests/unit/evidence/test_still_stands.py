@@ -1,6 +1,6 @@
 import pytest
 
-from clausegate.evidence.still_stands import still_stands
+from clausegate.evidence.still_stands import find_again, find_rewording
 from clausegate.reading import read
 
 LIST = "Staff must report:\n\n- lost laptops\n- stolen badges\n"
@@ -12,7 +12,7 @@ RULE = "Logs are kept for 7 years."
 def stands(old, opens, closes, new):
     before, after = (read(text.encode(), name="a.md") for text in (old, new))
     start = before.text.index(opens)
-    return still_stands(before, start, before.text.index(closes, start) + len(closes), after)
+    return find_again(before, start, before.text.index(closes, start) + len(closes), after)
 
 
 @pytest.mark.parametrize(
@@ -46,3 +46,22 @@ def test_a_quote_whose_sentence_row_or_list_has_changed_does_not_stand(old, open
 )
 def test_a_quote_stands_when_only_other_things_change(old, opens, closes, new):
     assert stands(old, opens, closes, new)
+
+
+@pytest.mark.parametrize(
+    ("new", "shown"),
+    [
+        (
+            "Mail is kept for 7 years.\n\nLogs are now kept for 2 years. Doors are locked.",
+            ["Logs are now kept for 2 years."],
+        ),
+        (
+            f"{RULE} However, this does not apply to debug logs.",
+            [f"{RULE} However, this does not apply to debug logs."],
+        ),
+        ("Mail is kept for 7 years.\n\nVisitors sign in.", []),
+    ],
+)
+def test_the_new_wording_is_what_changed_and_not_a_like_rule_that_was_there_all_along(new, shown):
+    before, after = (read(text.encode(), name="a.md") for text in (f"{RULE}\n\nMail is kept for 7 years.", new))
+    assert [after.text[start:end] for start, end in find_rewording(before, 0, len(RULE), after)] == shown

@@ -10,7 +10,7 @@ from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 from PIL import Image as Picture
 
-from clausegate.forms import Filled, read_rows, write_answers
+from clausegate.forms import Filled, Form
 from tests.unit.reading.files import unzipped, zipped
 
 MFA = "Is MFA required for all staff?"
@@ -27,13 +27,17 @@ def draft(text="Every 90 days.", quote=None):
     return Filled(text, quote or text, "policy.md, section 2", 0.87, "draft")
 
 
-def find_questions(data, **options):
-    return [row.question for row in read_rows(data, **options)]
+def find_questions(data, *, name, column=None):
+    return [row.question for row in Form(data, name=name, questions={"": column}).rows]
+
+
+def with_drafts(data, filled, *, name, column=None):
+    return Form(data, name=name, questions={"": column}).with_drafts(filled)
 
 
 def fill(data, filled=None, name="form.csv", column=None):
     questions = find_questions(data, name=name, column=column)
-    return write_answers(data, dict.fromkeys(questions, filled or draft()), name=name, column=column)
+    return with_drafts(data, dict.fromkeys(questions, filled or draft()), name=name, column=column)
 
 
 def as_csv(rows, encoding="utf-8", **dialect):

@@ -171,8 +171,8 @@ def test_the_limit_is_named_with_the_count():
     ("data", "name", "cause"),
     [
         (b"", "form.csv", "empty"),
-        (b"%PDF-1.7", "form.xlsx", "must be an xlsx or csv file, and this one is pdf"),
-        (docx(), "form.docx", "this one is docx"),
+        (b"%PDF-1.7", "form.xlsx", "must be an xlsx, csv or docx file, and this one is pdf"),
+        (docx(), "form.docx", "has no table"),
         (MFA.encode(), "form.txt", "this one is txt"),
         (vendor_form()[:-200], "form.xlsx", "truncated or damaged"),
         (zipped(unzipped(vendor_form()), 0).replace(b"IHDR", b"XXXX"), "form.xlsx", "image1.png cannot be read"),

@@ -6,7 +6,6 @@ import re
 import pytest
 
 from clausegate.core.errors import InvalidInputError
-from clausegate.forms import write_answers
 from tests.unit.forms.forms import (
     BACKUPS,
     GAP,
@@ -20,6 +19,7 @@ from tests.unit.forms.forms import (
     find_questions,
     saved,
     vendor_form,
+    with_drafts,
 )
 from tests.unit.reading.files import unzipped, zipped
 
@@ -65,10 +65,10 @@ def survives(data, rng):
         refusal = str(error)
     else:
         filled = {question: rng.choice([GAP, draft(), draft('=Is it "so"?\n\x00é')]) for question in questions}
-        output = write_answers(data, filled, name="form.csv")
+        output = with_drafts(data, filled, name="form.csv")
         assert output != data
         assert find_questions(output, name="form.csv") == questions
-        assert write_answers(output, filled, name="form.csv") == output
+        assert with_drafts(output, filled, name="form.csv") == output
         return True
     assert len(refusal.splitlines()) == 1
     return False

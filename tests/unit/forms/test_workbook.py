@@ -5,7 +5,6 @@ from openpyxl.styles import Font
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.table import Table
 
-from clausegate.forms import write_answers
 from clausegate.reading import read
 from tests.unit.forms.forms import (
     GAP,
@@ -21,6 +20,7 @@ from tests.unit.forms.forms import (
     saved,
     values,
     vendor_form,
+    with_drafts,
 )
 from tests.unit.reading.files import unzipped, zipped
 
@@ -32,7 +32,7 @@ def filled_sheet(made, filled=None):
 
 
 def test_drafts_stand_beside_their_own_questions():
-    result = opened(write_answers(vendor_form(), {MFA: draft("Yes [1]", "All use MFA."), KEYS: GAP}, name="f.xlsx"))
+    result = opened(with_drafts(vendor_form(), {MFA: draft("Yes [1]", "All use MFA."), KEYS: GAP}, name="f.xlsx"))
     sheet, expected = result["Security"], ["Yes [1]", "All use MFA.", "policy.md, section 2", 0.87, "draft"]
     assert values(sheet, "E5:I5") == values(result["Privacy"], "D1:H1") == HEADERS
     assert values(sheet, "E7:I7") == values(result["Privacy"], "D2:H2") == expected

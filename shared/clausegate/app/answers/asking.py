@@ -15,13 +15,15 @@ from clausegate.app.api.replies import (
 )
 from clausegate.app.api.requests import AskRequest, SearchRequest
 from clausegate.app.jobs.waiting import wait_for
+from clausegate.app.library.entries import Library, Offer
 from clausegate.app.storage.clause_rows import load_clauses, load_progress
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.transactions import commit
 from clausegate.app.wiring import Services
-from clausegate.core.answers import AnswerStatus, Progress, Question
+from clausegate.core.answers import AnswerStatus, Clause, Progress, Question
 from clausegate.core.errors import ClausegateError, ConflictError, NotFoundError
 from clausegate.core.jobs import Job, OpenJob
+from clausegate.core.library import AnswerDecision, Statement
 from clausegate.core.names import stable_id
 from clausegate.core.records import ResultPage
 from clausegate.core.responses import Response
@@ -97,7 +99,15 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         return UnverifiedAnswer(id=response.id, status=status, response=text, error=error)
     progress, failed = response.progress, status == "failed"
     ended = progress if progress.done and not failed else Progress()
-    changes = History(services, response.collection).changes(response) if status in ("answered", "partial") else []
+    library, clauses = (
+        Library(services, response.collection),
+        [] if failed else load_clauses(services.records, response),
+    )
+    changes = library.history.changes(response, rewordings=True) if status in ("answered", "partial") else []
+    may_have_entries = progress.done and (response.matches or response.decided or response.questionnaire)
+    offer = library.offer(response.question, response.matches) if may_have_entries and not failed else Offer(None, [])
+    blank = AnswerDecision.on(response)
+    decision = services.records.get(AnswerDecision, blank.partition, blank.id) if response.decided else None
     return Answer(
         id=response.id,
         question=response.question.text,
@@ -108,10 +118,14 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         path=progress.path,
         tier=progress.tier,
         response="" if failed else progress.response,
-        clauses=[] if failed else [ClauseView.of(clause) for clause in load_clauses(services.records, response)],
+        clauses=list(map(ClauseView.of, clauses)),
         verdict=ended.verdict,
         value=ended.value,
         possible=list(ended.possible),
+        approved=library.view(offer.reused, with_sent=False) if offer.reused else None,
+        suggested=[library.view(entry, with_sent=False) for entry in offer.suggested],
+        draft=draft_of(response, clauses).text,
+        decision=library.view_decision(decision) if decision else None,
         related=list(ended.related),
         unsearched=list(response.unsearched),
         unsearched_reasons=response.unsearched,
@@ -121,6 +135,17 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         fallback_reason=progress.fallback_reason,
         tokens=response.tokens,
         error=error,
+    )
+
+
+def draft_of(response: Response, clauses: list[Clause]) -> Statement:
+    supported = [clause for clause in clauses if clause.status == "supported"]
+    sources = list(dict.fromkeys(source for clause in supported for source in clause.sources))
+    return Statement(
+        text="\n".join(clause.text for clause in supported),
+        verdict=response.progress.verdict,
+        sources=sources,
+        purged=[source.document for source in sources if not source.quote],
     )
 
 

@@ -14,6 +14,7 @@ from clausegate.app.storage.live_versions import LiveVersions
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.transactions import drop
 from clausegate.app.wiring import Services
+from clausegate.controller.config import ControllerConfig
 from clausegate.controller.loop import AgenticQueryController
 from clausegate.controller.relations import relate
 from clausegate.controller.search import search
@@ -95,9 +96,21 @@ def _answer_unverified(services: Services, response: Response, index: Index) -> 
 
 def _answer(services: Services, response: Response, index: Index, before: Progress) -> Progress:
     controller = AgenticQueryController(
-        index=index, models=services.models, config=services.controller_config, llm=services.llm_tier
+        index=index, models=services.models, config=_config(services, response), llm=services.llm_tier
     )
-    return controller.step(response.question, before if before.iteration else None)
+    progress = controller.step(response.question, before if before.iteration else None)
+    if progress.done and (entries := services.library_questions.current(response.collection)):
+        response.matches = services.matcher.match(response.question, entries)
+    return progress.model_copy(update={"verdict": None}) if response.follows_up else progress
+
+
+def _config(services: Services, response: Response) -> ControllerConfig:
+    """A questionnaire's draft is one short quote where one will do."""
+    config = services.controller_config
+    if not response.questionnaire:
+        return config
+    brief = {"quote_characters": services.library_config.draft_characters, "second_passage": False}
+    return config.model_copy(update={"lookup": config.lookup.model_copy(update=brief)})
 
 
 def _take_step(services: Services, job: Job, response: Response) -> Response:

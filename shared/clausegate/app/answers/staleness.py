@@ -1,6 +1,8 @@
-"""What has become of the documents that a stored answer cites. It is worked out on reading, so it is never behind."""
+"""What has become of the documents that quotes come from. It is worked out on reading, so it is never behind."""
 
 from collections import defaultdict
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from functools import cached_property
 
 from clausegate.app.storage.clause_rows import load_clauses
@@ -8,12 +10,29 @@ from clausegate.app.storage.finding import find_successor
 from clausegate.app.storage.live_versions import LiveVersions
 from clausegate.app.storage.readings import load_reading
 from clausegate.app.wiring import Services
-from clausegate.core.answers import Source
-from clausegate.core.documents import Document
+from clausegate.core.answers import Place, Role, Source
 from clausegate.core.errors import NotFoundError
 from clausegate.core.reading import Reading
-from clausegate.core.responses import Change, Response
-from clausegate.evidence.still_stands import has_words, still_stands
+from clausegate.core.responses import Change, Response, Rewording
+from clausegate.evidence.passages import Extent
+from clausegate.evidence.still_stands import find_again, find_rewording, find_words, in_context
+
+FIRST_READER = "r1"  # The first release did not record it.
+
+
+@dataclass(frozen=True)
+class _Live:
+    """The version that answers under a name, or in its place."""
+
+    whole: Place
+    role: Role | None
+    reading: Reading | None
+
+    def source(self, span: Extent) -> Source:
+        assert self.reading
+        return Source.cut(
+            self.reading, self.whole.model_copy(update={"start": span[0], "end": span[1]}), role=self.role
+        )
 
 
 class History:
@@ -22,54 +41,101 @@ class History:
     def __init__(self, services: Services, collection: str) -> None:
         self._services = services
         self._collection = collection
-        self._successors: dict[str, Document | None] = {}
+        self._successors: dict[str, _Live | None] = {}
         self._readings: dict[tuple[str, str, str], Reading | None] = {}
+        self._found: dict[Place, Source | None] = {}
 
     @cached_property
     def _searchable(self) -> LiveVersions:
         return self._services.listings.current(self._collection)
 
-    def changes(self, response: Response) -> list[Change]:
+    def changes(self, response: Response, *, rewordings: bool = False) -> list[Change]:
         live = self._searchable.live
-        moved = {name for name in response.cited if name not in live or not response.quotes_from(name, live[name])}
-        moved |= set(response.purged)
-        quotes = defaultdict(set)
-        for clause in load_clauses(self._services.records, response) if moved else ():
-            for source in clause.sources:
-                if source.document in moved:
-                    quotes[source.document].add(source)
-        found = (self._change(response, name, cited) for name, cited in quotes.items())
+        moved = any(name not in live or not response.quotes_from(name, live[name]) for name in response.cited)
+        clauses = load_clauses(self._services.records, response) if moved or response.purged else ()
+        sources = (source for clause in clauses for source in clause.sources)
+        return self.changes_to(sources, purged=response.purged, rewordings=rewordings)
+
+    def changes_to(self, sources: Iterable[Source], *, purged: Collection[str], rewordings: bool) -> list[Change]:
+        moved = defaultdict(list)
+        for source in dict.fromkeys(sources):
+            if not source.quote or not self.is_live(source.place):
+                moved[source.document].append(source)
+        found = (
+            Change(document=name, status="purged", quotes_gone=len(quotes))
+            if name in purged
+            else self._change(name, quotes, rewordings=rewordings)
+            for name, quotes in moved.items()
+        )
         return [change for change in found if change]
 
-    def _change(self, response: Response, name: str, quotes: set[Source]) -> Change | None:
-        if name in response.purged:
-            return Change(document=name, status="purged", quotes_gone=len(quotes))
-        if name not in self._successors:
-            self._successors[name] = find_successor(self._services, self._collection, name)
-        if (successor := self._successors[name]) is None or successor.live is None:
-            return Change(document=name, status="deleted", quotes_gone=len(quotes))
-        new = self._reading(successor.name, str(successor.live.version), successor.live.fingerprints["reader"])
-        same = (successor.name, successor.live.version) == (name, response.cited[name])
-        gone = sum(
-            new is None or not self._stands(source, new, same_file=successor.live.version == source.version)
-            for source in quotes
-        )
+    def stands(self, place: Place) -> bool:
+        return self.is_live(place) or self.cite(place) is not None
+
+    def follow(self, source: Source) -> Source | None:
+        """Give a quote as it stands now, which may be in a later version or under another name."""
+        if source.quote and self.is_live(source.place):
+            return source.model_copy(update={"role": self._searchable.live[source.document].role})
+        return self.cite(source.place)
+
+    def cite(self, place: Place) -> Source | None:
+        """Give what stood at a place as it stands now. Its words are taken from the stored reading."""
+        if place not in self._found:
+            old, live = self._reading(place), self._successor(place.document)
+            span: Extent | None = place.start, place.end
+            if not (old and live and live.reading and place.start < place.end <= len(old.text)):
+                span = None
+            elif live.whole.version != place.version:
+                span = find_again(old, place.start, place.end, live.reading)
+            elif live.reading is not old:  # A later reader may part the same file otherwise, so only the words count.
+                span = find_words(live.reading, old.text[place.start : place.end])
+            self._found[place] = live.source(span) if live and span else None
+        return self._found[place]
+
+    def is_live(self, place: Place) -> bool:
+        live = self._searchable.live.get(place.document)
+        return live is not None and (live.version, live.reader) == (place.version, place.reader or FIRST_READER)
+
+    def _change(self, name: str, quotes: list[Source], *, rewordings: bool) -> Change | None:
+        live, gone = self._successor(name), [source for source in quotes if not self.cite(source.place)]
+        shown = [self._rewording(source, live) for source in gone if rewordings]
+        if live is None:
+            return Change(document=name, status="deleted", quotes_gone=len(quotes), rewordings=shown)
+        same = (live.whole.document, live.whole.version) == (name, quotes[0].version)
         if same and not gone:
             return None
-        return Change(document=name, status="superseded", replaced_by=successor.name, quotes_gone=gone, reread=same)
+        return Change(
+            document=name,
+            status="superseded",
+            replaced_by=live.whole.document,
+            quotes_gone=len(gone),
+            reread=same,
+            rewordings=shown,
+        )
 
-    def _stands(self, source: Source, new: Reading, *, same_file: bool) -> bool:
-        """A later reader may part the same file otherwise, so there only the words count."""
-        old = None if same_file else self._reading(source.document, source.version, source.reader or "r1")
-        return still_stands(old, source.start, source.end, new) if old else has_words(new, source.quote)
+    def _rewording(self, source: Source, live: _Live | None) -> Rewording:
+        if not (source.quote and live and live.reading and (old := self._reading(source.place))):
+            return Rewording(old=source.quote, new=[])
+        spans = find_rewording(old, source.start, source.end, live.reading)
+        return Rewording(old=in_context(old, source.start, source.end), new=list(map(live.source, spans)))
 
-    def _reading(self, name: str, version: str, reader: str) -> Reading | None:
-        if (key := (name, version, reader)) not in self._readings:
+    def _successor(self, name: str) -> _Live | None:
+        if name not in self._successors:
+            self._successors[name] = None
+            if (document := find_successor(self._services, self._collection, name)) and (upload := document.live):
+                version, reader = str(upload.version), upload.fingerprints["reader"]
+                whole = Place(document=document.name, version=version, reader=reader, start=0, end=0)
+                self._successors[name] = _Live(whole, upload.role, self._reading(whole))
+        return self._successors[name]
+
+    def _reading(self, place: Place) -> Reading | None:
+        name, version, reader = key = place.document, place.version, place.reader or FIRST_READER
+        if key not in self._readings:
             try:
                 self._readings[key] = load_reading(
                     self._services, self._collection, name=name, version=version, reader=reader
                 )
-            except NotFoundError:  # A purge is at work.
+            except NotFoundError:  # It was purged.
                 self._readings[key] = None
         return self._readings[key]
 

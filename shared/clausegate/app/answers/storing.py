@@ -77,6 +77,8 @@ def _store(
     response.unsearched = {name: reasons[name] for name in quoted_first[:MAX_UNSEARCHED]}
     response.outdated = [name for name in response.unsearched if searched.spelled(name) in searched.live]
     response.thresholds = services.controller_config.model_dump(mode="json")
+    if response.matches or response.questionnaire:
+        response.thresholds["library"] = services.library_config.model_dump(mode="json")
     if response.kind == "proposal":
         response.thresholds["relations"] = services.relations_config.model_dump(mode="json")
     response.fingerprints = services.controller_fingerprints

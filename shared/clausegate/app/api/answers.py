@@ -8,9 +8,11 @@ from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
 from clausegate.app.answers import asking
 from clausegate.app.answers.receipts import issue_receipt
+from clausegate.app.api.documents import caller
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit, Wait
 from clausegate.app.api.replies import Answer, AnswerSummary, SearchResults, Trail, UnverifiedAnswer
-from clausegate.app.api.requests import AskRequest, SearchRequest
+from clausegate.app.api.requests import AnswerDecisionRequest, AskRequest, SearchRequest
+from clausegate.app.library.deciding import decide
 from clausegate.app.wiring import services
 from clausegate.core.receipts import Receipt
 from clausegate.core.records import ResultPage
@@ -47,6 +49,14 @@ def list_answers(
 @router.get(f"{PREFIX}/answers/<answer_id>", summary="Show an answer, with the clauses that have landed so far")
 def show_answer(collection: str, answer_id: Identifier, wait: Wait = 0) -> Answer | UnverifiedAnswer:
     return asking.view(services(), asking.get_response(services(), collection, answer_id, wait=wait))
+
+
+@router.post(f"{PREFIX}/answers/<answer_id>/decision", summary="Edit, approve or decline an answer, or mark a gap")
+def decide_answer(
+    collection: str, answer_id: Identifier, request: AnswerDecisionRequest, idempotency_key: IdempotencyKey = None
+) -> Answer | UnverifiedAnswer:
+    who = caller(router, request.reviewer)
+    return asking.view(services(), decide(services(), collection, answer_id, request, who=who, key=idempotency_key))
 
 
 @router.get(f"{PREFIX}/answers/<answer_id>/trail", summary="Show an answer's scores, rejected drafts and settings")

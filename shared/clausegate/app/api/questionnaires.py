@@ -1,15 +1,20 @@
 """Routes for questionnaires."""
 
+import json
 from typing import Annotated
 
 from aws_lambda_powertools.event_handler.openapi.params import Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
-from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, Limit
+from clausegate.adapters.messaging import invoke
+from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit
 from clausegate.app.api.replies import QuestionnaireView, UploadTicket
-from clausegate.app.api.requests import QuestionnaireRequest
+from clausegate.app.api.requests import ColumnsRequest, ExportRequest, QuestionnaireRequest
+from clausegate.app.api.review_replies import Export, ExportFile, FormRows
 from clausegate.app.documents.uploading import issue_ticket
 from clausegate.app.questionnaires import following
+from clausegate.app.questionnaires.rows import list_rows
+from clausegate.app.storage.exports import find_export
 from clausegate.app.wiring import services
 from clausegate.core.records import ResultPage
 
@@ -19,14 +24,42 @@ router = APIGatewayRouter()
 @router.post(f"{PREFIX}/questionnaires", summary="Get a URL to upload a questionnaire to")
 def request_questionnaire_upload(collection: str, request: QuestionnaireRequest) -> UploadTicket:
     services().listings.current(collection).require()
-    return issue_ticket(services(), collection, request, folder="questionnaires", metadata={"column": request.column})
+    metadata = {"column": request.column, "columns": request.columns and json.dumps(request.columns)}
+    return issue_ticket(services(), collection, request, folder="questionnaires", metadata=metadata)
 
 
 @router.get(f"{PREFIX}/questionnaires", summary="List questionnaires")
-def list_questionnaires(collection: str, limit: Limit = 100, cursor: Cursor = None) -> ResultPage[QuestionnaireView]:
-    return following.list_questionnaires(services(), collection, limit=limit, cursor=cursor)
+def list_questionnaires(
+    collection: str, id_prefix: IdPrefix = None, limit: Limit = 100, cursor: Cursor = None
+) -> ResultPage[QuestionnaireView]:
+    return following.list_questionnaires(services(), collection, id_prefix=id_prefix, limit=limit, cursor=cursor)
 
 
 @router.get(f"{PREFIX}/questionnaires/<ticket>", summary="Follow a questionnaire, and get the filled file's URL")
 def follow_questionnaire(collection: str, ticket: Identifier, name: Annotated[str, Query()]) -> QuestionnaireView:
     return following.follow_questionnaire(services(), collection, name, ticket)
+
+
+@router.post(
+    f"{PREFIX}/questionnaires/<questionnaire_id>/columns", summary="Fill it again, from these question columns"
+)
+def choose_columns(
+    collection: str, questionnaire_id: Identifier, request: ColumnsRequest, idempotency_key: IdempotencyKey = None
+) -> QuestionnaireView:
+    return following.fill_with_columns(services(), collection, questionnaire_id, request.columns, key=idempotency_key)
+
+
+@router.get(f"{PREFIX}/questionnaires/<questionnaire_id>/rows", summary="List a questionnaire's rows, to review them")
+def show_rows(collection: str, questionnaire_id: Identifier) -> FormRows:
+    return list_rows(services(), collection, questionnaire_id)
+
+
+@router.post(f"{PREFIX}/questionnaires/<questionnaire_id>/export", summary="Write the approved answers into the form")
+def export_questionnaire(collection: str, questionnaire_id: Identifier, request: ExportRequest) -> Export:
+    payload = {"export_form": request.model_dump(), "collection": collection, "id": questionnaire_id}
+    return Export.model_validate(invoke(services().aws, services().settings.questionnaire_function, payload))
+
+
+@router.get(f"{PREFIX}/exports/<export_id>", summary="Get a new URL for an exported file, which is kept for a day")
+def show_export(collection: str, export_id: Identifier) -> ExportFile:
+    return find_export(services(), collection, export_id)

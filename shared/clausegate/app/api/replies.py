@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, RootModel
 
+from clausegate.app.api.review_replies import DecisionView, EntryView
 from clausegate.core.answers import (
     AnswerStatus,
     Clause,
@@ -23,6 +24,7 @@ from clausegate.core.jobs import JobKind, OpenJob
 from clausegate.core.proposals import ProposalStatus
 from clausegate.core.responses import Change, Comparison, Tokens, Unverified
 from clausegate.core.reviews import Review, ReviewStatus
+from clausegate.core.sheets import Sheet
 
 
 class ClauseView(BaseModel):
@@ -55,6 +57,10 @@ class Answer(BaseModel):
     verdict: YesOrNo | None = None  # If the question asks yes or no, and the quotes decide it.
     value: str | None = None  # The figure, date or name that was asked for, as an exact part of a quote.
     possible: list[Source] = []  # Passages that may answer. With these, "no evidence" means "not sure".
+    approved: EntryView | None = None  # The current library entry that answers this question.
+    suggested: list[EntryView] = []  # Entries that may answer it, or that did until they lapsed.
+    draft: str = ""  # The supported clauses, without citation marks: what an approval takes if it gives no text.
+    decision: DecisionView | None = None
     related: list[Source]
     unsearched: list[str]
     unsearched_reasons: dict[str, str]
@@ -215,9 +221,13 @@ class Excerpt(BaseModel):
 class QuestionnaireView(UploadView):
     """Its status is `accepted` once it is filled, and `url` then gives the filled file."""
 
+    id: str = ""  # The same as `document_id`.
     questions: int | None = None
     done: int = 0
     rows: dict[str, int] = {}
+    sheets: list[Sheet] = []
+    unsearched: dict[str, str] = {}
+    reviewable: bool = False
     url: str | None = None
 
 

@@ -1,23 +1,28 @@
 """What the API accepts. An unknown field is refused, so that a misspelt option is never silently ignored."""
 
 from collections.abc import Mapping
+from datetime import date
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from clausegate.core.answers import QueryPath, Role
+from clausegate.core.answers import Answered, Place, QueryPath, Role
 from clausegate.core.assessments import Stage, Threshold, Tuning, Weights
 from clausegate.core.errors import InvalidInputError, explain
+from clausegate.core.library import DecisionStatus
 
 MAX_QUESTION_CHARACTERS = 2000
 MAX_PROPOSAL_CHARACTERS = 20_000
 MAX_OBJECTIVE_CHARACTERS = 1000
+MAX_ANSWER_CHARACTERS = 20_000
+MAX_SOURCES = 60
+MAX_IMPORT_BYTES = 4 * 2**20  # In base64 it must fit in the 6 MB that Lambda takes.
 
 
-def bounded_text(limit: int) -> AfterValidator:
+def bounded_text(limit: int, *, blank: bool = False) -> AfterValidator:
     def check(text: str) -> str:
         text = text.strip()
-        if not any(character.isalnum() for character in text):
+        if not (blank and not text) and not any(character.isalnum() for character in text):
             raise ValueError("is empty")
         if len(text) > limit:
             raise ValueError(f"has {len(text):,} characters, and the limit is {limit:,}")
@@ -31,6 +36,10 @@ def bounded_text(limit: int) -> AfterValidator:
 QuestionText = Annotated[str, bounded_text(MAX_QUESTION_CHARACTERS)]
 ClaimedName = Annotated[
     str | None, Field(max_length=200, description="On AWS the caller's IAM identity is stored instead.")
+]
+Columns = Annotated[
+    dict[Annotated[str, Field(max_length=100)], Annotated[str, Field(max_length=200)]],
+    Field(max_length=200, description='A header or a letter, by sheet. Under "", for every sheet that has it.'),
 ]
 
 
@@ -51,6 +60,52 @@ class UploadRequest(FileRequest):
 
 class QuestionnaireRequest(FileRequest):
     column: str | None = Field(None, max_length=200, description="The questions' header or letter, if it is not found.")
+    columns: Columns = {}
+
+
+class ColumnsRequest(Request):
+    columns: Columns
+
+
+class AnswerDecisionRequest(Request):
+    """What is left out stays as it is: as last saved, or else as in the reused entry or the draft."""
+
+    status: DecisionStatus | None = Field(None, description="Left out, a change of the answer makes it open.")
+    text: Annotated[str, bounded_text(MAX_ANSWER_CHARACTERS, blank=True)] | None = None
+    verdict: Answered | Literal["none"] | None = None
+    choice: str | None = Field(None, max_length=200, description="An option of the row's dropdown, or empty.")
+    sources: list[Place] | None = Field(None, max_length=MAX_SOURCES)
+    note: str | None = Field(None, max_length=2000)
+    expires: date | None = None
+    revision: int | None = Field(None, ge=0, description="As last seen, or 0. If it has changed, the answer is 409.")
+    reviewer: ClaimedName = None
+
+
+class ExportRequest(Request):
+    citations: bool = False
+    reused: bool = Field(True, description="Also write the reused answers that nobody has confirmed in this form.")
+    answer_columns: Columns = {}
+    comment_columns: Columns = {}
+
+
+class LibraryExportRequest(Request):
+    format: Literal["xlsx", "csv"] = "xlsx"
+
+
+class ImportRequest(Request):
+    name: str = Field(max_length=255)
+    content: str = Field(description=f"The file in base64, of at most {MAX_IMPORT_BYTES // 2**20} MB.")
+    columns: Columns = {}
+    answer_columns: Columns = {}
+    comment_columns: Columns = {}
+    expires: date | None = None
+    reviewer: ClaimedName = None
+
+
+def check_import_size(size: int) -> None:
+    if size > MAX_IMPORT_BYTES:
+        limit = MAX_IMPORT_BYTES // 2**20
+        raise InvalidInputError(f"The file has {size / 2**20:.1f} MB, and the limit for an import is {limit} MB.")
 
 
 class AskRequest(Request):

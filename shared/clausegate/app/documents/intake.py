@@ -27,7 +27,7 @@ from clausegate.core.jobs import OpenJob
 from clausegate.core.names import check_collection, composed, is_clutter, stable_id
 
 DELETED = "The document was deleted."
-_KEPT_METADATA = {"column", "objective", "parent", "stage", "step"}
+_KEPT_METADATA = {"column", "columns", "objective", "parent", "stage", "step"}
 
 
 def handle_event(services: Services, event: dict[str, Any]) -> None:

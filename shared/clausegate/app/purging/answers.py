@@ -50,7 +50,7 @@ def _erase_in_rows(services: Services, response: Response, name: str) -> bool:
     sources = [row for row in records.query(SourceRow, partition) if row.source.document == name]
     citing = {row.clause_id for row in sources}
     for row in sources:
-        records.save(row.model_copy(update={"source": _emptied(row.source)}))
+        records.save(row.model_copy(update={"source": emptied(row.source)}))
     # A later look-up is often worded from what an earlier one found, so no sub-query stays.
     for stored in records.query(ClauseRow, partition):
         text = REMOVED if stored.clause.id in citing else stored.clause.text
@@ -63,5 +63,5 @@ def _erase_in_rows(services: Services, response: Response, name: str) -> bool:
     return bool(citing)
 
 
-def _emptied(source: Source) -> Source:
+def emptied(source: Source) -> Source:
     return source.model_copy(update={"quote": "", "locator": "purged", "end": source.start})

@@ -10,6 +10,7 @@ from typing import Any, get_args
 from clausegate.app.purging.answers import find_quotes
 from clausegate.app.purging.claims import claim
 from clausegate.app.purging.files import PURGED, find_files, find_packs, find_previews
+from clausegate.app.purging.library import find_exports, find_statements
 from clausegate.app.purging.questionnaires import find_questionnaires
 from clausegate.app.purging.target import Target, Trace
 from clausegate.app.storage.finding import find_twins, job_document
@@ -21,10 +22,13 @@ from clausegate.core.documents import Document, Folder, folder_partition
 from clausegate.core.errors import BusyError, NotFoundError
 from clausegate.core.jobs import Job, OpenJob
 
-# Whatever can hold a document's words has a finder here. Questionnaires come before the answers that they quote.
+# Whatever can hold a document's words has a finder here. Questionnaires come before the answers that they quote,
+# as those tell what to search for. Otherwise a copy comes after what it is copied from.
 FINDERS: tuple[Callable[[Services, Target], Iterator[Trace]], ...] = (
     find_questionnaires,
     find_quotes,
+    find_statements,
+    find_exports,
     find_previews,
     find_files,
     find_packs,

@@ -16,6 +16,7 @@ from clausegate.app.storage.keys import filled_key, upload_key
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.transactions import commit
 from clausegate.app.wiring import Services
+from clausegate.core.library import LibraryEntry
 from clausegate.core.names import composed
 from clausegate.core.responses import Response
 
@@ -43,11 +44,13 @@ def find_questionnaires(services: Services, target: Target) -> Iterator[Trace]:
 
 
 def _drafted_quotes(services: Services, target: Target) -> Iterator[str]:
+    sources = [source for entry in services.records.each(LibraryEntry, target.collection) for source in entry.sources]
     for response in services.records.each(Response, target.collection):
         if response.questionnaire and response.cited.keys() & target.names:
-            for source in (each for clause in load_clauses(services.records, response) for each in clause.sources):
-                if source.document in target.names and len(source.quote) >= _SHORTEST_QUOTE:
-                    yield _bare(source.quote)
+            sources += [each for clause in load_clauses(services.records, response) for each in clause.sources]
+            sources += response.progress.possible
+    quotes = (source.quote for source in sources if source.document in target.names)
+    return (_bare(quote) for quote in quotes if len(quote) >= _SHORTEST_QUOTE)
 
 
 def _words(data: bytes) -> str:

@@ -1,13 +1,17 @@
-"""The workflow's two questionnaire states: find the questions, and write the answers beside them."""
+"""The workflow's two questionnaire states: find the questions, and write the drafts beside them."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import accumulate
 from typing import Any
 
 from pydantic import ValidationError
 
 from clausegate.app.api.requests import AskRequest
 from clausegate.app.documents.read_step import fetch_file, mark_superseded
+from clausegate.app.library.entries import Library
+from clausegate.app.questionnaires.drafting import draft_cells, failed, form_row, has_ended_well, kind_of
+from clausegate.app.questionnaires.following import question_columns
 from clausegate.app.storage.clause_rows import load_clauses
 from clausegate.app.storage.finding import find_upload
 from clausegate.app.storage.keys import filled_key
@@ -15,57 +19,65 @@ from clausegate.app.storage.locking import retried
 from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.telemetry import count
 from clausegate.app.wiring import Services
-from clausegate.core.answers import Question, Source
-from clausegate.core.documents import Filling
-from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError, UnreadableError, explain
+from clausegate.core.answers import Question
+from clausegate.core.documents import Document, Filling, Upload
+from clausegate.core.errors import (
+    ConflictError,
+    InvalidInputError,
+    NotFoundError,
+    UnclearColumnError,
+    UnreadableError,
+    explain,
+)
 from clausegate.core.jobs import Job
 from clausegate.core.names import stable_id
+from clausegate.core.questionnaires import FormPage, FormRow
 from clausegate.core.responses import Response
-from clausegate.forms import DIFFERS, Filled, read_rows, write_answers
+from clausegate.core.sheets import Sheet
+from clausegate.forms import Form
 
 ROWS_PER_WRITE = 50
-_NOT_SURE = "not sure"
-_STATUS = {"answered": "draft", "partial": "draft, partly answered", "no_evidence": "no evidence"}
+MAX_PAGE_BYTES = 200_000  # Of a form's rows in one DynamoDB row, which holds 400,000.
+MAX_SHEETS = 50  # That are described. A questionnaire's record keeps them for each of its uploads.
 
 
-def fill(services: Services, event: dict[str, Any]) -> dict[str, Any]:
+def fill(services: Services, job: Job) -> dict[str, Any]:
     """At step 0, give the job with the ids of its questions. At step 1, they have been answered."""
-    job = Job.model_validate(event)
     if not (found := find_upload(services, job, "processing")):
         return drop(services, job).model_dump(exclude_none=True)
     file, upload = found
-    column = upload.metadata.get("column")
     try:
         if (data := fetch_file(services, file, upload)) is None:
             return mark_superseded(services, job).model_dump(exclude_none=True)
-        asked = read_rows(data, name=file.name, column=column)
+        form = Form(data, name=file.name, questions=question_columns(upload))
         if job.step == 0:
             services.listings.current(job.collection).require()
     except (InvalidInputError, UnreadableError, NotFoundError, ConflictError) as error:
-        return _refuse(services, job, str(error)).model_dump(exclude_none=True)
-    questions = [row.question for row in asked]
+        return _refuse(services, job, error).model_dump(exclude_none=True)
     if job.step == 0:
-        ids = _store_questions(services, job, questions)
-        _note(services, job, Filling(questions=len(ids)), version=hashlib.sha256(data).hexdigest())
+        ids = _store_questions(services, job, form)
+        filling = Filling(questions=len(ids), sheets=_described(form.sheets))
+        _note(services, job, filling, version=hashlib.sha256(data).hexdigest())
         return job.stepped(done=False).model_dump(exclude_none=True) | {"questions": ids}
-    filled = {question: _filled(services, job, question) for question in dict.fromkeys(questions)}
-    output = write_answers(data, filled, name=file.name, column=column)
-    services.uploads.put(filled_key(job.collection, file.name), output)
-    rows = Counter(_kind(row.status) for row in read_rows(output, name=file.name, column=column))
-    filling = Filling(questions=len(filled), rows=rows)
-    _note(services, job, filling, version=upload.version)
-    count("QuestionnaireRows", len(questions))
+    _note(services, job, _write_drafts(services, job, file, upload, form), version=upload.version)
+    count("QuestionnaireRows", len(form.rows))
     return job.stepped(done=True).model_dump(exclude_none=True)
 
 
-def _store_questions(services: Services, job: Job, questions: list[str]) -> list[str]:
+def _store_questions(services: Services, job: Job, form: Form) -> list[str]:
     """Store each distinct question. They are answered by the controller, whatever the rollout flag says."""
     responses = []
-    for text in dict.fromkeys(questions):
+    for text, follows_up in {row.question: row.follows_up for row in form.rows}.items():
         if _refusal(text) is None:
             question = Question(id=_answer_id(job, text), text=text.strip())
             responses.append(
-                Response(collection=job.collection, id=question.id, question=question, questionnaire=job.id)
+                Response(
+                    collection=job.collection,
+                    id=question.id,
+                    question=question,
+                    questionnaire=job.id,
+                    follows_up=follows_up,
+                )
             )
     for first in range(0, len(responses), ROWS_PER_WRITE):
         if services.records.get(Response, job.collection, responses[first].id) is None:
@@ -73,31 +85,48 @@ def _store_questions(services: Services, job: Job, questions: list[str]) -> list
     return [response.id for response in responses]
 
 
-def _filled(services: Services, job: Job, question: str) -> Filled:
-    response = services.records.get(Response, job.collection, _answer_id(job, question))
-    if response is None or response.progress.status not in _STATUS:
-        why = (response.error if response else _refusal(question)) or "The answer did not finish."
-        return Filled(answer="", quote="", source="", confidence=None, status=f"failed: {why}")
-    clauses = [clause for clause in load_clauses(services.records, response) if clause.status == "supported"]
-    sources = list(dict.fromkeys(source for clause in clauses for source in clause.sources))
-    return Filled(
-        answer=response.progress.response if clauses else "",
-        quote="\n".join(source.quote for source in sources),
-        source="\n".join(f"[{number}] {_place(source)}" for number, source in enumerate(sources, 1)),
-        confidence=round(min(clause.confidence for clause in clauses), 2) if clauses else None,
-        status=_NOT_SURE if response.progress.possible and not clauses else _STATUS[response.progress.status],
+def _write_drafts(services: Services, job: Job, file: Document, upload: Upload, form: Form) -> Filling:
+    library, filled, rows, unsearched = Library(services, job.collection, whole=True), {}, [], dict[str, str]()
+    for row in form.rows:
+        response = services.records.get(Response, job.collection, _answer_id(job, row.question))
+        if response and has_ended_well(response):
+            clauses, error = load_clauses(services.records, response), None
+            filled[row.question] = draft_cells(response, clauses, library)
+            unsearched |= response.unsearched
+        else:
+            clauses, error = (
+                [],
+                (response.error if response else _refusal(row.question)) or "The answer did not finish.",
+            )
+            filled[row.question] = failed(error)
+        rows.append(form_row(row, response, clauses, error=error))
+    _store_rows(services, job, rows)
+    services.uploads.put(filled_key(job.collection, file.name), output := form.with_drafts(filled))
+    written = Form(output, name=file.name, questions=question_columns(upload))
+    return Filling(
+        questions=len(filled),
+        rows=Counter(kind_of(row.status) for row in written.rows),
+        sheets=_described(form.sheets),
+        unsearched=dict(list(unsearched.items())[:10]),
+        reviewable=True,
     )
 
 
-def _place(source: Source) -> str:
-    return f"{source.document}{f' ({source.role})' if source.role else ''}, {source.locator}"
+def _store_rows(services: Services, job: Job, rows: list[FormRow]) -> None:
+    pages: dict[int, list[FormRow]] = defaultdict(list)
+    for row, size in zip(rows, accumulate(len(row.model_dump_json().encode()) for row in rows), strict=True):
+        pages[size // MAX_PAGE_BYTES].append(row)
+    for earlier in services.records.last(FormPage, f"{job.collection}#rows", prefix=f"{job.id}/"):  # Of another try.
+        services.records.delete(FormPage, earlier.partition, earlier.id)
+    for number, page in pages.items():
+        services.records.save(FormPage(collection=job.collection, id=f"{job.id}/{number:04}", rows=page))
 
 
-def _kind(status: str) -> str:
-    """Name a row for the summary. A person may have typed anything into its status."""
-    if status.endswith(DIFFERS):
-        return DIFFERS
-    return kind if (kind := status.partition(":")[0]) in (*_STATUS.values(), _NOT_SURE, "failed") else "kept"
+def _described(sheets: list[Sheet]) -> list[Sheet]:
+    """Of very many, keep those that were skipped though they may hold questions."""
+    return (
+        sheets if len(sheets) <= MAX_SHEETS else [each for each in sheets if each.skipped and each.choices][:MAX_SHEETS]
+    )
 
 
 def _answer_id(job: Job, question: str) -> str:
@@ -125,10 +154,12 @@ def _note(services: Services, job: Job, filling: Filling, *, version: str | None
 
 
 @retried
-def _refuse(services: Services, job: Job, reason: str) -> Job:
+def _refuse(services: Services, job: Job, error: Exception) -> Job:
     if not (found := find_upload(services, job, "processing")):
         return drop(services, job)
     file, upload = found
-    upload.status, upload.reason = "rejected", reason
+    upload.status, upload.reason = "rejected", str(error)
+    if isinstance(error, UnclearColumnError):
+        upload.filling = Filling(questions=0, sheets=_described(error.sheets))
     commit(services, file, ends=job)
     return job.decided("reject")

@@ -20,6 +20,11 @@ def filled_key(collection: str, name: str) -> str:
     return f"filled/{collection}/{name}"
 
 
+def export_key(collection: str, export_id: str) -> str:
+    """A file that was made for one download, in the uploads bucket."""
+    return f"exports/{collection}/{export_id}"
+
+
 def listing_key(collection: str) -> str:
     return f"listings/{collection}/snapshot"
 

@@ -1,19 +1,26 @@
-"""`clausegate answers`: stored answers, and which of them have gone stale."""
+"""`clausegate answers`: stored answers, which of them have gone stale, and deciding on them."""
 
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from clausegate.app.api.replies import Answer, AnswerSummary, AnyAnswer, Trail
+from clausegate.app.api.requests import AnswerDecisionRequest, validated
+from clausegate.cli.api.client import Json
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.api.uploading import user_name
+from clausegate.cli.commands.library import ExpiresOption
+from clausegate.cli.output.approvals import show_entry, show_library
 from clausegate.cli.output.citations import ClausePrinter, describe_change, describe_status, show_ending
 from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
 from clausegate.cli.requests import find_by_id
 from clausegate.core.answers import Scores
+from clausegate.core.errors import InvalidInputError
 
-app = typer.Typer(help="List and show stored answers.")
+app = typer.Typer(help="List, show, approve and decline stored answers.")
 AnswerArgument = Annotated[str, typer.Argument(metavar="ANSWER_ID", help="An answer's id, or the start of it.")]
+NoteOption = Annotated[str | None, typer.Option(help="For your team. It is never exported.")]
 
 
 @app.command("list")
@@ -63,6 +70,7 @@ def show(
         return emit(dict(found) | ({"trail": trail} if trail else {}))
     if isinstance(found, Answer):
         out.print(safe(found.question), style="underline")
+        show_library(found)
         ClausePrinter().show(found)
     show_ending(found)
     if found.error:
@@ -71,6 +79,62 @@ def show(
         rows = [("clause", each.sub_query, _listed(each.scores)) for each in trail.clauses]
         rows += [("rejected", each.text, f"{each.reason} {_listed(each.scores)}") for each in trail.rejected]
         show_table(("", "", "Scores"), rows, empty="Nothing was scored.")
+
+
+@app.command()
+def approve(
+    answer: AnswerArgument,
+    text: Annotated[str | None, typer.Option(help="Your words, in place of the draft's.")] = None,
+    verdict: Annotated[Literal["yes", "no", "na", "none"] | None, typer.Option(case_sensitive=False)] = None,
+    choice: Annotated[str | None, typer.Option(help="An option of the row's dropdown, such as Partial.")] = None,
+    passage: Annotated[int | None, typer.Option(min=1, metavar="N", help="Quote the Nth possible passage.")] = None,
+    no_quotes: Annotated[bool, typer.Option("--no-quotes", help="Drop the quotes: it is your own statement.")] = False,
+    note: NoteOption = None,
+    expires: ExpiresOption = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Approve an answer, and keep it in the library.
+
+    Example: clausegate answers approve 3f2a91c0 --verdict yes --text "Every 90 days."
+    """
+    request: Json = {"status": "approved", "text": text, "verdict": verdict, "choice": choice, "note": note}
+    request |= {"expires": expires and str(expires.date())}
+    found = _decide(stack, collection, answer, {**request, "sources": [] if no_quotes else None}, passage=passage)
+    if as_json:
+        emit(found)
+    elif found.approved:
+        show_entry(found.approved, "Approved", style="bold green")
+
+
+@app.command()
+def decline(
+    answer: AnswerArgument,
+    gap: Annotated[bool, typer.Option("--gap", help="Mark it as a gap: you have no such policy or control.")] = False,
+    note: NoteOption = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Decline an answer, or withdraw its approval. It is then neither exported nor reused."""
+    found = _decide(stack, collection, answer, {"status": "gap" if gap else "declined", "note": note})
+    if as_json:
+        return emit(found)
+    out.print(safe(f"{'Marked as a gap' if gap else 'Declined'}: {found.question}"))
+
+
+def _decide(stack: str | None, collection: str, answer: str, request: Json, *, passage: int | None = None) -> Answer:
+    validated(AnswerDecisionRequest, request)
+    with connect(stack, collection) as client:
+        path = f"answers/{find_by_id(client, 'answers', answer)}"
+        if passage:
+            found = client.get(AnyAnswer, path).root
+            if passage > len(possible := found.possible if isinstance(found, Answer) else []):
+                raise InvalidInputError(f"There is no possible passage {passage}: the answer has {len(possible)}.")
+            source = possible[passage - 1]
+            request |= {"sources": [source.place.model_dump()], "text": request["text"] or source.quote}
+        return client.post(Answer, f"{path}/decision", request | {"reviewer": user_name()})
 
 
 def _listed(scores: Scores) -> str:

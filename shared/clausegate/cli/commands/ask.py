@@ -15,6 +15,7 @@ from clausegate.cli.api.uploading import INGEST_FUNCTIONS, ingest_files
 from clausegate.cli.batch import BatchOption, Line
 from clausegate.cli.commands.ingest import ApproveOption, describe_upload
 from clausegate.cli.files import find_files
+from clausegate.cli.output.approvals import show_library
 from clausegate.cli.output.citations import ClausePrinter, show_ending, show_source
 from clausegate.cli.output.terminal import JsonOption, err, out, safe, warn
 from clausegate.cli.requests import build_request, request_lines, run_requests
@@ -55,7 +56,13 @@ def ask(
                 return await_answer(client, request)
             if batch:
                 out.print(safe(f"\n{request['question']}"), style="underline")
-            answer = await_answer(client, request, ClausePrinter().show)
+            printer = ClausePrinter()
+
+            def show(answer: Answer) -> None:
+                show_library(answer)
+                printer.show(answer)
+
+            answer = await_answer(client, request, show)
             show_ending(answer)
             return answer
 

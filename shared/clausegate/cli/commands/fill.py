@@ -9,16 +9,18 @@ import typer
 from clausegate.adapters.onnx.config import ROLES
 from clausegate.app.api.replies import QuestionnaireView, UploadTicket
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.columns import ColumnOption, by_sheet
 from clausegate.cli.files import read_file
-from clausegate.cli.output.saving import check_writable, save
+from clausegate.cli.output.approvals import show_skipped
+from clausegate.cli.output.saving import check_suffix, check_writable, save
 from clausegate.cli.output.terminal import JsonOption, emit, out, progress_bar, safe
 from clausegate.core.errors import ClausegateError, InvalidInputError
 
 
 def fill(
-    path: Annotated[Path, typer.Argument(metavar="FILE", help="An xlsx or csv questionnaire.", readable=False)],
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="An xlsx, csv or docx questionnaire.", readable=False)],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: beside it, as NAME-filled.")] = None,
-    column: Annotated[str | None, typer.Option(help="The questions' header or letter, if it is not found.")] = None,
+    column: ColumnOption = None,
     collection: CollectionOption = "default",
     stack: StackOption = None,
     as_json: JsonOption = False,
@@ -31,7 +33,9 @@ def fill(
     target = _target(path, output)
     name = f"{uuid.uuid4().hex[:8]}/{safe(path.name)}"  # Two people may be filling files of one name.
     with connect(stack, collection, models=ROLES, warm=["intake", "questionnaire", "controller"]) as client:
-        ticket = client.post(UploadTicket, "questionnaires", {"name": name, "size": len(data), "column": column})
+        ticket = client.post(
+            UploadTicket, "questionnaires", {"name": name, "size": len(data), "columns": by_sheet(column)}
+        )
         client.put_file(ticket, data)
         with progress_bar("Answering", 0) as move:
             for state in client.poll(QuestionnaireView, f"questionnaires/{ticket.ticket}", name=name):
@@ -42,10 +46,15 @@ def fill(
             raise ClausegateError(f"{path.name}: {state.reason}")
         save(target, client.get_file(state.url))
     if as_json:
-        emit({"status": "filled", "output": str(target), "rows": state.rows})
+        told = state.model_dump(include={"id", "rows", "sheets", "unsearched"})
+        emit({"status": "filled", "output": str(target), **told})
     else:
         counts = "; ".join(f"{number} {status}" for status, number in state.rows.items())
         out.print(safe(f"Wrote {target}: {counts}. Check each draft before it is sent."), soft_wrap=True)
+        show_skipped(state.sheets, state.unsearched)
+        out.print(
+            f"Review it in `clausegate serve`, or with `clausegate questionnaires show {state.id[:8]}`.", soft_wrap=True
+        )
     if "failed" in state.rows:
         raise typer.Exit(1)
 
@@ -57,6 +66,5 @@ def _target(path: Path, output: Path | None) -> Path:
         raise InvalidInputError("The output would overwrite the input. Give -o another name.")
     if target.exists() and output is None:  # It may hold a person's edits by now.
         raise InvalidInputError(f"{target} exists. Name it with -o to overwrite it, or give another name.")
-    if target.suffix.lower() != path.suffix.lower() and target.suffix.lower() in (".csv", ".xlsx"):
-        raise InvalidInputError(f"The output has the input's format, so its name cannot end in {target.suffix}.")
+    check_suffix(target, like=path.name)
     return target

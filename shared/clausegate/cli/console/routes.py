@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import parse_qsl, unquote
 
 from clausegate.app.api.replies import QuestionnaireView, UploadTicket
+from clausegate.app.api.review_replies import ExportFile
 from clausegate.cli.api.client import Client
 from clausegate.cli.api.uploading import user_name
 from clausegate.cli.output.receipt_page import render_receipt
@@ -50,6 +51,9 @@ class Routes:
                     if each.document_id == identifier and each.url:
                         return Reply(self.client.get_file(each.url), "application/octet-stream")
                 raise NotFoundError("The filled file is no longer there.")
+            case "GET", ["exports", collection, identifier]:
+                made = self._in(collection).get(ExportFile, f"exports/{identifier}")
+                return Reply(self.client.get_file(made.url), "application/octet-stream")
             case "GET", ["receipts", collection, answer]:
                 receipt = self._in(collection).get(Receipt, f"answers/{answer}/receipt")
                 return Reply(render_receipt(receipt).encode(), "application/octet-stream")

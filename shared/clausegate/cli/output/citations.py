@@ -6,7 +6,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from clausegate.app.api.replies import Answer, ClauseView, UnverifiedAnswer
-from clausegate.cli.output.terminal import out, safe
+from clausegate.cli.output.terminal import out, safe, show_table
 from clausegate.core.answers import Source
 from clausegate.core.responses import Change
 
@@ -60,8 +60,7 @@ class ClausePrinter:
 
 
 def show_source(source: Source, *, label: str, quoted: bool = True, most: int | None = None) -> None:
-    role = f" ({source.role})" if source.role else ""
-    place = Text.assemble(f"  {label} ", safe(f"{source.document}{role}, {source.locator}"), style="cyan")
+    place = Text.assemble(f"  {label} ", safe(source.citation), style="cyan")
     out.print(place, soft_wrap=True)
     if quoted:
         quote = source.quote if most is None or len(source.quote) <= most else source.quote[:most] + "…"
@@ -77,8 +76,8 @@ def show_ending(answer: Answer | UnverifiedAnswer) -> None:
         return
     if answer.possible:
         out.print("Possible passages (read them before you rely on one):", style="bold")
-        for source in answer.possible:
-            show_source(source, label="?")
+        for number, source in enumerate(answer.possible, 1):
+            show_source(source, label=f"{number}?")
         out.print()
     elif answer.status in ("no_evidence", "partial") and answer.related:
         out.print("Closest passages (not an answer):", style="dim")
@@ -102,6 +101,9 @@ def describe_status(status: str, *, unsure: bool) -> str:
 def show_changes(changes: Sequence[Change]) -> None:
     for change in changes:
         out.print(safe(describe_change(change)), style="bold red" if change.quotes_gone else "yellow")
+        for each in (each for each in change.rewordings if each.old):
+            new = "\n".join(source.quote for source in each.new) or "Nothing like it."
+            show_table(("Then", "Now"), [(each.old, new)], empty="")
 
 
 def describe_change(change: Change) -> str:

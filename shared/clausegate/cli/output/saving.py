@@ -14,6 +14,11 @@ def check_writable(path: Path) -> None:
         raise InvalidInputError(f"{path} cannot be written: its folder does not exist, or is read-only.")
 
 
+def check_suffix(path: Path, *, like: str) -> None:
+    if (suffix := path.suffix.lower()) in (".csv", ".xlsx", ".docx") and not like.lower().endswith(suffix):
+        raise InvalidInputError(f"The output has the input's format, so its name cannot end in {path.suffix}.")
+
+
 def save(path: Path, data: bytes) -> None:
     partial = path.with_name(f".{os.getpid()}.partial")
     try:

@@ -19,6 +19,7 @@ def probability(log_odds: float) -> float:
 class LookupConfig(Value, extra="forbid"):
     quote_characters: PositiveInt
     same_subject: float = Field(ge=-1, le=1)
+    second_passage: bool = True
 
 
 class Calibration(Value, extra="forbid"):

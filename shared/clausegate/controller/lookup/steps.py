@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.lookup.amendments import amendment_pairs
+from clausegate.controller.lookup.config import LookupConfig
 from clausegate.controller.lookup.disagreement import disagree
 from clausegate.controller.lookup.judge import Judge, Judgement, Pick
 from clausegate.controller.lookup.parsing import ParsedQuestion, parse_question
@@ -59,25 +60,23 @@ def look_up(
     named = links(retrieved, judgement.ranked)
     related = closest(judgement.ranked, named)
     found = Found(judgement, related=tuple(related), links=tuple(named), widened=retrieved.widened)
-    return (
-        _with_quotes(found, retrieved, room=room, same_subject=config.lookup.same_subject) if judgement.picks else found
-    )
+    return _with_quotes(found, retrieved, room=room, config=config.lookup) if judgement.picks else found
 
 
-def _with_quotes(found: Found, retrieved: Retrieved, *, room: int, same_subject: float) -> Found:
+def _with_quotes(found: Found, retrieved: Retrieved, *, room: int, config: LookupConfig) -> Found:
     question, index, (best, *others) = retrieved.question, retrieved.index, found.judgement.picks
     amendments = amendment_pairs([pick.hit for pick in found.judgement.picks], index, retrieved.scope)
     differing = {
         pick.hit.document: Quoted(pick, quote(question, [pick.hit], room=room))
         for pick in reversed(others)
         if all(pick.hit.document is not document for document, _ in amendments)
-        and disagree(question, best.hit, pick.hit, index=index, same_subject=same_subject)
+        and disagree(question, best.hit, pick.hit, index=index, same_subject=config.same_subject)
     }
     conflicting = tuple(reversed(differing.values()))[:_MOST_CONFLICTING]
     hits = [best.hit, *(pick.hit for pick in others if pick.hit.document not in differing)]
     room -= sum(size(each.sources) for each in conflicting)
     sources = quote(question, hits, room=room, also=amendments)
-    if found.judgement.each_suffices and size(sources) > room:
+    if found.judgement.each_suffices and (size(sources) > room or not config.second_passage):
         hits = hits[:1]
         sources = quote(question, hits, room=room, also=amendments)
     if use := term_in_use(retrieved, best.hit):

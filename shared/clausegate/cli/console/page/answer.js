@@ -1,6 +1,8 @@
 // One answer: its clauses as they land, what was not searched, why, and its receipt.
 
 import { download, get } from "./api.js";
+import { drawChanges } from "./changes.js";
+import { decisionEditor } from "./decision.js";
 import { drawClauses, drawUnsearched } from "./clauses.js";
 import {
   badge,
@@ -11,12 +13,14 @@ import {
   el,
   failure,
   live,
+  put,
   quiet,
   save,
   spaced,
   table,
   when,
 } from "./dom.js";
+import { drawEntry } from "./entry.js";
 import { citation } from "./source.js";
 
 export function answerView(id) {
@@ -29,13 +33,6 @@ export function answerView(id) {
   return node;
 }
 
-export function describeChange({ document: name, status, replaced_by: successor, quotes_gone: gone, reread }) {
-  if (status !== "superseded") return `${name} has since been ${status}.`;
-  const quotes = gone ? `lacks ${gone} of the quotes` : "still has the quotes";
-  const newer = reread ? "a better reading of the same file" : "a new version";
-  return `${name} has since been superseded by ${successor === name ? newer : successor}, which ${quotes}.`;
-}
-
 function draw(answer) {
   const { id, status } = answer;
   const ending = status === "running" ? busy("Looking for evidence") : answer.error && failure(answer.error);
@@ -44,11 +41,14 @@ function draw(answer) {
     return [warning, el("p.wording", {}, answer.response), ending];
   }
   const unsure = status === "no_evidence" && answer.possible.length > 0;
+  const fromLibrary = el("div", {}, drawLibrary(answer));
+  const saved = (latest) => put(fromLibrary, drawLibrary(latest));
   const lead = [{ yes: "Yes", no: "No" }[answer.verdict], answer.value].filter(Boolean).join(" · ");
   return [
     el("div.row", {}, el("h2", {}, answer.question), badge(unsure ? "not_sure" : status), answer.stale && badge("stale")),
     (answer.document || answer.role) && quiet(`Searched only ${answer.document ?? `documents of role ${answer.role}`}.`),
-    answer.changes.map((change) => caution(describeChange(change))),
+    fromLibrary,
+    drawChanges(answer.changes),
     lead && el("p.lead", {}, lead),
     drawClauses(answer.clauses),
     drawPossible(answer.possible),
@@ -56,6 +56,7 @@ function draw(answer) {
     answer.fallback_reason && caution(`Answered without the LLM: ${answer.fallback_reason}`),
     ending || [
       drawRelated(answer),
+      status !== "failed" && disclosure("Approve or correct", () => decisionEditor(answer, { saved })),
       disclosure("Why", () => live(() => get(`answers/${id}/trail`), drawTrail)),
       el(
         "div.row",
@@ -65,6 +66,13 @@ function draw(answer) {
       ),
     ],
   ];
+}
+
+function drawLibrary({ approved, suggested }) {
+  const entries = approved
+    ? [drawEntry(approved, { heading: "Approved answer" })]
+    : suggested.map((entry) => drawEntry(entry, { heading: "Not reused: a like question was approved" }));
+  return entries.length && [entries, el("h3", {}, "From the documents")];
 }
 
 function drawPossible(possible) {

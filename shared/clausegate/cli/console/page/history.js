@@ -1,6 +1,6 @@
 // The History section: stored answers, and those that have gone stale.
 
-import { describeChange } from "./answer.js";
+import { describeChange } from "./changes.js";
 import { list } from "./api.js";
 import { badge, button, el, live, quiet, table, when } from "./dom.js";
 

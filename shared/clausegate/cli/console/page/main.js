@@ -5,12 +5,13 @@ import { ask } from "./ask.js";
 import { documents } from "./documents.js";
 import { busy, failure, put } from "./dom.js";
 import { pastAnswers } from "./history.js";
+import { library } from "./library.js";
 import { proposals } from "./proposals.js";
 import { questionnaires } from "./questionnaires.js";
 import { reviews } from "./reviews.js";
 import { closeSource } from "./source.js";
 
-const SECTIONS = new Map(Object.entries({ ask, documents, reviews, proposals, questionnaires, history: pastAnswers }));
+const SECTIONS = new Map(Object.entries({ ask, documents, reviews, proposals, questionnaires, library, history: pastAnswers }));
 const main = document.querySelector("main");
 const collection = document.querySelector("#collection");
 

@@ -3,7 +3,7 @@
 import { upload } from "./api.js";
 import { busy, el, failure, put, quiet } from "./dom.js";
 
-// Note each file's progress in `notes`, and call `noticed` once the stack has it.
+// Note each file's progress in `notes`, and call `noticed` once the stack has it. `query` may depend on the file.
 export async function sendFiles(kind, files, query, { notes, noticed }) {
   for (const ended of notes.querySelectorAll(":scope > :not(:has(.busy))")) ended.remove();
   const lines = files.map((file) => notes.appendChild(el("div", {}, busy(`Sending ${file.name}`))));
@@ -11,7 +11,7 @@ export async function sendFiles(kind, files, query, { notes, noticed }) {
   async function sendNext() {
     for (const [position, file] of waiting) {
       try {
-        const sent = await upload(kind, file, query);
+        const sent = await upload(kind, file, typeof query === "function" ? query(file) : query);
         noticed();
         put(lines[position], sent.unchanged && quiet(`${file.name} is unchanged.`));
       } catch (error) {

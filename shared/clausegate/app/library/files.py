@@ -1,0 +1,122 @@
+"""The library to and from spreadsheets. This runs in the questionnaire function, which has the file parsers."""
+
+import base64
+import binascii
+from datetime import date
+
+from clausegate.app.api.requests import (
+    MAX_ANSWER_CHARACTERS,
+    MAX_QUESTION_CHARACTERS,
+    ImportRequest,
+    LibraryExportRequest,
+)
+from clausegate.app.api.review_replies import EntryView, Export, Imported, Leftover
+from clausegate.app.library.deciding import default_expiry
+from clausegate.app.library.entries import Library
+from clausegate.app.storage.exports import begin_export
+from clausegate.app.storage.library import logged
+from clausegate.app.storage.locking import retried
+from clausegate.app.wiring import Services
+from clausegate.core.answers import Question
+from clausegate.core.errors import InvalidInputError
+from clausegate.core.library import LibraryEntry, entry_id
+from clausegate.core.records import now
+from clausegate.forms import Form
+from clausegate.forms.tables import write_table
+from clausegate.forms.verdicts import PLAIN
+
+ENTRIES_PER_WRITE = 25
+_STATUS, _SCOPE, _EXPIRES = "Library status", "Only for", "Expires"
+_WIDTHS = {"Question": 50, "Yes/No": 8, "Answer": 60, _STATUS: 14, "Approved by": 22, "Approved on": 12, _EXPIRES: 12}
+_WIDTHS |= {"Quotes": 60, "Sources": 36, _SCOPE: 20, "Sent in": 30}
+
+
+def export_library(services: Services, collection: str, request: LibraryExportRequest) -> Export:
+    store, library = begin_export(services, collection), Library(services, collection, whole=True)
+    entries = sorted(map(library.view, library.entries.values()), key=lambda entry: entry.question.casefold())
+    return Export(**dict(store(write_table(_WIDTHS, list(map(_cells, entries)), request.format))), written=len(entries))
+
+
+def _cells(entry: EntryView) -> list[str]:
+    return [
+        entry.question,
+        PLAIN[entry.verdict] if entry.verdict else "",
+        entry.text,
+        entry.status,
+        entry.by,
+        str(entry.at.date()),
+        str(entry.expires),
+        "\n".join(source.quote for source in entry.sources),
+        "\n".join(source.citation for source in entry.sources) or "A person's statement",
+        ", ".join(filter(None, (entry.document, entry.role))),
+        "\n".join(f"{sent.name} ({sent.at.date()})" for sent in entry.sent_in),
+    ]
+
+
+def import_answers(services: Services, collection: str, request: ImportRequest, *, who: str) -> Imported:
+    """Each becomes a statement of the person who imports it. An entry that is current is never replaced."""
+    try:
+        data = base64.b64decode(request.content, validate=True)
+    except binascii.Error as error:
+        raise InvalidInputError("The content is not base64.") from error
+    form = Form(
+        data,
+        name=request.name,
+        questions=request.columns,
+        answers=request.answer_columns,
+        comments=request.comment_columns,
+    )
+    expires, library = default_expiry(services, request.expires), Library(services, collection, whole=True)
+    entries: dict[str, LibraryEntry] = {}
+    skipped, imported = [], 0
+    for row, reply, cells in form.given_replies():
+        entry = LibraryEntry(
+            collection=collection,
+            id=entry_id(Question(id="", text=row.question)),
+            question=row.question,
+            text=reply.text if reply else "",
+            verdict=reply.verdict if reply else None,
+            by=who,
+            at=now(),
+            expires=min(expires, _stated_expiry(cells) or expires),
+            imported_from=request.name,
+        )
+        held = entries.get(entry.id) or library.get(entry.id)
+        stands = held is not None and library.standing(held, held.expires) == "current"
+        if reason := _refusal(entry, cells, held if stands else None):
+            skipped.append(Leftover(sheet=row.sheet, row=row.number, question=row.question[:200], reason=reason))
+            continue
+        imported += 1
+        if not stands:
+            entry.revision, entries[entry.id] = held.revision if held else 0, entry
+    new = list(entries.values())
+    for first in range(0, len(new), ENTRIES_PER_WRITE):
+        _save(services, collection, new[first : first + ENTRIES_PER_WRITE])
+    return Imported(imported=imported, skipped=skipped, sheets=form.sheets)
+
+
+def _stated_expiry(cells: dict[str, str]) -> date | None:
+    try:
+        return date.fromisoformat(cells.get(_EXPIRES, ""))
+    except ValueError:
+        return None
+
+
+def _refusal(entry: LibraryEntry, cells: dict[str, str], held: LibraryEntry | None) -> str | None:
+    """The same answer again is no refusal, so that an import can be repeated."""
+    if not (entry.text or entry.verdict):
+        return "it has no answer"
+    if len(entry.question) > MAX_QUESTION_CHARACTERS or len(entry.text) > MAX_ANSWER_CHARACTERS:
+        return f"a question may have {MAX_QUESTION_CHARACTERS:,} characters, and an answer {MAX_ANSWER_CHARACTERS:,}"
+    if (status := cells.get(_STATUS, "current")) != "current":
+        return f"it was {status[:20]} when it was exported"
+    if cells.get(_SCOPE):
+        return "it answers for one document or role only"
+    if held and (held.text.split(), held.verdict) != (entry.text.split(), entry.verdict):
+        return "the library has another answer to it"
+    return None
+
+
+@retried
+def _save(services: Services, collection: str, entries: list[LibraryEntry]) -> None:
+    services.records.save(*entries, logged(services.records, collection, entries))

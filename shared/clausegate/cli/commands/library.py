@@ -1,0 +1,156 @@
+"""`clausegate library` and `clausegate quality`: approved answers, and what they say of the drafts."""
+
+import base64
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clausegate.app.api.requests import check_import_size
+from clausegate.app.api.review_replies import EntryView, Export, Imported, Quality
+from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.api.uploading import user_name
+from clausegate.cli.columns import AnswerColumnOption, ColumnOption, CommentColumnOption, by_sheet
+from clausegate.cli.files import read_file
+from clausegate.cli.output.approvals import said, show_entry, show_leftovers, show_skipped
+from clausegate.cli.output.saving import check_writable, save
+from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.cli.requests import find_by_id
+from clausegate.core.errors import InvalidInputError
+from clausegate.core.library import EntryStatus
+
+app = typer.Typer(help="List, import and export approved answers.")
+EntryArgument = Annotated[str, typer.Argument(metavar="ENTRY_ID", help="An entry's id, or the start of it.")]
+ExpiresOption = Annotated[
+    datetime | None, typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="Default: in a year.")
+]
+
+
+@app.command("list")
+def list_entries(
+    status: Annotated[EntryStatus | None, typer.Option(help="Only these.")] = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List approved answers, by question."""
+    with connect(stack, collection) as client:
+        entries = sorted(client.pages(EntryView, "library", status=status), key=lambda each: each.question.casefold())
+    if as_json:
+        return emit(*entries)
+    rows = [
+        (
+            each.id[:8],
+            each.status + ", no quote" * each.statement,
+            each.question,
+            said(each.verdict, each.text),
+            each.by,
+        )
+        for each in entries
+    ]
+    empty = f"No entry is {status}." if status else "The library is empty. Approve an answer, or import some."
+    show_table(("Entry", "Status", "Question", "Answer", "By"), rows, empty=empty)
+
+
+@app.command()
+def show(
+    entry: EntryArgument,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show an entry: its quotes, how they have changed, and where it was sent."""
+    with connect(stack, collection) as client:
+        found = client.get(EntryView, f"library/{find_by_id(client, 'library', entry, plural='library entries')}")
+    if as_json:
+        return emit(found)
+    show_entry(found, "Approved", style="green" if found.status == "current" else "yellow")
+
+
+@app.command()
+def remove(
+    entry: EntryArgument,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Stop reusing an answer. The forms in which it was approved keep it."""
+    with connect(stack, collection) as client:
+        found = client.delete(EntryView, f"library/{find_by_id(client, 'library', entry, plural='library entries')}")
+    if as_json:
+        return emit(found)
+    out.print(safe(f"Removed: {found.question}"))
+
+
+@app.command("import")
+def import_answers(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A completed questionnaire.", readable=False)],
+    expires: ExpiresOption = None,
+    column: ColumnOption = None,
+    answer_column: AnswerColumnOption = None,
+    comment_column: CommentColumnOption = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Add past answers, as your own statements with no quote.
+
+    Example: clausegate library import last-year.xlsx
+    """
+    check_import_size(len(data := read_file(path)))
+    request = {
+        "name": safe(path.name),
+        "content": base64.b64encode(data).decode(),
+        "columns": by_sheet(column),
+        "answer_columns": by_sheet(answer_column),
+        "comment_columns": by_sheet(comment_column),
+        "expires": expires and str(expires.date()),
+        "reviewer": user_name(),
+    }
+    with connect(stack, collection, warm=["questionnaire"]) as client:
+        result = client.post(Imported, "library/import", request)
+    if as_json:
+        return emit(result)
+    out.print(f"Answers imported: {result.imported}.")
+    show_leftovers(result.skipped, "Not imported")
+    show_skipped(result.sheets)
+
+
+@app.command()
+def export(
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="An xlsx or csv file to write.")],
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the library as a spreadsheet. It has the quotes, so it is for your own team."""
+    check_writable(output)
+    if (kind := output.suffix.lower()[1:]) not in ("xlsx", "csv"):
+        raise InvalidInputError("The output's name must end in .xlsx or .csv.")
+    with connect(stack, collection, warm=["questionnaire"]) as client:
+        made = client.post(Export, "library/export", {"format": kind})
+        save(output, client.get_file(made.url))
+    if as_json:
+        return emit({"status": "exported", "output": str(output), "written": made.written})
+    out.print(safe(f"Wrote {output}. Entries: {made.written}."), soft_wrap=True)
+
+
+def quality(collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False) -> None:
+    """Show how many drafts your reviewers approved as they stood, by tier and confidence."""
+    with connect(stack, collection) as client:
+        found = client.get(Quality, "quality")
+    if as_json:
+        return emit(found)
+    rows = [
+        (
+            "reused" if band.tier == "library" else band.tier,
+            "{:.2f} to {:.2f}".format(*band.confidence) if band.confidence else "all",
+            f"{band.stood} of {band.decided}",
+            f"{band.low:.0%} to {band.high:.0%}",
+            "too few to tell" if band.too_few else f"{band.stood / band.decided:.0%}",
+        )
+        for band in found.bands
+    ]
+    empty = f"No draft has been decided on, so there are too few to tell. It takes {found.needed}."
+    show_table(("Tier", "Confidence", "Approved as they stood", "95% interval", "Share"), rows, empty=empty)

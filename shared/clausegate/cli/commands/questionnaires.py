@@ -1,0 +1,99 @@
+"""`clausegate questionnaires`: how filled questionnaires stand, and sending one back."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clausegate.app.api.replies import QuestionnaireView
+from clausegate.app.api.review_replies import Export, FormRows
+from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.columns import AnswerColumnOption, CommentColumnOption, by_sheet
+from clausegate.cli.output.approvals import place, show_leftovers, show_skipped
+from clausegate.cli.output.saving import check_suffix, check_writable, save
+from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.cli.requests import find_by_id
+
+app = typer.Typer(help="List, show and export filled questionnaires.")
+FormArgument = Annotated[str, typer.Argument(metavar="ID", help="A questionnaire's id, or the start of it.")]
+
+
+@app.command("list")
+def list_questionnaires(
+    collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
+) -> None:
+    """List questionnaires, newest first."""
+    with connect(stack, collection) as client:
+        forms = sorted(client.pages(QuestionnaireView, "questionnaires"), key=lambda each: str(each.uploaded_at))[::-1]
+    if as_json:
+        return emit(*forms)
+    rows = [
+        (
+            each.id[:8],
+            each.uploaded_at and each.uploaded_at.date(),
+            each.document.rpartition("/")[2],
+            "filled" if each.status == "accepted" else each.status,
+            each.reason or f"{each.questions or 0} questions",
+        )
+        for each in forms
+    ]
+    show_table(("Questionnaire", "Sent", "Name", "Status", ""), rows, empty="There are no questionnaires.")
+
+
+@app.command()
+def show(
+    form: FormArgument, collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
+) -> None:
+    """Show each row, with the id of its answer for `answers show` and `answers approve`."""
+    with connect(stack, collection) as client:
+        found = client.get(FormRows, f"questionnaires/{find_by_id(client, 'questionnaires', form)}/rows")
+    if as_json:
+        return emit(*found.rows)
+    rows = [
+        (
+            (row.answer_id or "")[:8],
+            place(row.sheet, row.row),
+            row.status.replace("_", " ") + ", but the form has its own" * row.prefilled,
+            row.by,
+            row.question,
+        )
+        for row in found.rows
+    ]
+    show_table(("Answer", "Row", "Status", "By", "Question"), rows, empty="")
+    counts = Counter(row.status.replace("_", " ") for row in found.rows)
+    out.print(safe(f"{found.name}: {'; '.join(f'{number} {status}' for status, number in counts.items())}."))
+    show_skipped(found.sheets, found.unsearched)
+
+
+@app.command()
+def export(
+    form: FormArgument,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")],
+    citations: Annotated[bool, typer.Option("--citations", help="Name each answer's document and place.")] = False,
+    reused: Annotated[bool, typer.Option(help="Write reused answers that nobody has confirmed in this form.")] = True,
+    answer_column: AnswerColumnOption = None,
+    comment_column: CommentColumnOption = None,
+    collection: CollectionOption = "default",
+    stack: StackOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Write the approved answers into the form's own columns, and say which rows are still open.
+
+    Example: clausegate questionnaires export 3f2a91c0 -o answers.xlsx
+    """
+    check_writable(output)
+    columns = {"answer_columns": by_sheet(answer_column), "comment_columns": by_sheet(comment_column)}
+    with connect(stack, collection, warm=["questionnaire"]) as client:
+        path = f"questionnaires/{find_by_id(client, 'questionnaires', form)}"
+        found = client.get(FormRows, f"{path}/rows")
+        check_suffix(output, like=found.name)
+        made = client.post(Export, f"{path}/export", {"citations": citations, "reused": reused, **columns})
+        save(output, client.get_file(made.url))
+    if as_json:
+        return emit({"status": "exported", "output": str(output), **made.model_dump(exclude={"id", "url"})})
+    of_them = f", {made.reused} of them reused and not confirmed in this form" if made.reused else ""
+    kept = f" Answers that the form came with, and that were kept: {made.kept}." if made.kept else ""
+    out.print(safe(f"Wrote {output}. Approved answers: {made.written}{of_them}.{kept}"), soft_wrap=True)
+    show_leftovers(made.open, "Still open")
+    show_skipped(found.sheets)

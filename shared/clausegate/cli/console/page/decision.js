@@ -1,0 +1,216 @@
+// Deciding on one answer, in a questionnaire or in Ask. Each change is saved at once, if nobody else has made one.
+
+import { context, get, post } from "./api.js";
+import { drawChanges } from "./changes.js";
+import { drawUnsearched } from "./clauses.js";
+import { badge, button, caution, el, failure, field, form, put, quiet, when } from "./dom.js";
+import { drawEntry, VERDICTS } from "./entry.js";
+import { citation } from "./source.js";
+
+const DONE = { approved: "Approved", declined: "Declined", gap: "Marked as a gap", open: "Saved" };
+const placeOf = ({ document, version, reader, start, end }) => ({ document, version, reader, start, end });
+const same = (a, b) => JSON.stringify(placeOf(a)) === JSON.stringify(placeOf(b));
+const isOwn = (decision) => decision && (decision.edited || decision.status === "approved");
+
+// What there is to approve: a person's own words, or else the reused entry, or else the draft.
+function offered({ decision, approved, draft, verdict, clauses, changes }) {
+  if (isOwn(decision)) return decision;
+  const sources = clauses.flatMap((clause) => clause.sources);
+  return approved ?? { text: draft, verdict, changes, sources: sources.filter((a, n) => sources.findIndex((b) => same(a, b)) === n) };
+}
+
+// `row` has a form's dropdown. `saved` is told of each stored change, and whether it settles the answer.
+export function decisionEditor(first, { row = { options: [], words: {} }, saved = () => {} } = {}) {
+  let answer = first;
+  let queue = Promise.resolve();
+  let found = [];
+  const text = el("textarea.wide", { rows: 5, maxLength: 20000 });
+  const note = el("input.wide", { maxLength: 2000, autocomplete: "off" });
+  const query = el("input.wide", { name: "query", required: true, autocomplete: "off", ariaLabel: "Search for a passage" });
+  const [top, verdicts, evidence, passages, problem] = Array.from({ length: 5 }, () => el("div"));
+  const state = el("p.quiet", { role: "status" });
+
+  // Changes go one after another, each on top of the last. What is on the page is what is sent.
+  function save(change) {
+    queue = queue.then(async () => {
+      const now = offered(answer);
+      const whole = { text: text.value, verdict: now.verdict ?? "none", sources: now.sources, note: note.value };
+      const request = { ...whole, ...change(whole), revision: answer.decision?.revision ?? 0, reviewer: context.user };
+      try {
+        answer = await post(`answers/${answer.id}/decision`, { ...request, sources: request.sources.map(placeOf) });
+        if (text.value === whole.text) text.value = offered(answer).text;
+        put(problem);
+        draw();
+        saved(answer, ["approved", "declined", "gap"].includes(request.status));
+        return true;
+      } catch (error) {
+        await explain(error);
+        return false;
+      }
+    });
+    return queue;
+  }
+
+  // What was typed stays in its box, beside what the other person saved.
+  async function explain(error) {
+    const latest = await get(`answers/${answer.id}`).catch(() => answer);
+    const theirs = latest.decision?.revision !== answer.decision?.revision && latest.decision;
+    const untouched = { text: !isDirty.text(), note: !isDirty.note() };
+    answer = latest;
+    fill(untouched);
+    const both = theirs && isDirty.text() && ["Their text:", el("p.wording", {}, theirs.text), "Yours is still in the box."];
+    put(problem, failure(error.message), both);
+    draw();
+    if (theirs) saved(answer, false);
+  }
+
+  const isDirty = {
+    text: () => text.value.trim() !== offered(answer).text,
+    note: () => note.value.trim() !== (answer.decision?.note ?? ""),
+  };
+  function fill(which) {
+    if (which.text) text.value = offered(answer).text;
+    if (which.note) note.value = answer.decision?.note ?? "";
+  }
+  const settle = (status) => save(() => ({ status }));
+  const setVerdict = (verdict) => save((now) => ({ verdict: now.verdict === verdict ? "none" : verdict, choice: "" }));
+  const adopt = (entry) => save(() => ({ text: entry.text, verdict: entry.verdict ?? "none", sources: entry.sources }));
+  const isQuotes = (now) => now.text.trim() === now.sources.map((each) => each.quote).join("\n");
+  // While the text is only its quotes, it follows them.
+  const withQuotes = (now, sources) => ({
+    sources,
+    text: isQuotes(now) ? sources.map((each) => each.quote).join("\n") : now.text,
+  });
+  const pick = (source) => save((now) => ({ ...withQuotes(now, [source]), verdict: isQuotes(now) ? "none" : now.verdict }));
+  const add = (source) => save((now) => withQuotes(now, [...now.sources, source]));
+  const drop = (source) => save((now) => withQuotes(now, now.sources.filter((each) => !same(each, source))));
+  const renew = (sources, old) =>
+    save((now) => {
+      const kept = now.sources.filter((each) => !old.includes(each.quote));
+      return { ...withQuotes(now, [...kept, ...sources]), verdict: "none" };
+    });
+  const others = () =>
+    (found.length ? found : [...answer.possible, ...answer.related]).filter(
+      (source) => source.quote && !offered(answer).sources.some((each) => same(each, source)),
+    );
+
+  function draw() {
+    const { decision, approved } = answer;
+    const now = offered(answer);
+    const hadFocus = node.contains(document.activeElement);
+    const reused = !isOwn(decision) && approved;
+    const suggest = (entry) =>
+      drawEntry(entry, {
+        heading: entry.status === "current" ? "A like question was approved. Is it the same?" : "An approved answer has lapsed",
+        actions: entry.status !== "stale" && button("Use this answer", () => adopt(entry)),
+        use: renew,
+      });
+    const own = answer.suggested.find((entry) => entry.answer_id === answer.id);
+    put(
+      top,
+      answer.status === "failed" && failure(answer.error),
+      reused && el("p.reused", {}, `Approved by ${approved.by}, ${when(approved.at)}, for: ${approved.question}`),
+      decision?.standing === "expired" && caution("This approval has expired. Check it, and approve it again."),
+      own ? suggest(own) : drawChanges(now.changes, renew),
+    );
+    put(verdicts, drawVerdicts(now));
+    const quote = (source) =>
+      el(
+        "div.passage",
+        {},
+        source.quote && el("blockquote", {}, source.quote),
+        el("div.actions", {}, citation(source), button("Remove", () => drop(source), { ariaLabel: `Remove the quote of ${source.document}` })),
+      );
+    const disagree = !isOwn(decision) && !reused && answer.clauses.some((clause) => clause.disagrees_with.length);
+    put(
+      evidence,
+      el("h3", {}, "Evidence"),
+      disagree && caution("These sources disagree."),
+      !isOwn(decision) && !reused && answer.status === "partial" && caution("Part of the question has no evidence."),
+      now.sources.length ? now.sources.map(quote) : quiet("No quote. If approved, this is kept as a person's statement."),
+      drawUnsearched(answer.unsearched_reasons, answer.outdated),
+      !approved && answer.suggested.filter((entry) => entry !== own).map(suggest),
+    );
+    const offer = (source, position) =>
+      el(
+        "div.passage",
+        {},
+        el("p", {}, el("kbd", {}, `${position + 1}`), " ", answer.possible.includes(source) && badge("possible"), " ", source.quote),
+        el(
+          "div.actions",
+          {},
+          citation(source),
+          button("Use", () => pick(source), { ariaLabel: `Use passage ${position + 1}` }),
+          now.sources.length && button("Add", () => add(source), { ariaLabel: `Add passage ${position + 1}` }),
+        ),
+      );
+    put(passages, others().map(offer));
+    put(state, decision && `${DONE[decision.status]} by ${decision.by}, ${when(decision.at)}.`);
+    if (hadFocus && !node.contains(document.activeElement)) node.focus({ preventScroll: true });
+  }
+
+  function drawVerdicts(now) {
+    const buttons = Object.entries(VERDICTS).map(([verdict, name]) => {
+      const word = row.words[verdict] ?? name;
+      const label = word.toLowerCase() === name.toLowerCase() ? name : `${name} (${word})`;
+      return button(label, () => setVerdict(verdict), { ariaPressed: `${!now.choice && now.verdict === verdict}` });
+    });
+    const rest = row.options.filter((option) => !Object.values(row.words).includes(option));
+    const choose = (choice) => save(() => ({ verdict: "none", choice: now.choice === choice ? "" : choice }));
+    const more = rest.map((option) => button(option, () => choose(option), { ariaPressed: `${now.choice === option}` }));
+    const unchosen = row.options.length && !now.choice && !row.words[now.verdict];
+    return el("div.row", { role: "group", ariaLabel: "Verdict" }, buttons, more, unchosen && quiet("The form's dropdown needs a choice."));
+  }
+
+  async function search(request) {
+    found = (await post("search", { ...request, top: 8, document: answer.document, role: answer.role })).results;
+    draw();
+    node.focus({ preventScroll: true });
+  }
+
+  const flush = () => queue.then(() => (isDirty.text() || isDirty.note() ? save(() => ({})) : true));
+  text.onchange = note.onchange = flush;
+  const node = el(
+    "section.editor",
+    { tabIndex: -1, ariaLabel: "Decision" },
+    top,
+    verdicts,
+    field("Answer", text),
+    el(
+      "div.row",
+      {},
+      button("Approve", () => settle("approved"), { className: "primary" }),
+      button("Decline", () => settle("declined")),
+      button("Mark as a gap", () => settle("gap")),
+      state,
+    ),
+    problem,
+    evidence,
+    el("h3", {}, "Other passages"),
+    form(search, el("div.row", {}, query, el("button", {}, "Search"))),
+    passages,
+    field("Note (never exported)", note),
+  );
+  node.flush = flush;
+  node.keys = {
+    a: () => settle("approved"),
+    d: () => settle("declined"),
+    g: () => settle("gap"),
+    y: () => setVerdict("yes"),
+    n: () => setVerdict("no"),
+    x: () => setVerdict("na"),
+    e: () => text.focus(),
+    c: () => note.focus(),
+    "/": () => query.focus(),
+    ...Object.fromEntries([..."12345678"].map((key) => [key, () => others()[key - 1] && pick(others()[key - 1])])),
+  };
+  node.onkeydown = (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) settle("approved");
+    else if (event.key === "Escape" || (event.key === "Enter" && event.target === note)) node.focus({ preventScroll: true });
+    else return;
+    event.preventDefault();
+  };
+  fill({ text: true, note: true });
+  draw();
+  return node;
+}

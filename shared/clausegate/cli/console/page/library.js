@@ -1,0 +1,99 @@
+// The Library section: approved answers, those that have lapsed first, and how often drafts were approved as they stood.
+
+import { context, download, get, list, post, remove } from "./api.js";
+import { busy, button, choice, disclosure, dropZone, el, failure, field, live, put, quiet, save, table } from "./dom.js";
+import { drawEntry } from "./entry.js";
+import { drawLeftovers, drawSkipped } from "./sheets.js";
+
+const SHOWN = 50;
+const MAX_IMPORT_MB = 4;
+
+export function library() {
+  const [words, status] = [el("input.wide", { type: "search" }), choice("status", ["current", "stale", "expired"], "All")];
+  const [shown, notes] = [el("div"), el("div", { ariaLive: "polite" })];
+  let [entries, most] = [[], SHOWN];
+  const order = (a, b) => (a.status === "current") - (b.status === "current") || a.question.localeCompare(b.question);
+  const listing = live(
+    () => list("library", { limit: 200 }),
+    (found) => ((entries = found.toSorted(order)), draw()),
+  );
+
+  function draw() {
+    const wanted = words.value.toLowerCase().split(/\s+/);
+    const fits = (entry) => wanted.every((word) => `${entry.question} ${entry.text}`.toLowerCase().includes(word));
+    const found = entries.filter((entry) => [entry.status, ""].includes(status.value) && fits(entry));
+    return put(
+      shown,
+      quiet(entries.length ? `${found.length} of ${entries.length}` : "The library is empty. Approve an answer, or import some."),
+      found.slice(0, most).map((entry) => drawEntry(entry, { actions: actions(entry) })),
+      found.length > most && button("Show more", () => ((most *= 2), draw())),
+    );
+  }
+
+  function actions({ id, question, document, role, status: standing }) {
+    const again = async () => (location.hash = `ask/${(await post("answers", { question, document, role })).id}`);
+    const drop = async () => confirm(`Stop reusing the answer to “${question}”?`) && (await remove(`library/${id}`), listing.refresh());
+    return [
+      button(standing === "current" ? "Change" : "Answer again", again, { ariaLabel: `Answer again: ${question}` }),
+      button("Remove", drop, { ariaLabel: `Remove: ${question}` }),
+    ];
+  }
+
+  const columns = [1, 2].map(() => el("input", { placeholder: "Found by itself", size: 14 }));
+  async function importFiles(files) {
+    const [questions, answers] = columns.map((input) => (input.value.trim() ? { "": input.value.trim() } : {}));
+    put(notes);
+    for (const file of files) {
+      const line = notes.appendChild(el("div", {}, busy(`Importing ${file.name}`)));
+      try {
+        if (file.size > MAX_IMPORT_MB * 2 ** 20) throw new Error(`The limit for an import is ${MAX_IMPORT_MB} MB.`);
+        const request = { name: file.name, content: await base64(file), columns: questions, answer_columns: answers };
+        const { imported, skipped, sheets } = await post("library/import", { ...request, reviewer: context.user });
+        put(line, el("p", {}, `${file.name}: answers imported: ${imported}.`), drawLeftovers(skipped, "Not imported"), drawSkipped(sheets));
+      } catch (error) {
+        put(line, failure(`${file.name}: ${error.message}`));
+      }
+    }
+    listing.refresh();
+  }
+
+  const exportAs = async (format) => save(await download("exports", (await post("library/export", { format })).id), `library.${format}`);
+  words.oninput = status.onchange = draw;
+  return [
+    el("h1", {}, "Library"),
+    quiet("Approved answers are offered first in Ask and in questionnaires, until a quote behind one changes or it expires."),
+    disclosure("How often were drafts approved as they stood?", () => live(() => get("quality"), drawQuality)),
+    el(
+      "details",
+      {},
+      el("summary", {}, "Import and export"),
+      el("div.row", {}, field("Question column (header or letter)", columns[0]), field("Answer column", columns[1])),
+      dropZone("Drop completed questionnaires here. Their answers are kept as your statements.", importFiles, { multiple: true }),
+      notes,
+      el("div.row", {}, button("Save as xlsx", () => exportAs("xlsx")), button("Save as csv", () => exportAs("csv"))),
+    ),
+    el("div.row", {}, field("Find", words), field("Status", status)),
+    listing,
+  ];
+}
+
+const base64 = (file) =>
+  new Promise((done, fail) => {
+    const reader = new FileReader();
+    reader.onload = () => done(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => fail(new Error("The file could not be read."));
+    reader.readAsDataURL(file);
+  });
+
+function drawQuality({ bands, needed }) {
+  if (!bands.length) return quiet(`No draft has been decided on, so there are too few to tell. It takes ${needed}.`);
+  const percent = (share) => `${Math.round(share * 100)}%`;
+  const cells = ({ tier, confidence, stood, decided, low, high, too_few: few }) => [
+    { embedded: "Embedded", llm: "LLM", library: "Reused" }[tier],
+    confidence ? confidence.map((bound) => bound.toFixed(2)).join(" to ") : "all",
+    `${stood} of ${decided}`,
+    `${percent(low)} to ${percent(high)}`,
+    few ? "too few to tell" : percent(stood / decided),
+  ];
+  return table(["Tier", "Confidence", "Approved as they stood", "95% interval", "Share"], bands.map(cells));
+}

@@ -1,0 +1,1 @@
+"""Is a question one that a person has already answered?"""

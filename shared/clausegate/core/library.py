@@ -1,0 +1,123 @@
+"""The answer library, and the decisions of people that fill it."""
+
+import re
+from datetime import date, datetime
+from typing import ClassVar, Literal
+
+from pydantic import BaseModel
+
+from clausegate.core.answers import Answered, Question, Role, Source, Tier, Value
+from clausegate.core.fingerprints import fingerprint
+from clausegate.core.names import composed, stable_id
+from clausegate.core.records import Record
+from clausegate.core.responses import Response
+
+EntryStatus = Literal["current", "stale", "expired"]
+DecisionStatus = Literal["open", "approved", "declined", "gap"]
+_NUMBERING = re.compile(r"^(?:(?:q|[a-z&]{2,4}-)?\d{1,3}(?:\.\d{1,3})*[.):]|(?:q|[a-z&]{2,4}-)\d[\d.]*|\(?[a-z]\)) ")
+
+
+class Statement(BaseModel):
+    """What a person says, and the quotes behind it. With none, it is their own word."""
+
+    text: str = ""
+    verdict: Answered | None = None
+    sources: list[Source] = []
+    purged: list[str] = []  # Documents whose quotes have been removed, and the text with them.
+
+    def says_the_same(self, other: "Statement") -> bool:
+        return (self.text, self.verdict, self.sources) == (other.text, other.verdict, other.sources)
+
+
+class LibraryEntry(Record, Statement):
+    """An approved answer. Its id follows from its question, so approving that question again replaces it."""
+
+    table: ClassVar[str] = "library"
+
+    question: str
+    document: str | None = None  # An answer that was narrowed by these two is reused only if so narrowed again.
+    role: Role | None = None
+    by: str
+    at: datetime
+    expires: date  # The last day on which it holds.
+    answer_id: str | None = None  # None if it was imported.
+    imported_from: str | None = None
+    not_for: list[str] = []  # The `entry_id` of each question for which a person declined it.
+
+
+class LibraryLog(Record):
+    """Which entries changed last, so that a warm function reads only those. It is saved with each of them."""
+
+    table: ClassVar[str] = "library"
+    ID: ClassVar[str] = "log"
+    KEPT: ClassVar[int] = 64
+
+    changes: int = 0
+    recent: list[str] = []
+
+    @property
+    def partition(self) -> str:
+        return f"{self.collection}#log"
+
+
+class Offered(Value):
+    """What a person was first given to approve, for measuring how often it is right."""
+
+    tier: Tier | Literal["library"]
+    confidence: float | None
+    verdict: Answered | None
+    wording: str  # A fingerprint, which no purge has to erase.
+
+
+class Signature(Value):
+    status: DecisionStatus
+    by: str
+    at: datetime
+
+
+class AnswerDecision(Record, Statement):
+    """A person's work on one answer. Its id begins with its questionnaire's, so that one query reads a form's."""
+
+    table: ClassVar[str] = "library"
+
+    status: DecisionStatus = "open"
+    edited: bool = False  # Its words or quotes are no longer those that it began with.
+    choice: str | None = None  # An option of the row's dropdown.
+    note: str = ""  # It never leaves.
+    expires: date | None = None
+    entry_id: str | None = None  # The entry that it made, or confirmed.
+    offered: Offered | None = None
+    stood: bool = False  # `is_as_offered`, kept because a purge erases the text.
+    signatures: list[Signature] = []  # Of its latest changes, oldest first.
+    key: str | None = None  # The idempotency key of the last.
+
+    @classmethod
+    def on(cls, response: Response) -> "AnswerDecision":
+        return cls(collection=response.collection, id=f"{response.questionnaire or 'asked'}/{response.id}")
+
+    @property
+    def partition(self) -> str:
+        return f"{self.collection}#decisions"
+
+    @property
+    def answer_id(self) -> str:
+        return self.id.partition("/")[2]
+
+    def is_as_offered(self) -> bool:
+        """Whether what was offered was approved as it stood. Adding a verdict is no correction."""
+        if self.offered is None or self.status != "approved":
+            return False
+        return self.offered.wording == wording_fingerprint(self.text) and self.offered.verdict in (None, self.verdict)
+
+
+def wording_fingerprint(text: str) -> str:
+    return fingerprint(text.split())
+
+
+def plain_question(text: str) -> str:
+    """Drop a question's number, case, spacing and closing mark."""
+    return _NUMBERING.sub("", " ".join(composed(text).casefold().replace("’", "'").split())).rstrip(" ?.:")
+
+
+def entry_id(question: Question) -> str:
+    return stable_id("entry", plain_question(question.text), question.document, question.role)
