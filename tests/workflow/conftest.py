@@ -1,5 +1,6 @@
 import pytest
 
+from tests.browser import chromium
 from tests.stack import Laptop
 
 
@@ -20,3 +21,23 @@ def collection(stack):
 def laptop(tmp_path):
     """A home of the test's own, with nothing running."""
     return Laptop(tmp_path / "home")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser, stack, collection):
+    """A tab that fails its test if a script throws, or if anything is asked of another origin."""
+    address, faults = stack.places["console"], []
+    with browser.new_context() as context:
+        tab = context.new_page()
+        tab.set_default_timeout(15_000)
+        tab.on("pageerror", faults.append)
+        tab.on("request", lambda request: address in request.url or faults.append(request.url))
+        tab.goto(f"{address}?collection={collection.name}")
+        yield tab
+    assert faults == []

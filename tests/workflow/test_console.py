@@ -8,53 +8,8 @@ import urllib3
 from playwright.sync_api import expect
 
 from clausegate.reading.limits import MAX_FILE_BYTES
-from tests.browser import chromium
 from tests.stack import DEMO, doubtful_pdf
-
-expect.set_options(timeout=90_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def page(browser, stack, collection):
-    """A tab that fails its test if a script throws, or if anything is asked of another origin."""
-    address, faults = stack.places["console"], []
-    with browser.new_context() as context:
-        tab = context.new_page()
-        tab.set_default_timeout(90_000)
-        tab.on("pageerror", faults.append)
-        tab.on("request", lambda request: address in request.url or faults.append(request.url))
-        tab.goto(f"{address}?collection={collection.name}")
-        yield tab
-    assert faults == []
-
-
-def go(page, section):
-    page.get_by_role("navigation").get_by_role("link", name=section).click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text(section)
-
-
-def choose(page, *files):
-    chosen = [{"name": name, "mimeType": "application/octet-stream", "buffer": data} for name, data in files]
-    page.locator("input[type=file]").set_input_files(chosen)
-
-
-def ask(page, question):
-    go(page, "Ask")
-    page.get_by_label("Question").fill(question)
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", name=question)).to_be_visible()
-
-
-def saved(page, name):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=name).click()
-    return download.value
+from tests.workflow.console import ask, choose, go, saved
 
 
 def test_a_file_is_uploaded_approved_asked_and_its_citation_opened(page, collection, laptop, tmp_path):
@@ -180,7 +135,7 @@ def test_no_section_is_wider_than_a_phone(page, collection):
     collection.ingest(*DEMO.iterdir())
     page.set_viewport_size({"width": 375, "height": 700})
     ask(page, "How long are invoices kept?")
-    for section in ("Ask", "Documents", "History", "Reviews", "Proposals", "Questionnaires"):
+    for section in ("Ask", "Documents", "History", "Reviews", "Proposals", "Questionnaires", "Library"):
         go(page, section)
         expect(page.locator(".busy")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 375, section

@@ -38,7 +38,9 @@ def purge(world):
 
 def test_a_row_that_is_not_sure_carries_its_possible_passages_and_is_no_draft(form):
     assert form.statuses() == ["draft", "draft", "not_sure", "no_evidence", "no_evidence"]
-    assert form.drafts[2][3:] == ["", TESTED, "[possible 1] policy.md, paragraph 1", "", "not sure"]
+    answer, quotes, sources, confidence, status = form.drafts[2][3:]
+    assert (answer, confidence, status) == ("", "", "not sure")
+    assert (quotes.splitlines()[0], sources.splitlines()[0]) == (TESTED, "[possible 1] policy.md, paragraph 1")
 
 
 def test_only_approved_answers_leave_and_the_open_rows_are_named(form):

@@ -134,10 +134,8 @@ def test_two_people_do_not_overwrite_each_other_and_a_repeated_request_counts_on
 
 def test_an_unknown_running_or_failed_answer_cannot_be_approved(world):
     assert refusal(world, {"id": "00000000-0000-0000-0000-000000000000"})[0] == 404
-    assert refusal(world, job := world.start_asking(HOW_LONG), text="A year.") == (
-        409,
-        "The answer is still being written.",
-    )
+    job = world.start_asking(HOW_LONG)
+    assert refusal(world, job, text="A year.") == (409, "The answer is still being written.")
     world.invoke("recovery", {"job": job, "error": {"Error": "Sandbox.Timedout", "Cause": ""}})
     assert "The answer failed, so it cannot be approved" in refusal(world, job)[1]
 

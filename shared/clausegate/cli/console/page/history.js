@@ -1,7 +1,7 @@
 // The History section: stored answers, and those that have gone stale.
 
-import { describeChange } from "./changes.js";
 import { list } from "./api.js";
+import { describeChange } from "./changes.js";
 import { badge, button, el, live, quiet, table, when } from "./dom.js";
 
 export function pastAnswers() {

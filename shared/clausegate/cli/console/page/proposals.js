@@ -1,7 +1,7 @@
 // The Proposals section: submit one, and see its axes and the clauses that bear on it.
 
-import { describeChange } from "./answer.js";
 import { get, list, post } from "./api.js";
+import { describeChange } from "./changes.js";
 import { drawClauses, drawUnsearched } from "./clauses.js";
 import {
   badge,
