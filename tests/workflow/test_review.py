@@ -45,7 +45,7 @@ def test_a_workbook_is_reviewed_by_keyboard_exported_reused_and_goes_stale(page,
     review(page, "vendor.xlsx", workbook())
     at(page, MFA)
     expect(page.get_by_role("button", name="Yes (Y)")).to_have_attribute("aria-pressed", "true")
-    page.keyboard.press("a")
+    page.keyboard.type("ya")
     at(page, REVIEWS)
     page.keyboard.press("c")
     page.keyboard.type("An internal note.\n")
@@ -67,9 +67,9 @@ def test_a_workbook_is_reviewed_by_keyboard_exported_reused_and_goes_stale(page,
     page.get_by_text("Export", exact=True).click()
     sent = forms.opened(saved(page, "Save the form").path().read_bytes())
     rule = "Multi-factor authentication is required for all remote access."
-    assert forms.values(sent["Security"], "C2:E4") == ["Y", rule, None, "=Every 90 days.", *[None] * 5]
+    assert forms.values(sent["Security"], "C2:E4") == ["Y", rule, None, None, "=Every 90 days.", *[None] * 4]
     assert forms.values(sent["Records"], "B2:B3") == [None, "An outside firm."]
-    assert (sent["Security"]["D2"].font.italic, sent["Security"]["C3"].data_type) == (True, "s")
+    assert (sent["Security"]["D2"].font.italic, sent["Security"]["D3"].data_type) == (True, "s")
     assert sent["Security"].data_validations.dataValidation[0].formula1 == '"Y,N,Partly"'
     expect(page.get_by_role("group", name="Still open")).to_contain_text("it is marked as a gap")
 
@@ -91,7 +91,7 @@ def test_a_workbook_is_reviewed_by_keyboard_exported_reused_and_goes_stale(page,
     stale.get_by_role("link", name="vendor.xlsx").click()
     page.get_by_role("button", name="stale 1").click()
     page.get_by_role("button", name="Use the new wording").click()
-    expect(page.get_by_role("region", name="Decision").locator("blockquote")).to_contain_text("180 days")
+    expect(page.locator(".passage blockquote")).to_contain_text("180 days")
     page.get_by_label("Answer", exact=True).fill("Every 180 days.")
     page.get_by_role("button", name="Approve", exact=True).click()
     expect(page.get_by_role("button", name="approved 2")).to_be_visible()

@@ -36,7 +36,8 @@ class AnswerColumns:
     answer: int | None = None
     comment: int | None = None
     ticks: dict[Answered, int] = field(default_factory=dict)  # A column for each verdict, which takes a cross.
-    yes_or_no: bool = False  # The answer's header asks for no more than that.
+    yes_or_no: bool = False  # The answer's header or dropdowns ask for no more than that.
+    needs_verdict: bool = False  # Its header does, so of every row.
     missing: str | None = None  # Why there is no answer column.
 
     def given(self, number: int, column: int | None) -> str:
@@ -82,7 +83,9 @@ def find_answer_columns(found: QuestionColumn, *, answer: str | None, comment: s
     second = _named(found, titles, comment) if comment else next(iter(seconds), None)
     if len(firsts) == 1 or ticks:
         first = None if ticks else firsts[0]
-        return AnswerColumns(grid, rows, first, None if second == first else second, ticks, first in choosing)
+        needs_verdict = first is not None and bool(_YES_NO.search(titles.get(first, "")))
+        second = None if second == first else second
+        return AnswerColumns(grid, rows, first, second, ticks, first in choosing, needs_verdict)
     could = f"it could be {' or '.join(map(letters, firsts))}" if firsts else 'no header is like "Answer" or "Response"'
     return AnswerColumns(grid, rows, missing=f"{grid} has no clear answer column: {could}")
 

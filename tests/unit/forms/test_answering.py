@@ -40,7 +40,6 @@ def with_dropdown(formula, *, header=("Question", "Answer", "Comments"), cells="
         (["Answer", "Comments"], Reply("Each May."), ["Each May.", ""]),
         (["Response / Comments"], YES, ["Yes. All staff use it."]),
         (["Yes/No", "Response"], YES, ["Yes", "All staff use it."]),
-        (["Yes/No", "Response"], Reply("Each May."), ["", "Each May."]),
         (["Yes", "No", "N/A", "Notes"], Reply("Never.", "no"), ["", "X", "", "Never."]),
         (["Expected answer", "Answer", "Reviewer comments"], YES, ["", "Yes. All staff use it.", ""]),
         (["Answer", "Evidence attached (Y/N)"], YES, ["Yes. All staff use it.", ""]),
@@ -51,6 +50,11 @@ def with_dropdown(formula, *, header=("Question", "Answer", "Comments"), cells="
 def test_the_verdict_and_the_text_go_where_the_form_has_room_for_them(header, reply, cells):
     output, lacking = answered(as_csv([["Question", *header], [MFA, *[""] * len(header)]]), reply)
     assert (csv_rows(output)[1][1:], lacking) == (cells, [])
+
+
+def test_a_row_stays_open_while_a_column_headed_yes_or_no_is_empty():
+    output, lacking = answered(as_csv([["Question", "Compliant (Y/N)", "Comments"], [MFA, "", ""]]), Reply("Each May."))
+    assert (csv_rows(output)[1][1:], lacking) == (["", "Each May."], ["one of Yes, No, N/A is still to be chosen"])
 
 
 @pytest.mark.parametrize(

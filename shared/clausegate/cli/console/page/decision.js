@@ -10,13 +10,13 @@ import { citation } from "./source.js";
 const DONE = { approved: "Approved", declined: "Declined", gap: "Marked as a gap", open: "Saved" };
 const placeOf = ({ document, version, reader, start, end }) => ({ document, version, reader, start, end });
 const same = (a, b) => JSON.stringify(placeOf(a)) === JSON.stringify(placeOf(b));
+const distinct = (sources) => sources.filter((a, n) => sources.findIndex((b) => same(a, b)) === n);
 const isOwn = (decision) => decision && (decision.edited || decision.status === "approved");
 
 // What there is to approve: a person's own words, or else the reused entry, or else the draft.
 function offered({ decision, approved, draft, verdict, clauses, changes }) {
   if (isOwn(decision)) return decision;
-  const sources = clauses.flatMap((clause) => clause.sources);
-  return approved ?? { text: draft, verdict, changes, sources: sources.filter((a, n) => sources.findIndex((b) => same(a, b)) === n) };
+  return approved ?? { text: draft, verdict, changes, sources: distinct(clauses.flatMap((clause) => clause.sources)) };
 }
 
 // `row` has a form's dropdown. `saved` is told of each stored change, and whether it settles the answer.
@@ -24,7 +24,7 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
   let answer = first;
   let queue = Promise.resolve();
   let found = [];
-  const text = el("textarea.wide", { rows: 5, maxLength: 20000 });
+  const text = el("textarea.wide", { rows: 2, maxLength: 20000 });
   const note = el("input.wide", { maxLength: 2000, autocomplete: "off" });
   const query = el("input.wide", { name: "query", required: true, autocomplete: "off", ariaLabel: "Search for a passage" });
   const [top, verdicts, evidence, passages, problem] = Array.from({ length: 5 }, () => el("div"));
@@ -73,7 +73,7 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
     if (which.note) note.value = answer.decision?.note ?? "";
   }
   const settle = (status) => save(() => ({ status }));
-  const setVerdict = (verdict) => save((now) => ({ verdict: now.verdict === verdict ? "none" : verdict, choice: "" }));
+  const setVerdict = (verdict) => save(() => ({ verdict, choice: "" }));
   const adopt = (entry) => save(() => ({ text: entry.text, verdict: entry.verdict ?? "none", sources: entry.sources }));
   const isQuotes = (now) => now.text.trim() === now.sources.map((each) => each.quote).join("\n");
   // While the text is only its quotes, it follows them.
@@ -90,7 +90,7 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
       return { ...withQuotes(now, [...kept, ...sources]), verdict: "none" };
     });
   const others = () =>
-    (found.length ? found : [...answer.possible, ...answer.related]).filter(
+    distinct(found.length ? found : [...answer.possible, ...answer.related]).filter(
       (source) => source.quote && !offered(answer).sources.some((each) => same(each, source)),
     );
 
@@ -153,7 +153,8 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
     const buttons = Object.entries(VERDICTS).map(([verdict, name]) => {
       const word = row.words[verdict] ?? name;
       const label = word.toLowerCase() === name.toLowerCase() ? name : `${name} (${word})`;
-      return button(label, () => setVerdict(verdict), { ariaPressed: `${!now.choice && now.verdict === verdict}` });
+      const pressed = !now.choice && now.verdict === verdict;
+      return button(label, () => setVerdict(pressed ? "none" : verdict), { ariaPressed: `${pressed}` });
     });
     const rest = row.options.filter((option) => !Object.values(row.words).includes(option));
     const choose = (choice) => save(() => ({ verdict: "none", choice: now.choice === choice ? "" : choice }));

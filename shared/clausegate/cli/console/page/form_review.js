@@ -145,8 +145,7 @@ function start(node, form, load) {
   drawCounts();
   put(
     node,
-    progress,
-    drawSkipped(form.sheets),
+    el("div.row.summary", {}, progress, drawSkipped(form.sheets)),
     exportPanel(form, () => editor?.flush()),
     filters,
     el("div.split", {}, list, detail),
