@@ -67,7 +67,10 @@ def find_answer_columns(found: QuestionColumn, *, answer: str | None, comment: s
     """`answer` and `comment` are a header's text or a letter, if the user named them."""
     grid, rows = found.grid, {row.number: row for row in found.grid.rows}
     titles = _titles(found, rows)
-    ours = {at: title for at, title in titles.items() if at > found.column and not _SOMEONE_ELSES.search(title)}
+    ours = {at: title for at, title in titles.items() if at != found.column and not _SOMEONE_ELSES.search(title)}
+    # Left of the questions stands what describes them, unless nothing on their right is for answers.
+    right = {at: title for at, title in ours.items() if at > found.column}
+    ours = ours if _has_answers(ours) and not _has_answers(right) else right
     ticks = {verdict: at for at, title in ours.items() if (verdict := verdict_of(title)) and not answer}
     ticks = ticks if {"yes", "no"} <= ticks.keys() else {}
     ours = {at: title for at, title in ours.items() if at not in ticks.values()}
@@ -90,6 +93,10 @@ def find_answer_columns(found: QuestionColumn, *, answer: str | None, comment: s
     return AnswerColumns(grid, rows, missing=f"{grid} has no clear answer column: {could}")
 
 
+def _has_answers(titles: Mapping[int, str]) -> bool:
+    return any(_is_answer(title) or _YES_NO.search(title) or verdict_of(title) == "yes" for title in titles.values())
+
+
 def _is_answer(title: str) -> bool:
     return any(wording.label(part) == "answer" for part in re.split(r"/|&| and | or ", title))
 
@@ -108,7 +115,7 @@ def _choosing(found: QuestionColumn, titles: Mapping[int, str], ours: Mapping[in
     """Give the columns that take a choice, by their header or their dropdown. Those headed as answers go first."""
     grid, numbers = found.grid, list(found.questions)[:50]
     headed, others = [], []
-    for at in sorted({*ours, *(grid.occupied - titles.keys() - grid.hidden_columns)} - set(range(found.column + 1))):
+    for at in sorted({*ours, *(grid.occupied - titles.keys() - grid.hidden_columns - set(range(found.column + 1)))}):
         title, options = ours.get(at, ""), max((grid.options(number, at) for number in numbers), key=len)
         if _is_answer(title) and (options or _YES_NO.search(title)):
             headed.append(at)

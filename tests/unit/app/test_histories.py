@@ -33,12 +33,12 @@ class History:
         self.count, self.left = 0, ACTIONS
         self.texts, self.holders = {}, defaultdict(set)  # By marker: its text, and the names that may still store it.
         self.last, self.since_delete, self.declined = {}, defaultdict(set), set()
-        self.asked, self.forms, self.decided = {}, [], {}
+        self.asked, self.forms, self.decided, self.approved = {}, [], {}, set()
 
     def act(self):
         if self.left:
             self.left -= 1
-            actions = [self.upload] * 6 + [self.ask] * 3 + [self.decide] * 2 + [self.purge] * 2
+            actions = [self.upload] * 6 + [self.ask] * 3 + [self.decide, self.purge, self.approve] * 2
             self.random.choice([*actions, self.delete, self.delete_in_s3, self.fill])(self.random.choice(NAMES))
 
     def put(self, key, text):
@@ -90,6 +90,16 @@ class History:
             self.holders[marker].add("a form that someone had downloaded")
         self.forms.append(name := f"form-{self.count}.csv")
         self.put(f"questionnaires/default/{name}", text)
+
+    def approve(self, _):
+        """Approve the newest answer that has a quote, if it still can be, and export the library."""
+        answered = {each["id"] for each in self.world.get("answers")["items"] if each["status"] == "answered"}
+        for identifier in [each for each in self.asked if each in answered][-1:]:
+            status, reply = self.turmoil.request("POST", f"answers/{identifier}/decision", {"status": "approved"})
+            assert status in (200, 400, 409), reply
+            if status == 200:
+                self.approved.add(identifier)
+                assert self.turmoil.request("POST", "library/export", {"format": "csv"})[0] == 200
 
     def decide(self, _, choices=("approve", "decline")):
         for review in sorted(self.world.get("reviews")["items"], key=lambda review: review["created_at"])[:1]:
@@ -149,7 +159,7 @@ def test_after_recovery_nothing_is_lost_doubled_or_left(world, seed, monkeypatch
     history = History(world, seed)
     history.play()
     history.recover()
-    print("faults", dict(history.turmoil.faults))  # noqa: T201
+    print("faults", dict(history.turmoil.faults), "approved", len(history.approved))  # noqa: T201
     assert history.turmoil.faults.total() >= 5
 
     assert world.get("jobs")["items"] == []
@@ -176,6 +186,10 @@ def test_after_recovery_nothing_is_lost_doubled_or_left(world, seed, monkeypatch
             (each["document"], each["version"]) for clause in answer["clauses"] for each in clause["sources"]
         } <= allowed
     assert {each: world.get(f"reviews/{each}")["status"] for each in history.decided} == history.decided
+    assert all(world.get(f"answers/{each}")["decision"]["status"] == "approved" for each in history.approved)
+    standing = {text for text in history.texts.values() if sha256(text) in live.values()}
+    for entry in world.get("library", status="current")["items"]:
+        assert {source["quote"] for source in entry["sources"]} <= standing
     forms = {each["document"]: each for each in world.get("questionnaires")["items"]}
     for name in history.forms:
         if world.services.uploads.head(f"questionnaires/default/{name}") and "purged" not in (

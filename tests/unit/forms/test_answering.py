@@ -52,6 +52,18 @@ def test_the_verdict_and_the_text_go_where_the_form_has_room_for_them(header, re
     assert (csv_rows(output)[1][1:], lacking) == (cells, [])
 
 
+@pytest.mark.parametrize(
+    ("rows", "cells"),
+    [
+        ([["Comments", "Answer", "Question"], ["", "", MFA]], ["All staff use it.", "Yes", MFA]),
+        ([["Y/N", "Question", "Notes"], ["", MFA, ""]], ["Yes", MFA, "All staff use it."]),
+        ([["Notes", "Question", "Answer"], ["", MFA, ""]], ["", MFA, "Yes. All staff use it."]),
+    ],
+)
+def test_columns_left_of_the_questions_are_used_if_none_on_the_right_is_for_answers(rows, cells):
+    assert csv_rows(answered(as_csv(rows))[0])[1] == cells
+
+
 def test_a_row_stays_open_while_a_column_headed_yes_or_no_is_empty():
     output, lacking = answered(as_csv([["Question", "Compliant (Y/N)", "Comments"], [MFA, "", ""]]), Reply("Each May."))
     assert (csv_rows(output)[1][1:], lacking) == (["", "Each May."], ["one of Yes, No, N/A is still to be chosen"])

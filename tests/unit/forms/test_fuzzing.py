@@ -1,11 +1,14 @@
 """Seeded damage and random grids: each file is refused on one line, or is filled and keeps its questions."""
 
+import io
 import random
 import re
 
 import pytest
+from docx import Document
 
 from clausegate.core.errors import InvalidInputError
+from clausegate.forms import Form, Reply
 from tests.unit.forms.forms import (
     BACKUPS,
     GAP,
@@ -15,12 +18,15 @@ from tests.unit.forms.forms import (
     SHEET,
     as_csv,
     book,
+    csv_rows,
     draft,
     find_questions,
+    opened,
     saved,
     vendor_form,
     with_drafts,
 )
+from tests.unit.forms.test_word import word
 from tests.unit.reading.files import unzipped, zipped
 
 CELLS = [MFA, KEYS, LOGS, BACKUPS, "Question", "Answer", "ID", "Notes", "Access Control", "1", "1.1", "Yes", "", "", ""]
@@ -80,3 +86,35 @@ def survives(data, rng):
 def test_a_file_is_refused_or_filled_once_and_for_all(make, runs):
     outcomes = [survives(make(rng), rng) for rng in map(random.Random, range(runs))]
     assert runs // 4 < sum(outcomes) < runs
+
+
+def csv_form(rows):
+    return as_csv(rows), csv_rows
+
+
+def xlsx_form(rows):
+    return saved(book(One=rows)), lambda data: list(opened(data).active.values)
+
+
+def docx_form(rows):
+    return saved(word(rows)), lambda data: [
+        [cell.text for cell in row.cells] for row in Document(io.BytesIO(data)).tables[0].rows
+    ]
+
+
+@pytest.mark.parametrize(("make", "runs"), [(csv_form, 400), (xlsx_form, 60), (docx_form, 60)])
+def test_an_export_is_refused_or_changes_only_empty_cells(make, runs):
+    changed = 0
+    for rng in map(random.Random, range(runs)):
+        header = rng.sample(["Question", "Answer", rng.choice(["Notes", "ID", "Yes/No", ""])], 3)
+        rows = [header, *(rng.choices([*CELLS, *[""] * 8], k=3) for _ in range(rng.randint(1, 6)))]
+        data, read = make(rows)
+        try:
+            form = Form(data, name="form.csv")
+            output, _ = form.with_answers({(row.sheet, row.number): Reply("=é", "no") for row in form.rows})
+        except InvalidInputError:
+            continue
+        pairs = [pair for both in zip(read(data), read(output), strict=True) for pair in zip(*both, strict=True)]
+        changed += any(old != new for old, new in pairs)
+        assert [(old, new) for old, new in pairs if old and old != new] == []
+    assert changed > runs // 10
