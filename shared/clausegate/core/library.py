@@ -14,7 +14,7 @@ from clausegate.core.responses import Response
 
 EntryStatus = Literal["current", "stale", "expired"]
 DecisionStatus = Literal["open", "approved", "declined", "gap"]
-_NUMBERING = re.compile(r"^(?:(?:q|[a-z&]{2,4}-)?\d{1,3}(?:\.\d{1,3})*[.):]|(?:q|[a-z&]{2,4}-)\d[\d.]*|\(?[a-z]\)) ")
+_NUMBERING = re.compile(r"^(?:q?\d{1,3}(?:\.\d{1,3})*[.):]|\(?[a-z]\)) ")  # Not "AC-2", as "SOC-2" looks the same.
 
 
 class Statement(BaseModel):
@@ -43,6 +43,11 @@ class LibraryEntry(Record, Statement):
     answer_id: str | None = None  # None if it was imported.
     imported_from: str | None = None
     not_for: list[str] = []  # The `entry_id` of each question for which a person declined it.
+
+    @property
+    def declined(self) -> bool:
+        """Whether it was declined for its own question, which stops all reuse."""
+        return self.id in self.not_for
 
 
 class LibraryLog(Record):

@@ -9,8 +9,8 @@ from clausegate.core.errors import InvalidInputError
 from clausegate.forms import wording
 from clausegate.forms.grid import Grid, letters
 from clausegate.forms.rows import QuestionColumn
-from clausegate.forms.verdicts import verdict_of, words_for
 from clausegate.language.placeholders import is_placeholder
+from clausegate.language.verdicts import verdict_of, words_for
 from clausegate.reading.tables import Row
 from clausegate.reading.tables.rows import column_of
 
@@ -26,6 +26,12 @@ _SOMEONE_ELSES = re.compile(
 )
 _YES_NO = re.compile(r"\b(?:yes\W+(?:or )?no|y\W+n|compliant)\b", re.I)
 _PROMPT = re.compile(r"\W*(?:please )?(?:select|choose|pick)(?: one| an? \w+| answer)?\W*|[-–—_. ]+", re.I)
+_INVITES = re.compile(
+    r"\b(?:enter|insert|fill|type|click|tap|select|choose|describe|specify|your|here|formula)\b|^#|__|\bx{3}|/yy"
+    r"|^\W*(?:(?:\w+ )?(?:answer|response|comments?|text|name|date))?\W*$",
+    re.I,
+)
+_MARK = re.compile(r"[☒☑■◼▪●◉✓✔✗✘✕√×]|\b[Xx]\b")
 _BOXED = re.compile(r"[☐□]\s*([^☐□]*[^☐□\s/,;|])")
 
 
@@ -43,7 +49,7 @@ class AnswerColumns:
     def given(self, number: int, column: int | None) -> str:
         """Give what the form came with in a cell. A prompt such as "Select one" is nothing."""
         text = "" if column is None else self.rows[number].at(column) or ""
-        return "" if is_placeholder(text) or _PROMPT.fullmatch(text) or _typed_options(text) else text
+        return "" if _is_prompt(text) or _typed_options(text) else text
 
     def is_prefilled(self, number: int) -> bool:
         return any(self.given(number, column) for column in (self.answer, *self.ticks.values()))
@@ -55,9 +61,14 @@ class AnswerColumns:
         return [option for option in listed if not _PROMPT.fullmatch(option) and not is_placeholder(option)]
 
 
+def _is_prompt(text: str) -> bool:
+    """Brackets alone make no prompt: "[Confidential]" is an answer."""
+    return bool(_PROMPT.fullmatch(text) or (is_placeholder(text) and _INVITES.search(text)))
+
+
 def _typed_options(text: str) -> list[str]:
     """Give the options of "☐ Yes ☐ No" or "Yes / No", if none has been chosen."""
-    if text.startswith(("☐", "□")) and not re.search("[☒☑]", text):
+    if text.startswith(("☐", "□")) and not _MARK.search(text):
         return _BOXED.findall(text)
     parts = re.split(r"\s*(?<!\b[Nn])/\s*", text)
     return parts if len(parts) > 1 and all(map(verdict_of, parts)) else []

@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from clausegate.core.answers import Answered
 from clausegate.forms.answer_columns import AnswerColumns
 from clausegate.forms.drafts import fit, looks_like_formula
-from clausegate.forms.verdicts import PLAIN, opening_verdict, verdict_of, words_for
+from clausegate.language.placeholders import is_placeholder
+from clausegate.language.verdicts import PLAIN, opening_verdict, stated_verdict, verdict_of, words_for
 
 _CROSS = "X"
+_CITATIONS = re.compile(r"(?:^|\s)Source: \S.{0,255}?\.[A-Za-z]{2,5}, .*", re.S)  # As an export with citations ends.
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +32,7 @@ class Placed:
 def place_reply(columns: AnswerColumns, number: int, reply: Reply) -> Placed:
     if columns.missing:
         return Placed(lacking=columns.missing)
-    verdict = reply.verdict or verdict_of(reply.text) or opening_verdict(reply.text)
+    verdict = None if reply.choice else reply.verdict or stated_verdict(reply.text)
     text = "" if verdict_of(reply.text) else reply.text
     options, grid = columns.options(number), columns.grid
     first = columns.ticks.get(verdict) if verdict and columns.ticks else columns.answer
@@ -67,8 +69,10 @@ def _no_room(columns: AnswerColumns, number: int) -> str | None:
 
 
 def _option(options: list[str], reply: Reply, verdict: Answered | None) -> str | None:
-    said = {option.casefold(): option for option in options}.get((reply.choice or reply.text).casefold())
-    return said or (verdict and words_for(options).get(verdict))
+    """A reused answer that was given as an option, such as "Partial", opens with it."""
+    said = reply.choice or ("" if verdict else reply.text.partition(". ")[0]) or reply.text
+    chosen = {option.casefold(): option for option in options}.get(said.casefold())
+    return chosen or (verdict and words_for(options).get(verdict))
 
 
 def _ticked(cell: str, word: str) -> str:
@@ -81,7 +85,8 @@ def _cited(text: str, reply: Reply) -> str:
 
 
 def read_reply(columns: AnswerColumns, number: int) -> Reply | None:
-    answer, comment = (_unguarded(columns.given(number, column)) for column in (columns.answer, columns.comment))
+    cells = (_unguarded(columns.given(number, column)) for column in (columns.answer, columns.comment))
+    answer, comment = ("" if is_placeholder(cell) else _CITATIONS.sub("", cell) for cell in cells)
     if len(boxes := re.findall(r"[☒☑]\s*([^☐□☒☑]+)", answer)) == 1:
         answer = boxes[0].strip(" /,;|")
     crossed = [verdict for verdict, column in columns.ticks.items() if columns.given(number, column)]
@@ -89,7 +94,7 @@ def read_reply(columns: AnswerColumns, number: int) -> Reply | None:
         return None
     if verdict := crossed[0] if crossed else verdict_of(answer):
         return Reply(comment, verdict)
-    return Reply("\n".join(filter(None, (answer, comment))), opening_verdict(answer))
+    return Reply("\n".join(filter(None, (answer, comment))), stated_verdict(answer))
 
 
 def _unguarded(text: str) -> str:

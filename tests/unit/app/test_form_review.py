@@ -161,3 +161,17 @@ def test_an_export_that_a_whole_purge_overtakes_is_not_stored(world, form, monke
 def test_an_answer_that_was_approved_in_ask_is_reused_by_a_form_filled_before(world, form):
     decide(world, world.ask(PARKING.lower()), text="We do.")
     assert (form.statuses()[3], form.rows()[3]["by"]) == ("reused", CALLER)
+
+
+def test_a_choice_and_a_verdict_replace_each_other_and_a_choice_is_never_reused_as_yes(world):
+    world.ingest("policy.md", POLICY)
+    row = f"{IS_TESTED},☐ Yes ☐ Partial ☐ No,"
+    first = Filled(world, "first.csv", row)
+    assert "its options are Yes, Partial, No" in refusal(world, {"id": first.rows()[0]["answer_id"]}, choice="Some")[1]
+    assert first.decide(0, choice="no")["approved"]["verdict"] == "no"
+    assert first.decide(0, choice="partial", text="In Europe.")["approved"]["verdict"] is None
+    assert first.export()[1] == [["☐ Yes ☒ Partial ☐ No", "In Europe."]]
+    assert Filled(world, "same.csv", row).export()[1] == [["☐ Yes ☒ Partial ☐ No", "Partial. In Europe."]]
+    assert Filled(world, "plain.csv", IS_TESTED).export()[1] == [["Partial. In Europe.", ""]]
+    first.decide(0, verdict="no")
+    assert first.export()[1] == [["☐ Yes ☐ Partial ☒ No", "In Europe."]]

@@ -96,8 +96,9 @@ def test_a_picked_passage_is_cut_from_the_document_and_not_taken_on_trust(world)
         assert "does not stand" in refusal(world, answer, sources=[source | wrong])[1]
 
 
-def test_a_text_that_copies_a_quote_keeps_it_and_ones_own_words_need_not(world):
-    answer = world.ask(IS_TESTED)
+@pytest.mark.parametrize("question", [IS_TESTED, HOW_LONG])
+def test_a_text_that_copies_a_quote_keeps_it_and_ones_own_words_need_not(world, question):
+    answer = world.ask(question)
     assert not decide(world, answer, sources=[])["approved"]["statement"]
     assert decide(world, answer, text="Each May.", sources=[])["approved"]["statement"]
 
@@ -231,3 +232,53 @@ def test_quality_counts_drafts_that_stood_and_says_when_they_are_too_few(world):
 )
 def test_the_interval_is_clopper_and_pearsons(stood, decided, interval):
     assert exact_interval(stood, decided) == pytest.approx(interval, abs=1e-4)
+
+
+@pytest.mark.parametrize("question", ["{} report available?", "{}: Do you have a current report?"])
+def test_a_standards_name_is_not_taken_for_a_questions_number(world, question):
+    import_file(world, as_csv([["Question", "Answer"], [question.format("SOC-2"), "Yes"]]))
+    assert [bool(world.ask(question.format(name))["approved"]) for name in ("SOC-2", "SOC-1")] == [True, False]
+
+
+def test_a_corrected_text_gives_its_verdict_and_may_not_contradict_one(world):
+    answer = world.ask(IS_TESTED)
+    assert (
+        refusal(world, answer, text="No, not yet.", verdict="yes")[1]
+        == "The verdict is Yes, but the text opens with No."
+    )
+    assert decide(world, answer, text="No, not yet.")["approved"]["verdict"] == "no"
+
+
+def test_an_entry_that_is_declined_for_its_own_question_is_reused_for_none(world):
+    decide(world, world.ask(IS_TESTED))
+    decide(world, world.ask(IS_TESTED), "gap")
+    assert (world.ask(REWORDED)["approved"], library(world)[IS_TESTED]["declined"]) == (None, True)
+    decide(world, world.ask(IS_TESTED))
+    assert world.ask(REWORDED)["approved"]["declined"] is False
+
+
+def test_withdrawing_an_old_approval_leaves_the_one_that_replaced_it(world):
+    old = decide(world, world.ask(IS_TESTED))
+    decide(world, world.ask(IS_TESTED), text="Each May.")
+    decide(world, old, "declined")
+    assert world.ask(IS_TESTED)["approved"]["text"] == "Each May."
+
+
+def test_nobody_approves_words_that_came_after_their_draft_without_naming_them(world):
+    mine = world.ask(IS_TESTED)
+    decide(world, world.ask(IS_TESTED), text="Each May.")
+    assert "approved other words" in refusal(world, mine)[1]
+    assert decide(world, mine, text="Each May.")["decision"]["status"] == "approved"
+
+
+def test_an_import_does_not_revive_a_stale_entry(world):
+    decide(world, world.ask(IS_TESTED))
+    data = exported(world, world.post("library/export", {"format": "csv"}))
+    world.ingest("policy.md", POLICY.replace("annually", "never"))
+    assert "is stale" in import_file(world, data)["skipped"][0]["reason"]
+    assert library(world)[IS_TESTED]["status"] == "stale"
+
+
+def test_an_import_leaves_out_the_citations_of_an_export(world):
+    import_file(world, as_csv([["Question", "Answer"], [PARKING, "We do.\nSource: staff rules.md, §2; b.pdf, p. 1"]]))
+    assert library(world)[PARKING]["text"] == "We do."

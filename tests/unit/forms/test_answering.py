@@ -64,6 +64,24 @@ def test_columns_left_of_the_questions_are_used_if_none_on_the_right_is_for_answ
     assert csv_rows(answered(as_csv(rows))[0])[1] == cells
 
 
+@pytest.mark.parametrize(
+    "cell", ["[Confidential]", "<available under NDA>", "TBD", "☐ Yes ☐ No ■ N/A", "☐ Yes ✓ No", "☐ Yes X No"]
+)
+def test_an_answer_in_brackets_or_marked_in_any_way_is_kept(cell):
+    output, _ = answered(as_csv([["Question", "Answer", "Comments"], [MFA, cell, ""]]))
+    assert csv_rows(output)[1] == [MFA, cell, ""]
+
+
+@pytest.mark.parametrize("cell", ["[Enter response]", "<your answer here>", "[Answer]", "______", "Choose an item."])
+def test_a_prompt_is_written_over(cell):
+    assert csv_rows(answered(as_csv([["Question", "Answer"], [MFA, cell]]))[0])[1] == [MFA, "Yes. All staff use it."]
+
+
+def test_a_hedged_yes_chooses_no_option():
+    output, lacking = answered(as_csv([["Question", "Y/N", "Notes"], [MFA, "", ""]]), Reply("Yes, in part."))
+    assert (csv_rows(output)[1][1:], len(lacking)) == (["", "Yes, in part."], 1)
+
+
 def test_a_row_stays_open_while_a_column_headed_yes_or_no_is_empty():
     output, lacking = answered(as_csv([["Question", "Compliant (Y/N)", "Comments"], [MFA, "", ""]]), Reply("Each May."))
     assert (csv_rows(output)[1][1:], lacking) == (["", "Each May."], ["one of Yes, No, N/A is still to be chosen"])

@@ -32,6 +32,7 @@ class EntryView(BaseModel):
     verdict: Answered | None
     status: EntryStatus
     statement: bool  # It has no quote, and is a person's word.
+    declined: bool = False  # A person has since declined it for its own question, so it is not reused.
     sources: list[Source]
     by: str
     at: datetime

@@ -1,18 +1,18 @@
 """A person's decision on an answer: edit it, approve it into the library, decline it, or mark a gap."""
 
-import re
 from datetime import date, timedelta
 
 from clausegate.app.answers.asking import draft_of, get_response
 from clausegate.app.answers.staleness import History
-from clausegate.app.api.requests import MAX_ANSWER_CHARACTERS, AnswerDecisionRequest
+from clausegate.app.api.requests import AnswerDecisionRequest
+from clausegate.app.library.editing import edited
 from clausegate.app.library.entries import Library
 from clausegate.app.storage.clause_rows import load_clauses
 from clausegate.app.storage.finding import find_document
 from clausegate.app.storage.library import logged
 from clausegate.app.storage.locking import retried
 from clausegate.app.wiring import Services
-from clausegate.core.answers import Clause, Place, Source
+from clausegate.core.answers import Clause, Source
 from clausegate.core.documents import Document
 from clausegate.core.errors import BusyError, ConflictError, InvalidInputError
 from clausegate.core.library import (
@@ -24,12 +24,12 @@ from clausegate.core.library import (
     entry_id,
     wording_fingerprint,
 )
+from clausegate.core.questionnaires import FormPage
 from clausegate.core.records import Record, now
 from clausegate.core.responses import Response
+from clausegate.language.verdicts import PLAIN, stated_verdict
 
 KEPT_SIGNATURES = 20
-MAX_QUOTED_CHARACTERS = 40_000
-COPIED_WORDS = 8  # A text that repeats this many words of a quote in a row rests on that quote.
 
 
 @retried
@@ -46,8 +46,10 @@ def decide(
     reused = library.offer(response.question, response.matches).reused
     is_own = saved and (saved.edited or saved.status == "approved")
     before = saved if saved and is_own else _first(saved or blank, response, clauses, reused)
-    decision = _edited(before, request, library.history)
+    decision = edited(before, request, library.history, _options(services, response) if request.choice else [])
     _refuse_if_undecidable(response, clauses, approving=request.status == "approved")
+    if reused and not is_own and request.status == "approved" and request.text is None:
+        _refuse_if_unseen(reused, response, draft_of(response, clauses))
     decision.signatures = [*before.signatures, Signature(status=decision.status, by=who, at=now())][-KEPT_SIGNATURES:]
     decision.key, decision.stood = key, decision.is_as_offered()
     added: list[LibraryEntry] = []
@@ -55,7 +57,9 @@ def decide(
     if request.status == "approved":
         added = _approve(services, decision, response, library.history, reused, expires=request.expires)
     elif decision.status != "approved":
-        added, removed = _withdraw(decision, response, library, reused)
+        added, removed = _withdraw(
+            decision, response, library, reused if reused and before.says_the_same(reused) else None
+        )
     rows: list[Record] = [decision, *added]
     if added or removed:
         rows.append(logged(services.records, collection, [*added, *removed]))
@@ -80,6 +84,21 @@ def _refuse_if_changed(saved: AnswerDecision | None, seen: int | None) -> None:
     if seen is not None and seen != (saved.revision if saved else 0):
         who = saved.signatures[-1].by if saved else "Someone"
         raise ConflictError(f"{who} has changed this answer since you opened it, so your change was not saved.")
+
+
+def _refuse_if_unseen(reused: LibraryEntry, response: Response, draft: Statement) -> None:
+    """A bare approval could mean the draft, or an entry that was approved after the draft was shown."""
+    if reused.at > response.created_at and (reused.text, reused.verdict) != (draft.text, draft.verdict):
+        raise ConflictError(
+            f"{reused.by} approved other words for this question after this answer was drafted. "
+            "Look at it again, and give the text that you approve."
+        )
+
+
+def _options(services: Services, response: Response) -> list[str]:
+    pages = services.records.last(FormPage, f"{response.collection}#rows", prefix=f"{response.questionnaire}/")
+    rows = (row for page in pages for row in page.rows if row.answer_id == response.id)
+    return list(dict.fromkeys(option for row in rows for option in row.options))
 
 
 def _refuse_if_undecidable(response: Response, clauses: list[Clause], *, approving: bool) -> None:
@@ -115,37 +134,6 @@ def _first(
     return decision
 
 
-def _edited(before: AnswerDecision, request: AnswerDecisionRequest, history: History) -> AnswerDecision:
-    decision = before.model_copy()
-    decision.text = before.text if request.text is None else request.text
-    decision.note = before.note if request.note is None else request.note.strip()
-    decision.choice = before.choice if request.choice is None else request.choice or None
-    decision.verdict = None if request.verdict == "none" else request.verdict or before.verdict
-    if request.sources is not None:
-        held = {source.place: source for source in before.sources}
-        chosen = list(dict.fromkeys(held.get(place) or _cited(history, place) for place in request.sources))
-        copied = _runs(decision.text).difference(*(_runs(source.quote) for source in chosen))
-        decision.sources = chosen + [source for source in before.sources if copied & _runs(source.quote)]
-        decision.purged = [source.document for source in decision.sources if not source.quote]
-    if sum(len(source.quote) for source in decision.sources) > MAX_QUOTED_CHARACTERS:
-        raise InvalidInputError(f"The quotes are over the limit of {MAX_QUOTED_CHARACTERS:,} characters. Choose fewer.")
-    unchanged = decision.says_the_same(before) and decision.choice == before.choice
-    decision.status = request.status or (before.status if unchanged else "open")
-    decision.edited = before.edited or not unchanged
-    return decision
-
-
-def _runs(text: str) -> set[tuple[str, ...]]:
-    words = re.findall(r"\w+", text[:MAX_ANSWER_CHARACTERS].casefold())
-    return {tuple(words[at : at + COPIED_WORDS]) for at in range(len(words) - COPIED_WORDS + 1)}
-
-
-def _cited(history: History, place: Place) -> Source:
-    if (source := history.cite(place)) is None:
-        raise ConflictError(f"That passage does not stand in {place.document} now. Search for it again.")
-    return source
-
-
 def _approve(
     services: Services,
     decision: AnswerDecision,
@@ -158,7 +146,12 @@ def _approve(
     """Confirming a reused answer adds no entry, and does not put off its expiry."""
     if not (decision.text or decision.verdict or decision.choice):
         raise InvalidInputError("There is no draft to approve. Give a text or a verdict, or pick a passage.")
-    confirms = reused if reused and decision.says_the_same(reused) and not expires else None
+    if decision.verdict and (stated := stated_verdict(decision.text)) and stated != decision.verdict:
+        raise InvalidInputError(f"The verdict is {PLAIN[decision.verdict]}, but the text opens with {PLAIN[stated]}.")
+    text = decision.text
+    if decision.choice and text.partition(". ")[0] != decision.choice:  # Another form may have no such option.
+        text = ". ".join(filter(None, (decision.choice, text)))
+    confirms = reused if reused and decision.says_the_same(reused) and text == reused.text and not expires else None
     standing = [history.follow(source) for source in decision.sources]
     for source in (source for source, now_stands in zip(decision.sources, standing, strict=True) if not now_stands):
         raise ConflictError(
@@ -179,7 +172,7 @@ def _approve(
         question=question.text,
         document=question.document,
         role=question.role,
-        text=decision.text or ("" if decision.verdict else str(decision.choice)),
+        text=text,
         verdict=decision.verdict,
         sources=decision.sources,
         by=signature.by,

@@ -54,7 +54,7 @@ class Library:
         own = entry_id(question)
         sure = {match.entry_id: match.sure for match in matches} | {own: True}
         found = [entry for key in dict.fromkeys([own, *sure]) if (entry := self.get(key))]
-        usable = [entry for entry in found if sure[entry.id] and own not in entry.not_for]
+        usable = [entry for entry in found if sure[entry.id] and own not in entry.not_for and not entry.declined]
         exact = [entry for entry in usable if entry.id == own]
         newest = (exact or sorted(usable, key=lambda entry: entry.at))[-1:]
         agreed = exact or len({entry.verdict for entry in usable} - {None}) < 2
@@ -69,7 +69,12 @@ class Library:
             if (at := sent.entries.get(entry.id))
         ]
         return EntryView(
-            **dict(entry), status=status, statement=not entry.sources, changes=self._changes(entry), sent_in=sent_in
+            **dict(entry),
+            status=status,
+            statement=not entry.sources,
+            declined=entry.declined,
+            changes=self._changes(entry),
+            sent_in=sent_in,
         )
 
     def view_decision(self, decision: AnswerDecision) -> DecisionView:

@@ -23,9 +23,10 @@ from clausegate.core.library import LibraryEntry, entry_id
 from clausegate.core.records import now
 from clausegate.forms import Form
 from clausegate.forms.tables import write_table
-from clausegate.forms.verdicts import PLAIN
+from clausegate.language.verdicts import PLAIN
 
 ENTRIES_PER_WRITE = 25
+_STALE = "the library's answer to it is stale: answer it again, or remove that entry first"
 _STATUS, _SCOPE, _EXPIRES = "Library status", "Only for", "Expires"
 _WIDTHS = {"Question": 50, "Yes/No": 8, "Answer": 60, _STATUS: 14, "Approved by": 22, "Approved on": 12, _EXPIRES: 12}
 _WIDTHS |= {"Quotes": 60, "Sources": 36, _SCOPE: 20, "Sent in": 30}
@@ -42,7 +43,7 @@ def _cells(entry: EntryView) -> list[str]:
         entry.question,
         PLAIN[entry.verdict] if entry.verdict else "",
         entry.text,
-        entry.status,
+        "declined" if entry.declined else entry.status,
         entry.by,
         str(entry.at.date()),
         str(entry.expires),
@@ -54,7 +55,7 @@ def _cells(entry: EntryView) -> list[str]:
 
 
 def import_answers(services: Services, collection: str, request: ImportRequest, *, who: str) -> Imported:
-    """Each becomes a statement of the person who imports it. An entry that is current is never replaced."""
+    """Each becomes a statement of the person who imports it. Only an entry that has expired is ever replaced."""
     try:
         data = base64.b64decode(request.content, validate=True)
     except binascii.Error as error:
@@ -82,8 +83,9 @@ def import_answers(services: Services, collection: str, request: ImportRequest, 
             imported_from=request.name,
         )
         held = entries.get(entry.id) or library.get(entry.id)
-        stands = held is not None and library.standing(held, held.expires) == "current"
-        if reason := _refusal(entry, cells, held if stands else None):
+        standing = held and library.standing(held, held.expires)
+        stands = standing == "current"
+        if reason := _STALE if standing == "stale" else _refusal(entry, cells, held if stands else None):
             skipped.append(Leftover(sheet=row.sheet, row=row.number, question=row.question[:200], reason=reason))
             continue
         imported += 1

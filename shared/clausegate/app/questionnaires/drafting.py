@@ -9,7 +9,7 @@ from clausegate.core.questionnaires import DraftStatus, FormRow
 from clausegate.core.responses import Response
 from clausegate.forms import Filled, QuestionRow
 from clausegate.forms.drafts import DIFFERS, NOT_SURE, REUSED
-from clausegate.forms.verdicts import PLAIN, words_for
+from clausegate.language.verdicts import PLAIN, words_for
 
 MAX_NAMED = 3  # Of the uploads that were not searched, in a row's status.
 _STATUS = {"answered": "draft", "partial": "draft, partly answered", "no_evidence": "no evidence"}

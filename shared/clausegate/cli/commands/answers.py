@@ -13,7 +13,7 @@ from clausegate.cli.api.uploading import user_name
 from clausegate.cli.commands.library import ExpiresOption
 from clausegate.cli.output.approvals import show_entry, show_library
 from clausegate.cli.output.citations import ClausePrinter, describe_change, describe_status, show_ending
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.cli.output.terminal import JsonOption, emit, err, out, safe, show_table
 from clausegate.cli.requests import find_by_id
 from clausegate.core.answers import Scores
 from clausegate.core.errors import InvalidInputError
@@ -106,6 +106,8 @@ def approve(
         emit(found)
     elif found.approved:
         show_entry(found.approved, "Approved", style="bold green")
+    if no_quotes and found.decision and found.decision.sources:
+        err.print("The text repeats a quote, so that quote was kept. To drop it, give your own words with --text.")
 
 
 @app.command()

@@ -42,7 +42,7 @@ def list_entries(
     rows = [
         (
             each.id[:8],
-            each.status + ", no quote" * each.statement,
+            each.status + ", declined" * each.declined + ", no quote" * each.statement,
             each.question,
             said(each.verdict, each.text),
             each.by,

@@ -24,6 +24,8 @@ def show_entry(entry: EntryView, heading: str, *, style: str) -> None:
     out.print(safe(f"  A: {said(entry.verdict, entry.text)}"), style="bold")
     for source in entry.sources:
         show_source(source, label="·", quoted=bool(source.quote) and source.quote not in entry.text)
+    if entry.declined:
+        out.print("  It has since been declined for this question, and is not reused.", style="yellow")
     if entry.statement:
         out.print("  A person's statement, with no quote.", style="yellow")
     show_changes(entry.changes)

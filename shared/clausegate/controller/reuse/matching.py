@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from clausegate.controller.reuse.config import MatchingConfig
-from clausegate.controller.reuse.wording import differences, kind_of_change, standard_form
+from clausegate.controller.reuse.wording import differences, have_other_labels, kind_of_change, standard_form
 from clausegate.core.answers import Match, Question
 from clausegate.core.library import entry_id
 from clausegate.core.ports import Models
@@ -64,11 +64,12 @@ class Matcher:
 
     def _judge(self, text: str, entry: Question, cosine: float) -> Match | None:
         config, new, old = self._config, self._standard(text), self._standard(entry.text)
+        sure = not have_other_labels(text, entry.text)
         if new.casefold().rstrip("?.") == old.casefold().rstrip("?."):
-            return Match(entry_id=entry.id, sure=True)
+            return Match(entry_id=entry.id, sure=sure)
         needed, entailed = config.min_reuse[kind_of_change(new, old)], self._models.infer(new, old).entailment
         may_be_same = cosine >= config.min_reuse_similarity and entailed >= needed and not differences(new, old)
         if may_be_same and self._models.infer(old, new).entailment >= needed:
-            return Match(entry_id=entry.id, sure=True)
+            return Match(entry_id=entry.id, sure=sure)
         suggested = entailed >= config.min_suggestion or cosine >= config.suggest_similarity
         return Match(entry_id=entry.id, sure=False) if suggested else None

@@ -56,6 +56,13 @@ def standard_form(text: str, acronyms: Mapping[str, str]) -> str:
     return text[:1].upper() + text[1:]
 
 
+def have_other_labels(first: str, second: str) -> bool:
+    """Whether each opens with a label of its own. "AC-2" only numbers a question, but "SOC-2" is its subject."""
+    found = [_ID.match(without_label(" ".join(text.split()))) for text in (first, second)]
+    labels = {re.sub(r"\W", "", each[0]) for each in found if each and not re.match(r"Q\W?\d", each[0])}
+    return len(labels) == 2
+
+
 def differences(first: str, second: str) -> list[str]:
     """Name the guards that fire on two questions in standard form."""
     figures = [sorted(each.amount for each in find_quantities(text.lower())) for text in (first, second)]

@@ -20,6 +20,7 @@ export function drawEntry(entry, { heading, actions, use } = {}) {
       {},
       el("strong", {}, heading ?? entry.question),
       entry.status !== "current" && badge(entry.status),
+      entry.declined && badge("declined"),
       entry.statement && badge("a person's statement"),
     ),
     heading && quiet(`For: ${entry.question}`),

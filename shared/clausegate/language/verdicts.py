@@ -26,6 +26,12 @@ def opening_verdict(text: str) -> Answered | None:
     return verdict_of(found[1]) if (found := _OPENING.match(text)) else None
 
 
+def stated_verdict(text: str) -> Answered | None:
+    """Give the verdict that a text is or opens with, unless it is a hedged yes: "Yes, in part"."""
+    verdict = verdict_of(text) or opening_verdict(text)
+    return None if verdict == "yes" and _HEDGED.search(" ".join(text.partition(". ")[0].split()[:3])) else verdict
+
+
 def words_for(options: list[str]) -> dict[Answered, str]:
     """Give the one option of a dropdown that says each verdict. "Yes, partly" does not say yes."""
     found = {}

@@ -1,0 +1,71 @@
+"""Applying one request's changes to a decision: its text, its verdict or choice, its quotes and its note."""
+
+import re
+from collections.abc import Sequence
+
+from clausegate.app.answers.staleness import History
+from clausegate.app.api.requests import AnswerDecisionRequest
+from clausegate.core.answers import Place, Source
+from clausegate.core.errors import ConflictError, InvalidInputError
+from clausegate.core.library import AnswerDecision
+from clausegate.language.verdicts import stated_verdict, words_for
+
+MAX_QUOTED_CHARACTERS = 40_000
+COPIED_WORDS = 8  # A text that repeats this many words of a quote in a row, or all of a shorter one, rests on it.
+
+
+def edited(
+    before: AnswerDecision, request: AnswerDecisionRequest, history: History, options: Sequence[str]
+) -> AnswerDecision:
+    """`options` are those of the row's dropdown."""
+    decision = before.model_copy()
+    decision.text = before.text if request.text is None else request.text
+    decision.note = before.note if request.note is None else request.note.strip()
+    _set_verdict(decision, request, options)
+    if request.sources is not None:
+        held = {source.place: source for source in before.sources}
+        chosen = list(dict.fromkeys(held.get(place) or _cited(history, place) for place in request.sources))
+        decision.sources = chosen + [source for source in before.sources if _rests_on(decision.text, source, chosen)]
+        decision.purged = [source.document for source in decision.sources if not source.quote]
+    if sum(len(source.quote) for source in decision.sources) > MAX_QUOTED_CHARACTERS:
+        raise InvalidInputError(f"The quotes are over the limit of {MAX_QUOTED_CHARACTERS:,} characters. Choose fewer.")
+    unchanged = decision.says_the_same(before) and decision.choice == before.choice
+    decision.status = request.status or (before.status if unchanged else "open")
+    decision.edited = before.edited or not unchanged
+    return decision
+
+
+def _set_verdict(decision: AnswerDecision, request: AnswerDecisionRequest, options: Sequence[str]) -> None:
+    """A verdict and a choice replace each other. A new text that opens with a verdict gives it, if none is named."""
+    if request.choice:
+        option = next((each for each in options if each.casefold() == request.choice.strip().casefold()), None)
+        if option is None:
+            allowed = f"its options are {', '.join(options[:20])}" if options else "this answer has none"
+            raise InvalidInputError(f'"{request.choice}" is not in the dropdown: {allowed}.')
+        decision.verdict = next((verdict for verdict, word in words_for([*options]).items() if word == option), None)
+        decision.choice = None if decision.verdict else option
+        return
+    if request.choice is not None:
+        decision.choice = None
+    if request.verdict == "none":
+        decision.verdict = None
+    elif verdict := request.verdict or stated_verdict(request.text or ""):
+        decision.verdict, decision.choice = verdict, None
+
+
+def _rests_on(text: str, source: Source, chosen: list[Source]) -> bool:
+    """Whether the text copies words of this quote that none of the chosen ones has."""
+    length = min(COPIED_WORDS, len(re.findall(r"\w+", source.quote)))
+    copied = _runs(text, length) & _runs(source.quote, length)
+    return length > 1 and bool(copied.difference(*(_runs(each.quote, length) for each in chosen)))
+
+
+def _runs(text: str, length: int) -> set[tuple[str, ...]]:
+    words = re.findall(r"\w+", text.casefold())
+    return {tuple(words[at : at + length]) for at in range(len(words) - length + 1)}
+
+
+def _cited(history: History, place: Place) -> Source:
+    if (source := history.cite(place)) is None:
+        raise ConflictError(f"That passage does not stand in {place.document} now. Search for it again.")
+    return source
