@@ -16,7 +16,7 @@ with tempfile.TemporaryDirectory() as scratch:
     files.mkdir()
     (lease := files / "lease.md").write_text("The tenant must give 60 days of notice before leaving.\n")
     (held := Path(scratch) / "contract.pdf").write_bytes(doubtful_pdf())
-    (form := Path(scratch) / "form.csv").write_text("Question\nHow long are invoices kept?\n")
+    (form := Path(scratch) / "form.csv").write_text("Question,Answer\nHow long are invoices kept?,\n")
     with Laptop(home).serving() as stack:
         collection = stack.collection("default")
         api = collection.api
@@ -24,16 +24,20 @@ with tempfile.TemporaryDirectory() as scratch:
         answer = collection.ask("How much notice must the tenant give?")
         for name in ("receipt.html", "receipt.json"):
             collection.run("receipt", answer["id"], "-o", folder / name)
+        collection.run("answers", "approve", answer["id"], "--text", "Two months.", "--note", "See the lease.")
         (newer := Path(scratch) / "lease.md").write_text("The tenant must give 90 days of notice before leaving.\n")
         collection.ingest(newer)
         collection.ask("How many weeks of parental leave do employees get?")
-        collection.run("fill", form)
+        [filled] = collection.json("fill", form)
+        [row] = collection.json("questionnaires", "show", filled["id"])
+        collection.run("answers", "approve", row["answer_id"], "--expires", "2999-12-31")
+        collection.run("questionnaires", "export", filled["id"], "-o", Path(scratch) / "sent.csv")
         api.post("sentinel/adaptations", {"trust_threshold": 6.5, "changed_by": "operator"})
         api.post("proposals", {"text": "Keep invoices for 2 years.", "objective": "Hold less data"}, wait=25)
         until(lambda: not list(api.pages("jobs")))
-        paths = ["documents", "answers", "reviews", "proposals", "sentinel/adaptations"]
+        paths = ["documents", "answers", "reviews", "proposals", "sentinel/adaptations", "library"]
         shown = {path: list(api.pages(path)) for path in paths}
         paths = [f"{kind}/{each['id']}" for kind in ("answers", "proposals") for each in shown[kind]]
-        shown |= {path: api.get(path) for path in [*paths, f"answers/{answer['id']}/trail"]}
+        shown |= {path: api.get(path) for path in [*paths, f"answers/{answer['id']}/trail", f"questionnaires/{filled['id']}/rows", "quality"]}
     (folder / "shown.json").write_text(json.dumps(shown, sort_keys=True) + "\n")
     (folder / "state.sqlite.xz").write_bytes(lzma.compress((home / "state.sqlite").read_bytes()))

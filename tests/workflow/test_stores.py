@@ -39,6 +39,11 @@ def test_a_store_shows_what_it_showed_and_still_works(store, laptop):
         place = {name: source[name] for name in ("document", "version", "reader", "start", "end")}
         assert "60 days" in api.get("excerpt", **place)["quote"]
         assert b"7 years" in api.client.get_file(next(api.pages("questionnaires"))["url"])
+        form = next(api.pages("questionnaires"))["id"]
+        if store.name == "0.1":
+            assert "Fill it again to review it" in collection.run("questionnaires", "show", form, exits=1).stderr
+        else:
+            assert b"7 years" in api.client.get_file(api.post(f"questionnaires/{form}/export", {})["url"])
         assert "90 days" in collection.ask("How much notice must the tenant give?")["response"]
         twin = {"text": "Keep invoices for 2 years.", "objective": "Hold less data"}
         assert api.post("proposals", twin, wait=25)["decision"] == "reject"

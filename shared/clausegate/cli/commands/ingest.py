@@ -62,8 +62,8 @@ def describe_upload(upload: UploadView) -> Text:
     if (old := upload.replaced) and status == "accepted":
         what = "the version" if composed(old.document) == composed(upload.document) else safe(old.document)
         line.append(f"  It replaced {what} of {old.uploaded_at:%Y-%m-%d %H:%M} UTC.", "yellow")
-    if upload.reason and upload.explanation not in (None, upload.reason):
-        line.append(f"  {safe(str(upload.explanation))}")
+    if upload.reason and upload.explanation and upload.explanation not in upload.reason:
+        line.append(f"  {safe(upload.explanation)}")
     return line.append(f"  {safe(upload.reason)}", "dim") if upload.reason else line
 
 
