@@ -38,6 +38,9 @@ with tempfile.TemporaryDirectory() as scratch:
         paths = ["documents", "answers", "reviews", "proposals", "sentinel/adaptations", "library"]
         shown = {path: list(api.pages(path)) for path in paths}
         paths = [f"{kind}/{each['id']}" for kind in ("answers", "proposals") for each in shown[kind]]
-        shown |= {path: api.get(path) for path in [*paths, f"answers/{answer['id']}/trail", f"questionnaires/{filled['id']}/rows", "quality"]}
+        shown |= {
+            path: api.get(path)
+            for path in [*paths, f"answers/{answer['id']}/trail", f"questionnaires/{filled['id']}/rows", "quality"]
+        }
     (folder / "shown.json").write_text(json.dumps(shown, sort_keys=True) + "\n")
     (folder / "state.sqlite.xz").write_bytes(lzma.compress((home / "state.sqlite").read_bytes()))

@@ -16,7 +16,7 @@ from clausegate.adapters.onnx.models import thread_count
 from clausegate.app.answers.config import load_controller_config
 from clausegate.cli.files import Found, find_files
 from clausegate.controller.verification.wording import plain
-from clausegate.core.errors import ClausegateError
+from clausegate.core.errors import ClausegateError, UnreadableError
 from clausegate.evidence.passages import NO_EXCERPT, cut_passages
 from clausegate.reading import read
 from scripts.bench.sides import Ours, Peer, Turn, api_import, our_stack, peer_process
@@ -138,11 +138,19 @@ def cold_starts(scratch: Path, question: str) -> Figures:
     )
 
 
+def has_text(name: str, path: Path) -> bool:
+    """Scans are left out, as the peer has no OCR."""
+    try:
+        return bool(read(path.read_bytes(), name=name).text)
+    except UnreadableError:
+        return False
+
+
 def measure(documents: Path, questions: list[Labelled], scratch: Path) -> Figures:
     with our_stack(scratch / "home") as ours, peer_process() as peer:
         _, accepted = ours.ingest("warm-up", found := find_files([documents]))
-        if not (files := [(name, path) for name, path in found if name in accepted]):
-            sys.exit("The gate accepted none of the documents.")
+        if not (files := [(name, path) for name, path in found if name in accepted and has_text(name, path)]):
+            sys.exit("The gate accepted no document that has text.")
         figures = {"documents": len(files), "questions": len(questions)} | ingest(ours, peer, files)
         peer.do("save", str(scratch / "peer"))
         for question in questions[:3]:
