@@ -93,7 +93,8 @@ class History:
 
     def approve(self, _):
         """Approve the newest answer that has a quote, if it still can be, and export the library."""
-        answered = {each["id"] for each in self.world.get("answers")["items"] if each["status"] == "answered"}
+        answers = self.turmoil.request("GET", "answers")[1]["items"]
+        answered = {each["id"] for each in answers if each["status"] == "answered"}
         for identifier in [each for each in self.asked if each in answered][-1:]:
             status, reply = self.turmoil.request("POST", f"answers/{identifier}/decision", {"status": "approved"})
             assert status in (200, 400, 409), reply

@@ -7,13 +7,14 @@ import io
 import openpyxl
 import pytest
 
-from clausegate.app.purging import files, purge_step, questionnaires
+from clausegate.app.purging import claims, files, purge_step, questionnaires
 from clausegate.app.storage import segment_packs
 from clausegate.app.storage.derived import put_derived
 from clausegate.app.storage.finding import find_document
 from clausegate.app.storage.keys import file_key
 from clausegate.core.documents import document_id
 from clausegate.core.errors import BusyError
+from clausegate.core.jobs import Job
 from clausegate.forms.drafts import HEADERS
 from tests.unit.app.stored import everything_stored
 from tests.world import ROOT, Killed
@@ -136,8 +137,8 @@ def test_nothing_can_be_stored_where_a_purge_would_not_look(world):
         and node.func.attr in ("put", "put_if_unchanged", "upload")
         and node.args[1:]
     }
-    # A listing has no text, and a purge has finders for packs and filled files.
-    assert writers == {"derived.py", "listings.py", "segment_packs.py", "fill_step.py"}
+    # A listing has no text, and a purge has finders for packs, filled files and exports.
+    assert writers == {"derived.py", "listings.py", "segment_packs.py", "fill_step.py", "exports.py"}
 
 
 def test_a_purge_that_finds_something_left_does_not_say_purged(world, monkeypatch):
@@ -237,6 +238,39 @@ def test_two_purges_of_the_same_bytes_do_not_leave_them_to_each_other(world, mon
         purge(world)
     world.invoke("purge", second)
     assert "zebra" not in everything_stored(world)
+
+
+def test_two_purges_that_each_hold_what_the_other_needs_both_end(world):
+    jobs = []
+    for name in ("a.md", "copy.md"):
+        for days in ("30", "45"):
+            world.ingest(name, RULE.replace("30", days))
+    versions = find_document(world.services, "default", "a.md").versions
+    for name, version in zip(("a.md", "copy.md"), versions, strict=True):
+        world.api("POST", f"documents/{document_id(name)}/purge")
+        jobs.append(world.last_job())
+        claims.claim(world.services, Job.model_validate(jobs[-1]), [version])  # As an earlier try may leave it.
+    with pytest.raises(BusyError, match="being purged"):
+        world.invoke("purge", jobs[0])
+    assert all(world.invoke("purge", job)["done"] for job in reversed(jobs))
+    assert "zebra" not in everything_stored(world)
+
+
+def test_a_purge_that_waits_does_not_hold_up_an_upload(world, monkeypatch):
+    def killed(*_):
+        raise Killed
+
+    world.ingest("a.md", RULE)
+    with monkeypatch.context() as patch:
+        patch.setattr(purge_step, "FINDERS", (killed,))
+        with pytest.raises(Killed):
+            purge(world)
+    job = world.last_job()
+    world.upload("form.csv", f"Question\n{QUESTION}\n", folder="questionnaires")
+    with pytest.raises(BusyError, match="questionnaire"):
+        world.invoke("purge", job)
+    world.ingest("copy.md", RULE)
+    assert "zebra" in world.ask(QUESTION)["response"]
 
 
 def test_a_pack_that_was_begun_before_a_purge_cannot_bring_the_text_back(world, monkeypatch):

@@ -4,7 +4,8 @@ An upload records its version and then looks for a claim. A purge claims and the
 version. So at least one sees the other: the upload waits, or the purge keeps the files.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import ClassVar
 
 from clausegate.app.wiring import Services
@@ -14,7 +15,7 @@ from clausegate.core.records import Record
 
 
 class Claim(Record):
-    """Its id is a version. It holds for as long as its purge runs."""
+    """Its id is a version. It holds for as long as its purge runs and does not wait."""
 
     table: ClassVar[str] = "collections"
 
@@ -26,16 +27,29 @@ class Claim(Record):
 
 
 def claim(services: Services, job: Job, versions: Iterable[str]) -> None:
-    for version in sorted(versions):  # In one order, so that two purges cannot wait for each other.
+    for version in sorted(versions):  # In one order, so that one of two purges gets them all.
         row = refuse_if_claimed(services, job.collection, version, but=job.id)
         row.purge_id = job.id
         services.records.save(row)
 
 
+@contextmanager
+def releasing_while_waiting(services: Services, job: Job) -> Iterator[None]:
+    """Give up every claim if the purge has to wait, also an earlier try's: what it waits for may be waiting for one."""
+    try:
+        yield
+    except BusyError:
+        for row in services.records.query(Claim, Claim(collection=job.collection, id=job.id).partition):
+            if row.purge_id == job.id:
+                row.purge_id = ""
+                services.records.save(row)
+        raise
+
+
 def refuse_if_claimed(services: Services, collection: str, version: str, *, but: str = "") -> Claim:
     blank = Claim(collection=collection, id=version)
     row = services.records.get(Claim, blank.partition, version)
-    if row and row.purge_id != but:
+    if row and row.purge_id not in ("", but):
         purge = services.records.get(OpenJob, collection, row.purge_id)
         if purge and purge.status == "running":
             raise BusyError("The same file is being purged.")

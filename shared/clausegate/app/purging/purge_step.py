@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, get_args
 
 from clausegate.app.purging.answers import find_quotes
-from clausegate.app.purging.claims import claim
+from clausegate.app.purging.claims import claim, releasing_while_waiting
 from clausegate.app.purging.files import PURGED, find_files, find_packs, find_previews
 from clausegate.app.purging.library import find_exports, find_statements
 from clausegate.app.purging.questionnaires import find_questionnaires
@@ -38,8 +38,9 @@ FINDERS: tuple[Callable[[Services, Target], Iterator[Trace]], ...] = (
 def purge(services: Services, job: Job) -> Job:
     if (row := services.records.get(OpenJob, job.collection, job.id)) is None:  # An earlier try has finished it.
         return job.stepped(done=True)
-    _wait_for_writers(services, row)
-    target = _claim_target(services, job)
+    with releasing_while_waiting(services, job):
+        _wait_for_writers(services, row)
+        target = _claim_target(services, job)
     for find in FINDERS:
         for trace in find(services, target):
             trace.erase()
