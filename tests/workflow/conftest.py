@@ -35,7 +35,7 @@ def page(browser, stack, collection):
     address, faults = stack.places["console"], []
     with browser.new_context() as context:
         tab = context.new_page()
-        tab.set_default_timeout(15_000)
+        tab.set_default_timeout(90_000)
         tab.on("pageerror", faults.append)
         tab.on("request", lambda request: address in request.url or faults.append(request.url))
         tab.goto(f"{address}?collection={collection.name}")

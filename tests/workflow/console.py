@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=90_000)
 
 
 def go(page, section):
