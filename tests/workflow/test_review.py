@@ -3,6 +3,7 @@
 import csv
 import re
 
+import pytest
 from openpyxl.styles import Font
 from openpyxl.worksheet.datavalidation import DataValidation
 from playwright.sync_api import expect
@@ -99,7 +100,8 @@ def test_a_workbook_is_reviewed_by_keyboard_exported_reused_and_goes_stale(page,
     expect(page.get_by_role("article").first).to_contain_text(re.compile("Approved answer.*Every 180 days"))
 
 
-def test_a_second_reviewer_is_told_of_the_firsts_change_and_keeps_what_they_typed(page, collection):
+@pytest.mark.parametrize(("choice", "kept"), [("Keep mine", "Mine."), ("Take theirs", "Theirs.")])
+def test_a_second_reviewer_overwrites_the_first_only_by_choosing_to(page, collection, choice, kept):
     collection.ingest(*POLICIES)
     review(page, "form.csv", f"Question,Answer\n{REVIEWS},\n".encode())
     at(page, REVIEWS)
@@ -108,11 +110,20 @@ def test_a_second_reviewer_is_told_of_the_firsts_change_and_keeps_what_they_type
         f"answers/{answer['id']}/decision", {"status": "approved", "text": "Theirs.", "reviewer": "legal"}
     )
     page.get_by_label("Answer", exact=True).fill("Mine.")
+    sent = []
+    page.on("response", lambda reply: reply.url.endswith("/decision") and reply.ok and sent.append(reply.request))
     page.get_by_role("button", name="Approve", exact=True).click()
     expect(page.get_by_role("alert")).to_contain_text("legal has changed this answer")
     expect(page.get_by_text("Theirs.")).to_be_visible()
     expect(page.get_by_label("Answer", exact=True)).to_have_value("Mine.")
-    assert [each["text"] for each in collection.api.pages("library")] == ["Theirs."]
+    page.get_by_role("button", name="Mark as a gap").click()
+    page.get_by_role("button", name=choice).click()
+    expect(page.get_by_label("Answer", exact=True)).to_have_value(kept)
+    page.get_by_role("button", name="Approve", exact=True).click()
+    expect(page.get_by_text(re.compile("^Approved by (?!legal)"))).to_be_visible()
+    assert [each["text"] for each in collection.api.pages("library")] == [kept]
+    statuses = [each.post_data_json.get("status") for each in sent]
+    assert statuses == ([None, "approved"] if choice == "Keep mine" else ["approved"])
 
 
 def test_three_files_at_once_each_show_their_column_and_an_unclear_one_offers_a_choice(page, collection):

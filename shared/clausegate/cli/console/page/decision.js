@@ -24,6 +24,7 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
   let answer = first;
   let queue = Promise.resolve();
   let found = [];
+  let overtaken = false; // Someone else has saved a change, and this person has not yet said whose stands.
   const text = el("textarea.wide", { rows: 2, maxLength: 20000 });
   const note = el("input.wide", { maxLength: 2000, autocomplete: "off" });
   const query = el("input.wide", { name: "query", required: true, autocomplete: "off", ariaLabel: "Search for a passage" });
@@ -33,6 +34,7 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
   // Changes go one after another, each on top of the last. What is on the page is what is sent.
   function save(change) {
     queue = queue.then(async () => {
+      if (overtaken) return false;
       const now = offered(answer);
       const whole = { text: text.value, verdict: now.verdict ?? "none", sources: now.sources, note: note.value };
       const request = { ...whole, ...change(whole), revision: answer.decision?.revision ?? 0, reviewer: context.user };
@@ -51,7 +53,8 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
     return queue;
   }
 
-  // What was typed stays in its box, beside what the other person saved.
+  // What was typed stays in its box, beside what the other person saved. Nothing more is saved until one is chosen:
+  // a single click can make two changes, as leaving a box saves it.
   async function explain(error) {
     const latest = await get(`answers/${answer.id}`).catch(() => answer);
     const theirs = latest.decision?.revision !== answer.decision?.revision && latest.decision;
@@ -59,9 +62,20 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
     answer = latest;
     fill(untouched);
     const both = theirs && isDirty.text() && ["Their text:", el("p.wording", {}, theirs.text), "Yours is still in the box."];
-    put(problem, failure(error.message), both);
+    const mine = (isDirty.text() || isDirty.note()) && button("Keep mine", () => resolve({}));
+    const choice = theirs && el("div.row", {}, button("Take theirs", () => resolve({ text: true, note: true })), mine);
+    overtaken = Boolean(theirs);
+    put(problem, failure(error.message), both, choice);
     draw();
     if (theirs) saved(answer, false);
+  }
+
+  function resolve(taken) {
+    overtaken = false;
+    fill(taken);
+    put(problem);
+    node.focus({ preventScroll: true });
+    return flush();
   }
 
   const isDirty = {
