@@ -116,6 +116,7 @@ def test_a_second_reviewer_overwrites_the_first_only_by_choosing_to(page, collec
     expect(page.get_by_role("alert")).to_contain_text("legal has changed this answer")
     expect(page.get_by_text("Theirs.")).to_be_visible()
     expect(page.get_by_label("Answer", exact=True)).to_have_value("Mine.")
+    assert [each["text"] for each in collection.api.pages("library")] == ["Theirs."]
     page.get_by_role("button", name="Mark as a gap").click()
     page.get_by_role("button", name=choice).click()
     expect(page.get_by_label("Answer", exact=True)).to_have_value(kept)

@@ -16,6 +16,7 @@ from tests.unit.app.turmoil import Turmoil
 NAMES = ("a.md", "b.md", "c.md")
 QUESTION = "How many days of notice must the supplier give?"
 ACTIONS = 30
+MIN_FAULTS = 5
 
 
 def sha256(text):
@@ -159,9 +160,12 @@ def test_after_recovery_nothing_is_lost_doubled_or_left(world, seed, monkeypatch
     world.ingest("anchor.md", "Visitors must sign in at reception.")
     history = History(world, seed)
     history.play()
+    if history.turmoil.faults.total() < MIN_FAULTS:  # A quiet history gets a second round.
+        history.left = ACTIONS
+        history.play()
     history.recover()
     print("faults", dict(history.turmoil.faults), "approved", len(history.approved))  # noqa: T201
-    assert history.turmoil.faults.total() > 0
+    assert history.turmoil.faults.total() >= MIN_FAULTS
 
     assert world.get("jobs")["items"] == []
     live = dict(history.live())

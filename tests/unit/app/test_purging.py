@@ -24,6 +24,10 @@ QUESTION = "How many days of notice must the supplier give?"
 PATH = f"documents/{document_id('a.md')}"
 
 
+def kill(*_, **__):
+    raise Killed
+
+
 def purge(world, name="a.md"):
     world.api("POST", f"documents/{document_id(name)}/purge")
     return world.invoke("purge", world.last_job())
@@ -95,10 +99,6 @@ def test_a_purge_reaches_quotes_that_a_second_fill_kept_and_a_filled_file_whose_
 
 def test_a_file_that_was_stored_just_before_a_kill_is_erased(world):
     job = world.upload("a.md", RULE)
-
-    def kill(**_):
-        raise Killed
-
     world.services.aws.client("s3").meta.events.register("after-call.s3.PutObject", kill)
     with pytest.raises(Killed):
         world.invoke("reading", job)
@@ -257,12 +257,9 @@ def test_two_purges_that_each_hold_what_the_other_needs_both_end(world):
 
 
 def test_a_purge_that_waits_does_not_hold_up_an_upload(world, monkeypatch):
-    def killed(*_):
-        raise Killed
-
     world.ingest("a.md", RULE)
     with monkeypatch.context() as patch:
-        patch.setattr(purge_step, "FINDERS", (killed,))
+        patch.setattr(purge_step, "FINDERS", (kill,))
         with pytest.raises(Killed):
             purge(world)
     job = world.last_job()
