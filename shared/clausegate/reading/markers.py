@@ -33,6 +33,7 @@ _OPENERS = frozenset(
 )
 _ABBREVIATION = re.compile(r"(?:\b(?:Inc|Ltd|Co|Corp|No|Dr|Mr|Mrs|Ms|St|Jr|vs|Sec|Art)|\b[A-Z])$")
 _RUN_IN = re.compile(r"([^.:]{2,110}?)(?: ?[.:]| [-–—]|—) ?(?<![.:](?=[\w/]))(?=[A-Z(\[\"“‘\d])")
+_LABELLED = re.compile(r"[A-Z][\w /&-]{1,40}: ")
 _CAPTION = re.compile(r"(?:Table|Figure) [\dA-Z]")
 _FIGURE_WORD = re.compile(r"\b(?:figure \d|fig\. \d|diagram|flow ?chart|screenshot)", re.I)
 _LEADERS = re.compile(r"(?:\. ?|…|_){4}[ .…_]{0,3}(?:\d{1,4}|[ivxIVX]{1,6}|[A-Z]-\d{1,3})$")
@@ -142,6 +143,11 @@ def run_in_heading(text: str, *, sentence_case: bool = False) -> int:
         if (opens or all_caps) and is_title(title) and words[0] not in _OPENERS and title[-1].isalpha():
             return len(title) + 1
     return 0
+
+
+def is_labelled(line: str) -> bool:
+    """Whether a line opens with a field's name, as in "Owner: Legal"."""
+    return bool(_LABELLED.match(line))
 
 
 def is_contents_line(text: str) -> bool:

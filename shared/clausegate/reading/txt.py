@@ -11,7 +11,15 @@ from clausegate.reading.composer import Composer
 from clausegate.reading.crosscheck import Fragment
 from clausegate.reading.formats import split_front_matter
 from clausegate.reading.line_numbers import NumberedLine, count_lines
-from clausegate.reading.markers import dangles, ends_sentence, is_contents_line, is_title, parse_marker, strip_bullet
+from clausegate.reading.markers import (
+    dangles,
+    ends_sentence,
+    is_contents_line,
+    is_labelled,
+    is_title,
+    parse_marker,
+    strip_bullet,
+)
 from clausegate.reading.metadata import write_front_matter, write_margins
 from clausegate.reading.tables import Row, collect, write_table
 from clausegate.reading.wrapping import Wrapping
@@ -19,7 +27,6 @@ from clausegate.reading.wrapping import Wrapping
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _RULE = re.compile(r"[-=_*~+|: ]{3,}")
 _CELL_EDGE = re.compile(r" *[\t|] *| {3,}")
-_LABELLED = re.compile(r"[A-Z][\w /&-]{1,40}: ")
 _PAGE_NUMBER = re.compile(r"(?:page )?[- ]*\d{1,3}[- ]*(?:of \d{1,3})?", re.I)
 _LINE_NUMBER = re.compile(r"^[ \t\f]{0,20}(\d{1,4})(?:[ \t]+|$)(.*)", re.M)
 _NUMBER_AT_FORM_FEED = re.compile(r"\n[ \t]*(\d{1,3})\s{0,99}?\f|\f\s{0,99}?(\d{1,3})[ \t]*\n")
@@ -152,7 +159,7 @@ def _begins_paragraph(above: str, line: str, width: int) -> bool:
         return ended or not full or above.endswith((" and", " or"))
     if line[0].islower() or above.endswith(","):
         return False
-    if _LABELLED.match(line) and (ended or _LABELLED.match(above)):
+    if is_labelled(line) and (ended or is_labelled(above)):
         return True
     marker = parse_marker(above)
     return not full or (ended and _is_heading(line)) or (marker is not None and is_title(above[marker.end :]))

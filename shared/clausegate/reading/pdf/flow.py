@@ -1,6 +1,5 @@
 """Lines to paragraphs and tables, across columns and pages."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,10 +7,8 @@ from itertools import pairwise
 
 from clausegate.language.ticks import BOX
 from clausegate.reading.cleaning import PAGE_BREAK, unmarked
-from clausegate.reading.markers import dangles, ends_sentence, is_contents_line, parse_marker, strip_bullet
+from clausegate.reading.markers import dangles, ends_sentence, is_contents_line, is_labelled, parse_marker, strip_bullet
 from clausegate.reading.pdf.shapes import Span, TablePart
-
-_LABELLED = re.compile(r"[A-Z][\w /&-]{1,40}: ")
 
 
 @dataclass(slots=True)
@@ -123,7 +120,7 @@ def _begins_paragraph(piece: LineGroup, line: Line, *, full: bool) -> bool:
             return False
         outdented = span.left - line.left < max(above.hang, above.left) - last.left - 0.5 * span.size
         return ended or text.endswith((" and", " or", ",")) or (outdented and line.column == last.column)
-    return bool(_LABELLED.match(span.text) and (ended or span.bold or _LABELLED.match(text)))
+    return is_labelled(span.text) and bool(ended or span.bold or is_labelled(text))
 
 
 def _is_inline(piece: LineGroup, name: str) -> bool:
