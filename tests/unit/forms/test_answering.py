@@ -7,7 +7,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from clausegate.core.errors import InvalidInputError
 from clausegate.forms import Form, Reply
-from clausegate.forms.tables import write_table
+from clausegate.forms.spreadsheets import Sheet, write_spreadsheet
 from tests.unit.forms.forms import KEYS, LOGS, MFA, as_csv, book, csv_rows, fill, opened, saved, values, vendor_form
 from tests.unit.reading.files import unzipped
 
@@ -197,6 +197,17 @@ def test_a_completed_form_gives_its_answers(header, cells, reply):
 
 @pytest.mark.parametrize("text", ["=1+1", "https://example.com", "007", "<r><t>x</t></r>", "{=A1}"])
 def test_a_new_table_holds_only_text(text):
-    cell = opened(write_table({"Answer": 20}, [[text]], "xlsx")).active["A2"]
+    sheets = [Sheet("Library", {"Answer": 20}, [[text]])]
+    cell = opened(write_spreadsheet(sheets, "xlsx")).active["A2"]
     assert (cell.value.strip(), cell.data_type, cell.hyperlink) == (text, "s", None)
-    assert csv_rows(write_table({"Answer": 20}, [[text]], "csv"))[1] == ["'" * (text[0] == "=") + text]
+    assert csv_rows(write_spreadsheet(sheets, "csv"))[1] == ["'" * (text[0] == "=") + text]
+
+
+def test_a_workbook_holds_every_sheet_and_a_csv_file_the_first():
+    sheets = [Sheet("Table", [("A", 9), ("A", 9)], [["1", "2"]]), Sheet("Notes", {"Note": 9}, [["3"]])]
+    workbook = opened(write_spreadsheet(sheets, "xlsx"))
+    assert {sheet.title: list(sheet.values) for sheet in workbook} == {
+        "Table": [("A", "A"), ("1", "2")],
+        "Notes": [("Note",), ("3",)],
+    }
+    assert csv_rows(write_spreadsheet(sheets, "csv")) == [["A", "A"], ["1", "2"]]

@@ -22,7 +22,7 @@ from clausegate.core.errors import InvalidInputError
 from clausegate.core.library import LibraryEntry, entry_id
 from clausegate.core.records import now
 from clausegate.forms import Form
-from clausegate.forms.tables import write_table
+from clausegate.forms.spreadsheets import Sheet, write_spreadsheet
 from clausegate.language.verdicts import PLAIN
 
 ENTRIES_PER_WRITE = 25
@@ -35,7 +35,8 @@ _WIDTHS |= {"Quotes": 60, "Sources": 36, _SCOPE: 20, "Sent in": 30}
 def export_library(services: Services, collection: str, request: LibraryExportRequest) -> Export:
     store, library = begin_export(services, collection), Library(services, collection, whole=True)
     entries = sorted(map(library.view, library.entries.values()), key=lambda entry: entry.question.casefold())
-    return Export(**dict(store(write_table(_WIDTHS, list(map(_cells, entries)), request.format))), written=len(entries))
+    data = write_spreadsheet([Sheet("Library", _WIDTHS, list(map(_cells, entries)))], request.format)
+    return Export(**dict(store(data)), written=len(entries))
 
 
 def _cells(entry: EntryView) -> list[str]:
