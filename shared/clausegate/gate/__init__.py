@@ -4,7 +4,7 @@ from clausegate.gate.config import GateConfig, Thresholds
 from clausegate.gate.decide import GateDecision, check_confidence, reject_unreadable
 from clausegate.gate.measurement import GATE_FINGERPRINT, Measurement, measure
 from clausegate.gate.records import TableRecord
-from clausegate.gate.requirements import Requirement
+from clausegate.gate.requirements import Requirement, iter_requirements
 from clausegate.gate.state import Entity, EvalReport, GateState, SchemaField, SchemaMap
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "TableRecord",
     "Thresholds",
     "check_confidence",
+    "iter_requirements",
     "measure",
     "reject_unreadable",
 ]

@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
+from clausegate.gate.conduct import governs_conduct
+from clausegate.gate.deadlines import find_deadline
+from clausegate.gate.parties import find_party, find_subject
 from clausegate.language.modals import Force, Modal, find_modals
 
 Modality = Literal["must", "must_not", "may", "should", "should_not"]
@@ -13,22 +16,28 @@ _MODALITIES: dict[Force, Modality] = {name: name for name in get_args(Modality)}
     "will_not": "must_not",
 }
 _HINTS = "must shall may should will cannot agree undertak requir prohibit forbid permit allow entitl oblig".split()
-_HINTS += ["ought", "has to", "have to", "need", "right"]
+_HINTS += ["ought", "has to", "have to", "need", "right", "responsible for", "expected to", "do not", "never"]
 # Modals that link a subject to an action. Others, such as "optional" and "could", state no duty.
 _AUXILIARY = re.compile(
     r"(?:must|shall|should|ought|may|will|cannot|agree|undertake|(?:ha(?:s|ve)|needs?) to|need not"
     r"|(?:ha(?:s|ve)|reserves?|retains?) (?:the|a) right)"
 )
 _COPULA = re.compile(r"\b(?:is|are) (?:strictly |expressly )?$")
-_PARTICIPLE = re.compile(r"(?:required|obliged|obligated|prohibited|forbidden|permitted|allowed|entitled)$")
+_PARTICIPLE = re.compile(r"(?:required|obliged|obligated|prohibited|forbidden|permitted|allowed|entitled|expected)$")
 _LINK = re.compile(r"(?: to\b| from\b)?")
 # A month, a name, a compound such as "must-have", or a plain verb: "agrees to the terms".
 _NO_MODAL = re.compile(r"May|Will|\w+-|\w+ to (?:the|these|this|those|such|all|any|an?|our|its) ")
+# "The need to", "may need to", "nor shall it", "should the buyer decide" and "should have known".
+_LOOKALIKE = re.compile(
+    r"(?:(?<=\bthe )|(?<=\bany )|(?<=\ba )|(?<=\bmay )|(?<=\bmight ))need"
+    r"|(?<=\bnor )\w|should (?:the|an?|any|you|they|it|we|either|[A-Z]\w+|have (?:known|been|\w+ed))\b"
+)
 # Words after a modal that make it a definition or a prediction, not a duty.
 _NO_DUTY = re.compile(
     r" ?(?:also )?(?:means?\b|have the (?:following |respective |same )?meanings?"
-    r"|be (?:deemed|construed|referred|amended from)"
-    r"|(?:vary|result|occur|arise|cause|differ|seem|need|want|wish|find|see|help|or may not)\b|be\W*$|be\))",
+    r"|(?:not )?be (?:deemed|construed|interpreted|governed|amended from|referred to (?:herein|as))"
+    r"|have (?:no|any) (?:\w+ )?(?:obligation|liability|power|authority|right|claim|duty)"
+    r"|(?:vary|result|occur|arise|differ|seem|need|want|wish|find|see|or may not)\b|be\W*$|be\))",
     re.I,
 )
 # After "may" or "cannot", these tell what is possible, and neither grant nor forbid.
@@ -37,23 +46,36 @@ _POSSIBILITY = re.compile(
     r"|appropriate|difficult|useful|helpful|likely|required|needed|less|more)\b"
     r"|include,? (?:for example|but)|take up to)"
 )
+_RESPONSIBLE = re.compile(r"\b(?:is|are) (?=(?:\w+ly )?responsible for )")
+_PROHIBITION = re.compile(r"(?:Please d|D)o not |Never ")
+_REASSURANCE = re.compile(r"worry|hesitate|forget|panic|be afraid|feel|mind")
 _NEVER = re.compile(r"in no (?:event|case)|under no circumstances?|at no time", re.I)
 _INVERTED = re.compile(r"(.{1,200}?),? ((?:be|have|exceed)\b.*)", re.I)
-_LIABLE = re.compile(r"be (?:held )?liable\b", re.I)
+_LIABLE = re.compile(r"(?:in no \w+ )?be (?:held )?liable\b", re.I)
 _OPENING_CLAUSE = re.compile(r"(?:if|since|because|although|when|where|while)\b[^,;:]*", re.I)
 _INDIRECT = re.compile(r"\b(?:how|why|what)(?: [\w'’]+){1,2} $")
 _BEFORE_SUBJECT = re.compile(r"(?:.*[:;](?: |$))?(?:(?:then|however|further|also|for example),? )?", re.I | re.S)
-_RELATIVE = re.compile(r"\b(?:that|which|who|as|if|where|whether|when)(?: (?!and\b|or\b)[\w'’]+){0,2} $", re.I)
+_RELATIVE = re.compile(r"\b(?:that|which|who|as|if|where|whether|when)(?: (?!and\b|or\b)[\w'’-]+){0,2} $", re.I)
+# It ends at the last comma, unless that closes an aside, as in "the vendor, at its own cost, shall".
 _LEADING_CONDITION = re.compile(
     r"(?:if|when|where|unless|upon|in the event|in case|subject to|except|notwithstanding|during|after|before|prior to"
     r"|following|since|because|although|under no circumstances"
-    r"|within|for|to the extent|once|on|at|in)\b.*, ",
+    r"|within|without|for|to the extent|once|on|at|in)\b"
+    r"(?:.*, (?!$|(?:at|in|on|through|upon|as|by|with|within|whether) [^,]*, $)|.*, )",
     re.I,
 )
 _TRAILING_CONDITION = re.compile(
     r"\b(?:only if|if|unless|except|provided that|subject to|so long as)\b[^;]{3,300}", re.I
 )
-_CONJUNCTION = re.compile(r"[,;]? (?:and|but|or)(?: that)? |[;:] |, (?:provided|however)(?:,? however)?,?(?: that)? ")
+_OPENS_CLAUSE = re.compile(r"[A-Z(]|(?:the|an?|each|any|all|no|neither|such|its?|if|in|upon)\b|(?:\S+ ){0,3}$")
+_ASIDE = re.compile(r"(?:also|further|thereafter|(?:upon|at|in|on|if|within) [^,]*,)$")
+# Before the modal, only such a phrase is a deadline. A time in the subject or in an "if" clause is none.
+_TIME_PHRASE = re.compile(
+    r"(?:^|(?<!\bif), )((?:within|not? later|on or before|by|for|on|during|at least|every|each (?=\w+,)"
+    r"|once|\w+ly\b)[^,]*)",
+    re.I,
+)
+_CONJUNCTION = re.compile(r"[,;]? (?:and|but|or)(?: that)?,? |[;:] |, (?:provided|however)(?:,? however)?,?(?: that)? ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +84,8 @@ class Duty:
     modality: Modality
     action: str
     condition: str = ""
+    party: str | None = None
+    deadline: str | None = None
 
 
 def has_hint(text: str) -> bool:
@@ -69,32 +93,55 @@ def has_hint(text: str) -> bool:
     return any(map(text.lower().__contains__, _HINTS))
 
 
-def find_duties(sentence: str) -> list[Duty]:
+def find_duties(sentence: str, *, in_contract: bool = False) -> list[Duty]:
+    """In a contract "will" binds as "shall" does. Elsewhere it as often predicts."""
     if sentence.endswith("?") or not has_hint(sentence):
         return []
+    if order := _PROHIBITION.match(sentence):
+        action = trim(sentence[order.end() :])
+        return [] if _REASSURANCE.match(action) else [Duty("", "must_not", action, deadline=find_deadline(action))]
     found = _verbs(sentence)
     modals = [modal for modal in found if _binds(sentence, modal) and not _is_subordinate(sentence, modal, found)][:12]
     duties: list[Duty] = []
-    begin = 0
+    begin, last = 0, None
     for modal, following in zip(modals, [*modals[1:], None], strict=False):
         if modal.start < begin:
             continue
-        joints = list(_CONJUNCTION.finditer(sentence, modal.end, following.start)) if following else []
-        end = joints[-1].start() if joints else len(sentence)
+        joint = _joint(sentence, modal.end, following.start) if following else None
+        end = joint.start() if joint else len(sentence)
         before, action = sentence[begin : modal.start], trim(sentence[modal.end : end])
+        if _RESPONSIBLE.match(sentence, modal.start):
+            action = f"be {action}"
         leading = _LEADING_CONDITION.match(before)
-        subject = trim(_BEFORE_SUBJECT.sub("", before[leading.end() if leading else 0 :], 1)).removesuffix(" also")
+        subject = find_subject(trim(_BEFORE_SUBJECT.sub("", before[leading.end() if leading else 0 :], 1)))
         never = _NEVER.match(subject) or _NEVER.match(before)
         if never and (not subject or _NEVER.match(subject)) and (inverted := _INVERTED.match(action)):
             subject, action = inverted.groups()  # "In no event shall the fee exceed…"
         trailing = _TRAILING_CONDITION.search(action)
         condition = "; ".join(trim(part[0]) for part in (leading, trailing) if part)
-        if duties and not subject:
-            subject, condition = duties[-1].subject, condition or duties[-1].condition
+        if last and subject in ("", "it"):
+            subject, condition = last.subject, condition or last.condition
         if modality := _modality(modal, action, never=bool(never)):
-            duties.append(Duty(subject, modality, action, condition))
-        begin = joints[-1].end() if joints else len(sentence)
+            deadline = find_deadline(action, *_TIME_PHRASE.findall(before))
+            last = Duty(subject, modality, action, condition, find_party(subject, action), deadline)
+            verb = sentence[modal.start : modal.end].lower()
+            verb = verb.replace("will", "shall") if in_contract else verb
+            if governs_conduct(subject, verb, action, party=last.party, deadline=deadline):
+                duties.append(last)
+        begin = joint.end() if joint else len(sentence)
     return duties
+
+
+def _joint(sentence: str, start: int, end: int) -> re.Match[str] | None:
+    """Find where one duty ends and the next begins. A bare "and" or "or" may join only two verbs or nouns."""
+
+    def strength(joint: re.Match[str]) -> tuple[bool, bool, bool, int]:
+        shares_subject = not _ASIDE.sub("", sentence[joint.end() : end].strip())
+        return shares_subject, joint[0][0] in ";:" or "provided" in joint[0], " or " not in joint[0], joint.start()
+
+    joints = _CONJUNCTION.finditer(sentence, start, end)
+    marked = (each for each in joints if each[0][0] != " " or _OPENS_CLAUSE.match(sentence, each.end(), end))
+    return max(marked, key=strength, default=None)
 
 
 def _verbs(sentence: str) -> list[Modal]:
@@ -107,14 +154,16 @@ def _verbs(sentence: str) -> list[Modal]:
             found.append(Modal(force, copula.start(), linked))
         elif _AUXILIARY.match(words) and not _NO_MODAL.match(sentence, start):
             found.append(Modal(force, start, linked))
-    return found
+    found += [Modal("must", match.start(), match.end() - 1) for match in _RESPONSIBLE.finditer(lowered)]
+    return sorted(found, key=lambda modal: modal.start)
 
 
 def _binds(sentence: str, modal: Modal) -> bool:
     """Whether a modal can state a duty, unlike one in a definition, a possibility or a title."""
     guesses = sentence.startswith(("may", "can"), modal.start) and _POSSIBILITY.match(sentence, modal.end)
+    lookalike = _LOOKALIKE.match(sentence, modal.start)
     titled = sentence.startswith("Who Should", modal.start - len("Who "))
-    return bool(modal.start) and not (guesses or titled or _NO_DUTY.match(sentence, modal.end))
+    return bool(modal.start) and not (guesses or titled or lookalike or _NO_DUTY.match(sentence, modal.end))
 
 
 def _is_subordinate(sentence: str, modal: Modal, modals: list[Modal]) -> bool:
@@ -126,6 +175,10 @@ def _is_subordinate(sentence: str, modal: Modal, modals: list[Modal]) -> bool:
         between = sentence[opening.end() : main.start]
         if between.strip(" ,") and not _CONJUNCTION.search(between):
             return True
+    if sentence.count("(", 0, modal.start) > sentence.count(")", 0, modal.start) and not sentence.startswith("("):
+        return True
+    if modal != modals[0] and before.endswith(("which ", "that ")):
+        return True
     weak = not sentence[modal.start : modal.end].lower().startswith(("must", "shall", "should"))
     return bool(_INDIRECT.search(before) or (weak and _RELATIVE.search(before)))
 

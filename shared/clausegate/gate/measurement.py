@@ -14,7 +14,7 @@ from clausegate.language.legibility import legibility
 from clausegate.language.placeholders import is_placeholder
 
 # Raise this with any change to what is measured: each decision is stored with it.
-GATE_FINGERPRINT = "g2"
+GATE_FINGERPRINT = "g3"
 
 
 class Measurement(BaseModel):

@@ -3,32 +3,31 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
+from textwrap import shorten
 
 from pydantic import BaseModel, ConfigDict
 
 from clausegate.core.reading import Block, Reading
+from clausegate.gate.deadlines import find_deadline
 from clausegate.gate.duties import Duty, Modality, find_duties, has_hint, trim
-from clausegate.language.dates import DATE
+from clausegate.gate.parties import find_party
 from clausegate.language.placeholders import placeholders
-from clausegate.language.quantities import FREQUENCY, LEADING_BOUND, NUMBER, PERIOD
+from clausegate.language.quantities import LEADING_BOUND, NUMBER, PERIOD
 from clausegate.language.sentences import split_sentences, without_label
 from clausegate.language.ticks import BOX, is_unticked
 
-_DEADLINE = re.compile(
-    rf"\b(?:(?:(?:{LEADING_BOUND}|every|after|for) (?:a period of |of |at least |every )?)?{PERIOD}"
-    rf"|(?:by|before|no later than) {DATE}|(?:at least )?(?:once )?{FREQUENCY}"
-    r"|immediately|promptly|without undue delay)",
-    re.I,
-)
 _THRESHOLD = re.compile(
     rf"\b(?!within|under)(?:{LEADING_BOUND})(?: of)? (?!{PERIOD})[$€£]?(?:{NUMBER})"
     r"(?:%| (?!and\b|or\b|of\b|in\b|to\b)[a-z]+\b|\b)|[$€£]\d[\d,.]{0,16}(?<![,.])|\b\d[\d.]{0,6} ?%",
     re.I,
 )
-_DEADLINE_HINTS = (
-    "second minute hour day daily night week month quarter year annual immediat prompt delay 1 2 3 4 5 6 7 8 9".split()
-)
 _THRESHOLD_HINTS = "least,most,than,up to,imum,exce,over ,above,below,$,€,£,%".split(",")
+_CONTRACT = re.compile(r"his (?:Agreement|AGREEMENT|Contract|Addendum|Lease|License|Licence|NDA|DPA)\b")
+_OPEN_WORDS = 4  # "Staff must at all times:" is not yet a duty.
+_FOLLOWING = re.compile(r"\bthe following\b|\bas follows$")
+_ANNOUNCES = re.compile(rf"{_FOLLOWING.pattern}|\b(?:to|that|by|for|of|not)$")
+_LONGEST_LEAD_IN = 300  # Each item repeats it.
 _LONGEST_SENTENCE = 3_000  # Each requirement quotes its sentence, so output grows with the square of its length.
 
 
@@ -39,6 +38,7 @@ class Requirement(BaseModel):
 
     id: str
     subject: str
+    party: str | None  # Who is bound, if the words name anyone.
     modality: Modality
     action: str
     condition: str | None
@@ -53,10 +53,16 @@ class Requirement(BaseModel):
 
 def extract_requirements(reading: Reading) -> list[Requirement]:
     """Give one requirement for each modal verb, and one for each item of a list that completes such a verb."""
+    return list(iter_requirements(reading))
+
+
+def iter_requirements(reading: Reading, *, first_block: int = 0) -> Iterator[Requirement]:
+    """Give those from one block on, at a cost that does not grow with what lies before it. Ids count from there."""
     lead_ins = {block.parent for block in reading.blocks if block.kind == "item"}
     open_duties: dict[int | None, Duty] = {}
-    found: list[Requirement] = []
-    for index, block in enumerate(reading.blocks):
+    in_contract, numbers = bool(_CONTRACT.search(reading.text)), count(1)
+    for index in [*_lead_ins_before(reading, first_block), *range(first_block, len(reading.blocks))]:
+        block = reading.blocks[index]
         inherited = open_duties.get(block.parent) if block.kind == "item" else None
         has_box = not block.cells and BOX.search(
             reading.text, block.start, min(block.end, block.start + _LONGEST_SENTENCE)
@@ -65,17 +71,41 @@ def extract_requirements(reading: Reading) -> list[Requirement]:
             if has_box and is_unticked(reading.text, (block.start, block.end), (start, end)):
                 continue
             sentence = reading.text[start:end]
-            words = without_label(sentence)
-            duties = find_duties(words) if len(words) <= _LONGEST_SENTENCE else []
-            if inherited and not duties and words:
-                duties = [replace(inherited, action=f"{inherited.action[-300:]} {trim(words)}".strip())]
+            words = without_label(sentence) if len(sentence) <= _LONGEST_SENTENCE else ""
+            duties = find_duties(words, in_contract=in_contract)
+            if inherited and not duties and words and not words.endswith("?"):
+                duties = [_completed(inherited, trim(words))]
             inherited = None
-            if duties and index in lead_ins and end == block.end and not sentence.endswith((".", ";")):
+            if duties and index in lead_ins and end == block.end and _is_open(duties[-1], sentence):
                 open_duties[index] = duties.pop()
-            for duty in duties:
-                if duty.action or duty.subject:
-                    found.append(_requirement(reading, duty, len(found) + 1, start, end))
-    return found
+            for duty in duties if index >= first_block else ():
+                if duty.action or (duty.subject and not sentence.endswith(":")):
+                    yield _requirement(reading, duty, next(numbers), start, end)
+
+
+def _lead_ins_before(reading: Reading, first_block: int) -> list[int]:
+    """Give the earlier blocks that later items stand under, at any depth."""
+    found: set[int] = set()
+    for block in reading.blocks[first_block:]:
+        while block.kind == "item" and block.parent is not None and block.parent < first_block:
+            if block.parent in found:
+                break
+            found.add(block.parent)
+            block = reading.blocks[block.parent]
+    return sorted(found)
+
+
+def _is_open(duty: Duty, sentence: str) -> bool:
+    """Whether the list below completes a duty. After a whole one, it gives only examples or details."""
+    short = len(duty.action.split()) <= _OPEN_WORDS
+    return not sentence.endswith((".", ";")) and (short or bool(_ANNOUNCES.search(duty.action)))
+
+
+def _completed(lead_in: Duty, item: str) -> Duty:
+    opening = shorten(lead_in.action, _LONGEST_LEAD_IN, placeholder="…")
+    action = f"{opening}{':' * bool(_FOLLOWING.search(opening))} {item}".strip()
+    party, deadline = find_party(lead_in.subject, action), find_deadline(item) or lead_in.deadline
+    return replace(lead_in, action=action, party=party, deadline=deadline)
 
 
 def _sentences(text: str, block: Block, *, always: bool) -> Iterator[tuple[int, int]]:
@@ -89,15 +119,15 @@ def _sentences(text: str, block: Block, *, always: bool) -> Iterator[tuple[int, 
 def _requirement(reading: Reading, duty: Duty, number: int, start: int, end: int) -> Requirement:
     scope, quote = f"{duty.action} | {duty.condition} | {duty.subject}", reading.text[start:end]
     lowered = scope.lower()
-    deadline = _DEADLINE.search(scope) if any(map(lowered.__contains__, _DEADLINE_HINTS)) else None
     threshold = _THRESHOLD.search(scope) if any(map(lowered.__contains__, _THRESHOLD_HINTS)) else None
     return Requirement(
         id=f"R{number}",
         subject=duty.subject,
+        party=duty.party,
         modality=duty.modality,
         action=duty.action,
         condition=duty.condition or None,
-        deadline=deadline[0] if deadline else None,
+        deadline=duty.deadline,
         threshold=threshold[0] if threshold else None,
         issues=("it holds a placeholder",) if placeholders(quote) else (),
         locator=reading.locate(start, end),
