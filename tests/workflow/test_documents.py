@@ -37,6 +37,9 @@ def test_a_doubtful_file_waits_on_its_token_and_is_searchable_once_approved(coll
     held(collection, tmp_path)
     collection.ingest(DEMO / "access-control-policy.md")
     assert collection.ask(NOTICE)["unsearched"] == ["contract.pdf"]
+    obligations = collection.run("obligations")
+    assert "Not listed: contract.pdf waits for review." in obligations.stderr
+    assert obligations.stdout.startswith("access-control-policy.md\n")
     listed = collection.run("review").stdout
     assert "page 4" in listed
     assert "The supplier must give" in listed

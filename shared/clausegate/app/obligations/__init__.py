@@ -1,0 +1,1 @@
+"""Obligations: what the live documents require, taken from their stored readings on request."""
