@@ -241,7 +241,15 @@ class ProposalSummary(BaseModel):
     file: str | None
 
 
+class ObjectiveView(BaseModel):
+    text: str
+    created_at: datetime
+
+
 class ProposalView(ProposalSummary):
+    counted_under: str | None = None  # An earlier spelling of its objective.
+    repeats: str | None = None  # The id of an earlier proposal that it seems to repeat.
+    earlier: ProposalSummary | None = None  # That one, or else one that it is too close to, or a copy with no scores.
     parent: str | None
     stage: Stage
     step: int
