@@ -492,13 +492,14 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
               Resource:
-                - !GetAtt ProposalsTable.Arn
                 - !GetAtt ResponsesTable.Arn
                 - !GetAtt DocumentsTable.Arn
                 - !GetAtt ReviewsTable.Arn
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
-              Resource: !GetAtt VectorsTable.Arn
+              Resource:
+                - !GetAtt ProposalsTable.Arn
+                - !GetAtt VectorsTable.Arn
             - Effect: Allow
               Action: dynamodb:Query
               Resource:
@@ -1031,7 +1032,7 @@ Resources:
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       SSESpecification: {SSEEnabled: true}
 
-  ProposalsTable:  # Proposals and their assessments.
+  ProposalsTable:  # Proposals, their assessments and their objectives.
     Type: AWS::DynamoDB::Table
     DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate

@@ -1,7 +1,7 @@
 # The sentinel. docs/sentinel.md has the formulas. Every score runs from 1 to 10.
 
 trust_threshold: 6.0  # A proposal is stable when its trust reaches this, and every axis reaches the next.
-min_axis_score: 5.0  # A reworded duplicate has a novelty of about 4.4, so 4 would let it through.
+min_axis_score: 5.0  # A reworded duplicate often has a novelty of about 4.4, and only one under this is rejected.
 weights: {alignment: 0.4, feasibility: 0.3, novelty: 0.3}  # They must sum to 1.
 
 enable_length_penalty: true
@@ -29,6 +29,14 @@ stages:  # A stage takes from above whatever it leaves out.
     weights: {alignment: 0.4, feasibility: 0.45, novelty: 0.15}
     trust_threshold: 7.0
     focus: This should be ready to adopt. Judge whether a team could start on it as it is written.
+
+repeats:  # Whether a proposal says the same as an earlier one. The entailment model reads the pair both ways.
+  compared: 5  # This many of the nearest are read, since an opposite is often nearer than a rewording.
+  min_similarity: 0.35  # A pair with a lower cosine is not read.
+  same_entailment: 0.8  # Two say the same when each entails the other this surely. Only that can reject.
+  likely_entailment: 0.1  # This much one way makes a likely repeat, which is held. Other ideas stay near 0.
+  likely_similarity: 0.72  # So is a pair with this cosine, as rewordings that add details entail neither way.
+  max_contradiction: 0.5  # Above this either way, a pair is no repeat.
 
 breaker:  # Around the LLM, for the controller too.
   failures: 3  # In a row, to open it.

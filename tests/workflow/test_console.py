@@ -107,6 +107,18 @@ def test_a_proposal_shows_its_axes_and_conflict_and_is_declined_in_the_queue(pag
     assert [each["status"] for each in collection.api.pages("proposals")] == ["rejected"]
 
 
+def test_earlier_objectives_are_offered_and_a_repeat_links_to_what_it_repeats(page, collection):
+    first = collection.api.post("proposals", {"text": "Shred old files.", "objective": "Hold less data"}, wait=25)
+    go(page, "Proposals")
+    expect(page.locator("datalist option")).to_have_attribute("value", "Hold less data")
+    assert page.get_by_label("Objective").evaluate("input => input.list.options.length") == 1
+    page.get_by_label("What do you propose?").fill("Shred old files")
+    page.get_by_label("Objective").fill("To hold less data")
+    page.get_by_role("button", name="Assess").click()
+    link = page.locator("p", has_text="Repeats:").get_by_role("link", name="Shred old files.")
+    expect(link).to_have_attribute("href", f"#proposals/{first['id']}")
+
+
 def test_a_dropped_questionnaire_comes_back_filled(page, collection):
     collection.ingest(*DEMO.iterdir())
     go(page, "Questionnaires")

@@ -38,11 +38,13 @@ def test_a_proposal_file_that_the_gate_holds_goes_on_once_approved(collection, s
 def test_a_reworded_duplicate_is_rejected_and_a_person_is_told_what_was_not_assessed(collection):
     shown = collection.run("assess", "Encrypt every laptop's disk.", "--objective", OBJECTIVE).stdout
     assert "alignment and feasibility were not assessed" in shown
-    [twin] = collection.json(
-        "assess", "Turn on full disk encryption for all laptops.", "--objective", OBJECTIVE, exits=1
-    )
+    again = ("assess", "Encrypt the disks of all laptops.", "--objective", "spend less time on adminstration")
+    [twin] = collection.json(*again, exits=1)
     assert twin["decision"] == "reject"
-    assert twin["assessment"]["metadata"]["nearest"]["idea_id"] in shown
+    assert twin["repeats"] in shown
+    told = collection.run("proposals", "show", twin["id"]).stdout
+    assert "Rejected: it repeats an earlier proposal.\n\nRepeats: Encrypt every laptop's disk." in told
+    assert [each["text"] for each in collection.json("proposals", "objectives")] == [OBJECTIVE]
 
 
 def test_a_signal_on_the_bus_starts_a_draft(collection, stack):

@@ -38,6 +38,7 @@ def test_a_store_shows_what_it_showed_and_still_works(store, laptop):
         [source] = api.get(f"answers/{stale['id']}")["clauses"][0]["sources"]
         place = {name: source[name] for name in ("document", "version", "reader", "start", "end")}
         assert "60 days" in api.get("excerpt", **place)["quote"]
+        assert "90 days" in str([each["source"]["quote"] for each in api.pages("obligations")])
         assert b"7 years" in api.client.get_file(next(api.pages("questionnaires"))["url"])
         form = next(api.pages("questionnaires"))["id"]
         if store.name == "0.1":
@@ -45,7 +46,7 @@ def test_a_store_shows_what_it_showed_and_still_works(store, laptop):
         else:
             assert b"7 years" in api.client.get_file(api.post(f"questionnaires/{form}/export", {})["url"])
         assert "90 days" in collection.ask("How much notice must the tenant give?")["response"]
-        twin = {"text": "Keep invoices for 2 years.", "objective": "Hold less data"}
+        twin = {"text": "Keep invoices for 2 years.", "objective": "To hold less data"}
         assert api.post("proposals", twin, wait=25)["decision"] == "reject"
         assert "accepted" in collection.run("review", "approve", "contract.pdf").stdout
         assert ("Needs reindex" in collection.run("documents").stdout) is (store.name == "0.1")

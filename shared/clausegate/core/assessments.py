@@ -46,7 +46,22 @@ class Nearest(Value):
     idea_id: str
     similarity: float
     is_parent: bool = False
-    differs_in: Literal["number", "party"] | None = None
+    differs_in: Literal["number", "party"] | None = None  # "party" is only in assessments of earlier releases.
+
+
+class Repeat(Value):
+    """An earlier proposal that a new one seems to repeat."""
+
+    idea_id: str
+    sure: bool  # If not, it can only hold the new one.
+
+
+class Comparison(Value):
+    """How a proposal stands to its parent and its earlier siblings."""
+
+    nearest: Nearest | None
+    repeat: Repeat | None = None
+    sent_before: str | None = None  # An earlier copy that got no scores, and so was left out.
 
 
 class Frame(Value):
@@ -60,14 +75,13 @@ class Frame(Value):
     prompt: str = ""  # Its fingerprint.
 
 
-class AssessmentMetadata(Value):
+class AssessmentMetadata(Comparison):
     stage: Stage
     weights: Weights
     trust_threshold: float
     min_axis_score: float
     weighted_sum: float
     adjustments: dict[str, float]
-    nearest: Nearest | None
     frame: Frame
     parse_status: ParseStatus
     used_defaults: bool
@@ -81,6 +95,11 @@ class IdeaAssessment(Value):
     rejection_reason: str | None
     axis_scores: dict[Axis, AxisScore]
     metadata: AssessmentMetadata
+
+    @property
+    def repeats(self) -> str | None:
+        """The id of an earlier proposal that it seems to repeat."""
+        return self.metadata.repeat.idea_id if self.metadata.repeat else None
 
     @property
     def trusted(self) -> bool:

@@ -16,6 +16,7 @@ class Proposal(Record):
 
     text: str
     objective: str
+    counted_under: str | None = None  # An earlier spelling of the objective.
     parent: str | None = None
     stage: Stage = "default"
     step: int = 1
@@ -33,7 +34,19 @@ class Proposal(Record):
     @property
     def family(self) -> str:
         """What siblings have in common."""
-        return self.parent or fingerprint(self.objective.casefold().rstrip(". ").split())
+        return self.parent or objective_key(self.counted_under or self.objective)
+
+
+class Objective(Record):
+    """An objective as it was first spelled. The id is its number, so two spellings cannot both be the first."""
+
+    table: ClassVar[str] = "proposals"
+
+    text: str
+
+    @property
+    def partition(self) -> str:
+        return objectives_partition(self.collection)
 
 
 class Sibling(Record):
@@ -65,6 +78,15 @@ class Adaptation(Record):
     before: Tuning
     changed_by: str
     note: str | None = None
+
+
+def objective_key(objective: str) -> str:
+    """Stored siblings stand under this, so it can never change."""
+    return fingerprint(objective.casefold().rstrip(". ").split())
+
+
+def objectives_partition(collection: str) -> str:
+    return f"{collection}#objectives"
 
 
 def family_partition(collection: str, family: str) -> str:

@@ -1,12 +1,14 @@
 """The shape of `config/sentinel.yaml`, which explains each value."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveInt
 
 from clausegate.core.answers import Value
 from clausegate.core.assessments import Stage, Threshold, Tuning, Weights
+
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class StageConfig(Tuning):
@@ -17,6 +19,15 @@ class BreakerConfig(Value, extra="forbid"):
     failures: PositiveInt = 3
     open_seconds: float = Field(300, gt=0)
     cache_seconds: float = Field(5, ge=0)
+
+
+class RepeatsConfig(Value, extra="forbid"):
+    compared: PositiveInt = 5
+    min_similarity: Share = 0.35
+    same_entailment: Share = 0.8
+    likely_entailment: Share = 0.1
+    likely_similarity: Share = 0.72
+    max_contradiction: Share = 0.5
 
 
 class Terms(Value):
@@ -43,6 +54,7 @@ class SentinelMechanismConfig(Value, extra="forbid"):
     temperature: float = Field(0.1, ge=0, le=2)
     default_focus: str = "Weigh the proposal as it stands."
     stages: dict[Literal["exploration", "critique", "synthesis"], StageConfig] = {}
+    repeats: RepeatsConfig = RepeatsConfig()
     breaker: BreakerConfig = BreakerConfig()
 
     def objective(self, given: str | None) -> str | None:

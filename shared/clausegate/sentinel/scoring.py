@@ -1,8 +1,8 @@
-"""Assess one proposal, given the most similar earlier one."""
+"""Assess one proposal, given how it compares with earlier ones."""
 
 from collections.abc import Callable, Mapping
 
-from clausegate.core.assessments import Frame, IdeaAssessment, Nearest
+from clausegate.core.assessments import Comparison, Frame, IdeaAssessment
 from clausegate.core.errors import LlmUnavailableError
 from clausegate.core.ports import Chat, Reply
 from clausegate.core.prompts import Prompt
@@ -17,7 +17,7 @@ def score_proposal(
     proposal: Proposal,
     *,
     parent: Proposal | None,
-    nearest: Nearest | None,
+    comparison: Comparison,
     terms: Terms,
     chat: Chat | None,
     prompt: Prompt,
@@ -32,7 +32,7 @@ def score_proposal(
     assessment = trust.assess(
         proposal.id,
         judgement=judgement,
-        nearest=nearest,
+        comparison=comparison,
         adjustments=adjustments(proposal.text, step=proposal.step, trusted_distance=distance, config=config),
         terms=terms,
         frame=proposal.frame or Frame(id=proposal.id),

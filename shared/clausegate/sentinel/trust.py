@@ -2,9 +2,23 @@
 
 from collections.abc import Mapping
 
-from clausegate.core.assessments import AssessmentMetadata, Axis, AxisScore, Frame, IdeaAssessment, Nearest, Verdict
+from clausegate.core.assessments import (
+    AssessmentMetadata,
+    Axis,
+    AxisScore,
+    Comparison,
+    Frame,
+    IdeaAssessment,
+    Nearest,
+    Verdict,
+)
 from clausegate.sentinel.config import Terms
 from clausegate.sentinel.judgement import Judgement
+
+_TOO_LOW: dict[Axis, str] = {
+    "alignment": "it does too little for its objective",
+    "feasibility": "it is too hard to carry out",
+}
 
 
 def score_novelty(nearest: Nearest | None) -> AxisScore:
@@ -21,7 +35,7 @@ def assess(
     idea_id: str,
     *,
     judgement: Judgement,
-    nearest: Nearest | None,
+    comparison: Comparison,
     adjustments: Mapping[str, float],
     terms: Terms,
     frame: Frame,
@@ -30,7 +44,7 @@ def assess(
     axes: dict[Axis, AxisScore] = {
         "alignment": judgement.alignment,
         "feasibility": judgement.feasibility,
-        "novelty": score_novelty(nearest),
+        "novelty": score_novelty(comparison.nearest),
     }
     weighted = sum(getattr(terms.weights, name) * axis.score for name, axis in axes.items())
     trust = _clamp(weighted + sum(adjustments.values()))
@@ -51,7 +65,7 @@ def assess(
             min_axis_score=terms.min_axis_score,
             weighted_sum=round(weighted, 4),
             adjustments=dict(adjustments),
-            nearest=nearest,
+            **dict(comparison),
             frame=frame,
             parse_status=judgement.status,
             used_defaults=not all(axis.measured for axis in axes.values()),
@@ -61,26 +75,47 @@ def assess(
 
 
 def decide(assessment: IdeaAssessment, *, conflicts: int = 0) -> tuple[Verdict, list[str]]:
-    """Give the decision and its reasons. Only measured scores can reject, and only measured scores can accept."""
+    """Give the decision, and its reasons in plain words.
+
+    Only measured scores can reject or accept. Novelty, alone or through trust, rejects only a sure repeat.
+    """
     axes, held = assessment.axis_scores, assessment.metadata
-    short = {name: axis for name, axis in axes.items() if axis.measured and axis.score < held.min_axis_score}
-    against = [_shortfall(name, axis, held.min_axis_score) for name, axis in short.items()]
-    doubts = []
-    trust, nearest = assessment.trust_score, held.nearest
-    if nearest and short.keys() == {"novelty"} and (nearest.is_parent or nearest.differs_in):
-        why = "is its parent" if nearest.is_parent else f"differs in a {nearest.differs_in}"
-        doubts.append(f"{against.pop()}, but the nearest proposal {why}")
-        # Recheck trust as if novelty met its minimum, so that low novelty alone does not reject.
-        trust += held.weights.novelty * (held.min_axis_score - axes["novelty"].score)
-    if not held.used_defaults and round(trust, 4) < held.trust_threshold:
-        against.append(f"trust={assessment.trust_score:g} < {held.trust_threshold:g}")
+    short = {name for name, axis in axes.items() if axis.measured and axis.score < held.min_axis_score}
+    shortfall, lost_to_novelty = _trust_shortfall(assessment)
+    against = (
+        ["it repeats an earlier proposal"] if lacks_novelty(assessment) and held.repeat and held.repeat.sure else []
+    )
+    against += [reason for name, reason in _TOO_LOW.items() if name in short]
+    if shortfall > lost_to_novelty:
+        against.append("its overall score is too low")
     if against:
         return "reject", against
+    doubts = []
+    if held.repeat:
+        doubts.append("it seems to repeat an earlier proposal")
+    elif lacks_novelty(assessment) and held.nearest:
+        which = "the proposal that it revises" if held.nearest.is_parent else "an earlier proposal"
+        how = f"differs in a {held.nearest.differs_in}" if held.nearest.differs_in else "may not say the same"
+        doubts.append(f"it is close to {which}, but {how}")
     if conflicts:
         doubts.append(f"it conflicts with {conflicts} clause{'s' * (conflicts > 1)} of the documents")
     if unmeasured := [name for name, axis in axes.items() if not axis.measured]:
         doubts.append(f"{' and '.join(unmeasured)} were not assessed")
     return ("human_review", doubts) if doubts else ("accept", [])
+
+
+def lacks_novelty(assessment: IdeaAssessment) -> bool:
+    """Whether novelty is under its minimum, or is all that keeps trust under its threshold."""
+    shortfall, lost_to_novelty = _trust_shortfall(assessment)
+    too_low = assessment.axis_scores["novelty"].score < assessment.metadata.min_axis_score
+    return too_low or 0 < shortfall <= lost_to_novelty
+
+
+def _trust_shortfall(assessment: IdeaAssessment) -> tuple[float, float]:
+    """Give how far measured trust is under its threshold, and how much higher full novelty would have made it."""
+    held = assessment.metadata
+    shortfall = 0 if held.used_defaults else held.trust_threshold - assessment.trust_score
+    return round(shortfall, 4), round(held.weights.novelty * (10 - assessment.axis_scores["novelty"].score), 4)
 
 
 def _shortfall(name: str, axis: AxisScore, minimum: float) -> str:

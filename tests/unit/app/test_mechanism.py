@@ -2,7 +2,8 @@ import pytest
 
 from clausegate import ClausegateError, SentinelMechanism
 from tests.fakes import FakeModels
-from tests.llm_server import LlmServer
+from tests.llm_server import LlmServer, fail
+from tests.opinions import opinions
 
 IDEA, OBJECTIVE = "Delete closed tickets after 120 days.", "Hold less data"
 
@@ -31,7 +32,28 @@ def test_the_llm_of_the_environment_scores_and_a_raised_threshold_holds_for_late
         sentinel.adapt(trust_threshold=9)
         second = sentinel.process("Shred paper forms on receipt.", objective=OBJECTIVE)
     assert (sentinel.react(first), first.metadata.frame.spent) == (("accept", []), 1)
-    assert sentinel.react(second) == ("reject", ["trust=7.9 < 9"])
+    assert sentinel.react(second) == ("reject", ["its overall score is too low"])
+
+
+def test_it_tells_repeats_from_opposites_under_one_objective_however_spelled():
+    sentinel = SentinelMechanism()
+    first = sentinel.process(IDEA, objective=OBJECTIVE)
+    opposite = sentinel.process(f"Do not {IDEA.lower()}", objective="To hold less data!")
+    again = sentinel.process("After 120 days, delete the closed tickets.", objective="hold-less-data")
+    assert [(sentinel.react(each)[0], each.repeats) for each in (opposite, again)] == [
+        ("human_review", None),
+        ("reject", first.idea_id),
+    ]
+    assert sentinel.objectives() == [OBJECTIVE]
+
+
+def test_it_assesses_again_what_the_llm_failed_on(monkeypatch):
+    with LlmServer(fail(401), opinions(8, 7)) as server:
+        monkeypatch.setenv("CLAUSEGATE_LLM_MODEL", "any")
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        sentinel = SentinelMechanism()
+        decisions = [sentinel.react(sentinel.process(IDEA, objective=OBJECTIVE))[0] for _ in range(3)]
+    assert decisions == ["human_review", "accept", "reject"]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import json
 import boto3
 import pytest
 
-from clausegate.core.proposals import Sibling, place
+from clausegate.core.proposals import Objective, Proposal, Sibling, objectives_partition, place
 from tests.llm_server import LlmServer, fail
 from tests.opinions import opinions
 from tests.world import CALLER
@@ -29,8 +29,8 @@ def signals(world):
     return lambda: [json.loads(message.body) for message in queue.receive_messages(MaxNumberOfMessages=10)]
 
 
-def submit(world, text):
-    world.api("POST", "proposals", {"text": text, "objective": "Hold less data"})
+def submit(world, text, objective="Hold less data"):
+    world.api("POST", "proposals", {"text": text, "objective": objective})
     return world.last_job()
 
 
@@ -67,8 +67,72 @@ def test_siblings_are_those_of_one_objective_in_one_collection(world):
     assert [each and each["idea_id"] for each in nearest] == [None, None, first["id"]]
 
 
+def test_a_repeat_shows_the_earlier_text_and_an_opposite_goes_to_a_person(world, llm):
+    first, opposite = world.propose(TWIN), world.propose(f"Do not {TWIN.lower()}")
+    assert (opposite["decision"], opposite["repeats"], opposite["earlier"]["text"]) == ("human_review", None, TWIN)
+    again = world.propose("After 2 years, delete the customer emails.")  # The opposite is as near, and newer.
+    assert again["assessment"]["metadata"]["nearest"]["idea_id"] == opposite["id"]
+    assert (again["decision"], again["reasons"]) == ("reject", ["it repeats an earlier proposal"])
+    assert (again["repeats"], again["earlier"]["text"]) == (first["id"], TWIN)
+    assert (first["repeats"], first["earlier"]) == (None, None)
+
+
+@pytest.mark.parametrize("outage", [fail(401), "prose"], ids=["down", "unparsable"])
+def test_a_proposal_that_was_held_on_default_scores_is_assessed_when_it_is_sent_again(world, llm, outage):
+    llm.script(outage)
+    held = [world.propose(TWIN) for _ in range(2)]
+    llm.script(opinions(8, 7))
+    world.api("DELETE", "/v1/breaker")
+    world.restart()
+    again, twin = world.propose(TWIN), world.propose(TWIN)
+    assert [each["status"] for each in (*held, again, twin)] == ["held", "held", "accepted", "rejected"]
+    assert (again["repeats"], again["earlier"]["id"], twin["repeats"]) == (None, held[1]["id"], again["id"])
+
+
+def test_one_that_a_person_accepted_on_default_scores_is_still_repeated(world, llm):
+    llm.script(fail(401), opinions(8, 7))
+    held = world.propose(TWIN)
+    world.post(f"reviews/{held['review_id']}/decision", {"decision": "approve"})
+    assert world.propose(TWIN)["repeats"] == held["id"]
+
+
+def test_one_whose_job_failed_can_be_sent_again(world):
+    job = world.invoke("sentinel", submit(world, TWIN))
+    world.invoke("recovery", {"job": job, "error": {"Error": "Sandbox.Timedout", "Cause": ""}})
+    assert world.propose(TWIN)["status"] == "held"
+
+
+def offered(world, **options):
+    return [each["text"] for each in world.get("objectives", **options)["items"]]
+
+
+def test_near_identical_objectives_are_one_and_are_offered_once(world):
+    first, twin = world.propose(TWIN), world.propose(TWIN, "To hold les data!")
+    assert (twin["repeats"], twin["objective"]) == (first["id"], "To hold les data!")
+    assert (first["counted_under"], twin["counted_under"]) == (None, "Hold less data")
+    assert world.propose(TWIN, "Hold more data")["repeats"] is None
+    assert (offered(world), offered(world, collection="other")) == (["Hold more data", "Hold less data"], [])
+    assert len(world.get("proposals")["items"]) == 3
+
+
+def test_offering_objectives_reads_no_proposal(world, monkeypatch):
+    world.propose(TWIN)
+    monkeypatch.setattr(Proposal, "model_validate_json", None)
+    assert offered(world) == ["Hold less data"]
+
+
+def test_two_spellings_that_an_earlier_release_kept_apart_are_both_siblings(world, monkeypatch):
+    texts = {"Hold less data": TWIN, "To hold less data": "Shred paper files weekly."}
+    with monkeypatch.context() as earlier:
+        earlier.setattr("clausegate.app.proposals.comparing.join_objective", lambda *_: (set(), True))
+        stored = [world.propose(text, objective)["id"] for objective, text in texts.items()]
+    world.services.records.delete(Objective, objectives_partition("default"), place(1))  # As if stopped half way.
+    assert [world.propose(text, "Hold less of our data")["repeats"] for text in texts.values()] == stored
+    assert offered(world) == ["To hold less data", "Hold less data"]
+
+
 def test_of_two_simultaneous_twins_exactly_one_is_the_duplicate(world, monkeypatch):
-    one, other = submit(world, TWIN), submit(world, TWIN)
+    one, other = submit(world, TWIN), submit(world, TWIN, "To hold less data")
     save = world.services.records.save
 
     def let_the_other_in_first(*records, **options):

@@ -12,7 +12,7 @@ from clausegate.language.quantities import find_quantities
 from clausegate.reading import read
 from clausegate.sentinel.adjustments import adjustments
 from clausegate.sentinel.config import SentinelMechanismConfig
-from clausegate.sentinel.differences import differs_in
+from clausegate.sentinel.differences import differ_in_a_number
 from tests.fakes import ask, quotes
 
 
@@ -37,10 +37,8 @@ def has_timeline(text):
 def test_a_period_in_words_is_the_same_period_to_all(words, digits):
     spelled, figured = (f"Staff must report it within {period}." for period in (words, digits))
     assert Wording(spelled).quantities[0].amount == Wording(figured).quantities[0].amount
-    assert (differs_in(spelled, figured), differs_in(spelled, "Staff must report it within 3 days.")) == (
-        None,
-        "number",
-    )
+    assert not differ_in_a_number(spelled, figured)
+    assert differ_in_a_number(spelled, "Staff must report it within 3 days.")
     assert requirements(spelled)[0].deadline == f"within {words}"
     assert (value_type(words), has_timeline(spelled)) == ("duration", True)
 
@@ -48,7 +46,7 @@ def test_a_period_in_words_is_the_same_period_to_all(words, digits):
 @pytest.mark.parametrize(("one", "other"), [("nightly", "daily"), ("twice a year", "every 6 months")])
 def test_a_frequency_is_the_same_to_the_verifier_and_the_sentinel(one, other):
     assert Wording(one).quantities[0].amount == Wording(other).quantities[0].amount
-    assert differs_in(f"Test backups {one}.", f"Test backups {other}.") is None
+    assert not differ_in_a_number(f"Test backups {one}.", f"Test backups {other}.")
 
 
 def test_a_quantity_knows_its_place_and_a_figure_in_brackets_that_disagrees_counts_too():

@@ -5,9 +5,8 @@ from pydantic import ValidationError
 
 from clausegate import SentinelMechanismConfig
 from clausegate.adapters.bundle import load_config
-from clausegate.core.assessments import AxisScore, Frame, Nearest, Tuning
+from clausegate.core.assessments import AxisScore, Comparison, Frame, Nearest, Repeat, Tuning
 from clausegate.sentinel.adjustments import adjustments
-from clausegate.sentinel.differences import differs_in
 from clausegate.sentinel.judgement import Judgement
 from clausegate.sentinel.trust import assess, decide
 
@@ -15,12 +14,17 @@ CONFIG = load_config("sentinel.yaml", SentinelMechanismConfig)
 PLAN = "Roll it out by March 2027. The security team owns it. The target is to cut stale accounts by 80%."
 
 
-def assessed(alignment, feasibility, similarity=None, *, measured=True, stage="default", added=(), **nearest):
+def assessed(
+    alignment, feasibility, similarity=None, *, measured=True, stage="default", added=(), sure=None, **nearest
+):
     axes = (AxisScore(score=score, explanation="", measured=measured) for score in (alignment, feasibility))
     return assess(
         "id",
         judgement=Judgement(*axes, "parsed" if measured else "no_llm"),
-        nearest=None if similarity is None else Nearest(idea_id="other", similarity=similarity, **nearest),
+        comparison=Comparison(
+            nearest=None if similarity is None else Nearest(idea_id="other", similarity=similarity, **nearest),
+            repeat=None if sure is None else Repeat(idea_id="other", sure=sure),
+        ),
         adjustments=dict(added),
         terms=CONFIG.terms(stage),
         frame=Frame(id="frame"),
@@ -91,15 +95,16 @@ def test_each_adjustment_has_a_switch():
         (assessed(8, 8), 0, "accept"),
         (assessed(8, 8), 1, "human_review"),
         (assessed(4, 9), 1, "reject"),
-        (assessed(5, 5, 0.5), 0, "reject"),
-        (assessed(9, 9, 0.7), 0, "reject"),
+        (assessed(9, 9, 0.7, sure=True), 0, "reject"),
+        (assessed(9, 9, 0.7, sure=False), 0, "human_review"),
+        (assessed(9, 9, 0.7), 0, "human_review"),
+        (assessed(9, 9, 0.5, sure=True), 0, "human_review"),
+        (assessed(9, 9, 0.5), 0, "accept"),
         (assessed(10, 10, measured=False), 0, "human_review"),
         (assessed(1, 1, measured=False), 0, "human_review"),
-        (assessed(5, 5, 0.7, measured=False), 0, "reject"),
+        (assessed(5, 5, 0.7, measured=False, sure=True), 0, "reject"),
         (assessed(5, 5, 0.9, measured=False, differs_in="number"), 0, "human_review"),
         (assessed(9, 9, 0.9, is_parent=True), 0, "human_review"),
-        (assessed(7, 7, 0.9, differs_in="party"), 0, "human_review"),
-        (assessed(5, 5, 0.9, differs_in="party"), 0, "reject"),
         (assessed(3, 9, 0.9, is_parent=True), 0, "reject"),
     ],
 )
@@ -108,28 +113,30 @@ def test_only_measured_scores_accept_or_reject(assessment, conflicts, decision):
     assert (found, bool(reasons)) == (decision, decision != "accept")
 
 
+@pytest.mark.parametrize("similarity", [0.3, 0.5, 0.99])
+def test_trust_that_is_low_only_for_want_of_novelty_rejects_only_a_sure_repeat(similarity):
+    assert decide(assessed(5, 5)) == ("accept", [])
+    assert decide(assessed(5, 5, similarity)) == (
+        "human_review",
+        ["it is close to an earlier proposal, but may not say the same"],
+    )
+    assert decide(assessed(5, 5, similarity, sure=True)) == ("reject", ["it repeats an earlier proposal"])
+    assert decide(assessed(5, 5, similarity, stage="synthesis")) == ("reject", ["its overall score is too low"])
+
+
+def test_reasons_are_in_words_and_the_figures_stay_in_the_assessment():
+    assessment = assessed(2, 4, 0.7, sure=True)
+    assert decide(assessment)[1] == [
+        "it repeats an earlier proposal",
+        "it does too little for its objective",
+        "it is too hard to carry out",
+        "its overall score is too low",
+    ]
+    assert "novelty=3.7 < 5" in assessment.rejection_reason
+
+
 def test_a_parent_that_rests_on_defaults_is_not_trusted():
     assert [assessed(9, 9, measured=measured).trusted for measured in (True, False)] == [True, False]
-
-
-@pytest.mark.parametrize(
-    ("one", "other", "difference"),
-    [
-        ("Keep logs for 2 years.", "Keep logs for 10 years.", "number"),
-        ("Keep logs for two years.", "Keep logs for two months.", "number"),
-        ("Review access monthly.", "Review access every quarter.", "number"),
-        ("Cap spending at $5k.", "Cap spending at $50,000.", "number"),
-        ("Contractors must use MFA.", "Require MFA for all employees.", "party"),
-        ("Send the audit report to Acme each year.", "Send the audit report to Globex each year.", "party"),
-        ("Procurement must sign each contract.", "Treasury must sign each contract.", "party"),
-        ("Review access quarterly.", "Check access rights every 90 days.", None),
-        ("Keep logs for twenty-four hours.", "Retain logs for a day.", None),
-        ("Train all staff on phishing.", "Give employees phishing training within 30 days.", None),
-        ("Keep the audit logs in S3.", "Store the audit logs in S3.", None),
-    ],
-)
-def test_another_number_or_party_is_told_from_a_rewording(one, other, difference):
-    assert differs_in(one, other) == differs_in(other, one) == difference
 
 
 def test_the_override_wins_over_any_objective_and_the_default_over_none():

@@ -5,10 +5,17 @@ from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
 from clausegate.app.api.documents import caller
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit, Wait
-from clausegate.app.api.replies import BreakerView, DocumentView, ProposalSummary, ProposalView, UploadTicket
+from clausegate.app.api.replies import (
+    BreakerView,
+    DocumentView,
+    ObjectiveView,
+    ProposalSummary,
+    ProposalView,
+    UploadTicket,
+)
 from clausegate.app.api.requests import AdaptRequest, ProposalFileRequest, ProposalRequest
 from clausegate.app.documents import managing, uploading
-from clausegate.app.proposals import monitoring, submitting
+from clausegate.app.proposals import monitoring, objectives, submitting
 from clausegate.app.wiring import services
 from clausegate.core.proposals import Adaptation
 from clausegate.core.records import ResultPage
@@ -44,6 +51,11 @@ def show_proposal(collection: str, proposal_id: Identifier, wait: Wait = 0) -> P
 @router.post(f"{PREFIX}/proposals/<proposal_id>/assessment", summary="Start assessing a draft")
 def start_assessment(collection: str, proposal_id: Identifier) -> ProposalView:
     return submitting.view(services(), submitting.start_assessment(services(), collection, proposal_id))
+
+
+@router.get(f"{PREFIX}/objectives", summary="List the objectives of earlier proposals, newest first")
+def list_objectives(collection: str, limit: Limit = 100, cursor: Cursor = None) -> ResultPage[ObjectiveView]:
+    return objectives.list_objectives(services(), collection, limit=limit, cursor=cursor)
 
 
 @router.post(f"{PREFIX}/proposal-files", summary="Get a URL to upload a proposal to, as a file")

@@ -5,7 +5,6 @@ import uuid
 from collections import defaultdict
 from collections.abc import Mapping
 
-from clausegate import __version__
 from clausegate.adapters.aws import Aws
 from clausegate.adapters.bundle import load_config
 from clausegate.adapters.llm import open_chat
@@ -13,17 +12,16 @@ from clausegate.adapters.onnx import open_models
 from clausegate.adapters.onnx.config import fingerprints
 from clausegate.adapters.prompts import load_prompts
 from clausegate.app.api.requests import AdaptRequest, ProposalRequest, validated
-from clausegate.app.proposals.composing import new_proposal
-from clausegate.core.assessments import Frame, IdeaAssessment, Nearest, Stage, Tuning, Verdict
+from clausegate.app.proposals.composing import made_by, new_proposal
+from clausegate.core.assessments import Comparison, Frame, IdeaAssessment, Stage, Tuning, Verdict
 from clausegate.core.errors import NotFoundError
-from clausegate.core.fingerprints import fingerprint
 from clausegate.core.proposals import Proposal
 from clausegate.core.settings import LlmSettings
 from clausegate.sentinel import monitoring, trust
 from clausegate.sentinel.config import SentinelMechanismConfig
-from clausegate.sentinel.differences import differs_in
 from clausegate.sentinel.judgement import PROMPT_VARIABLES
-from clausegate.sentinel.novelty import find_nearest, pack
+from clausegate.sentinel.novelty import compare, pack
+from clausegate.sentinel.objectives import join_objective
 from clausegate.sentinel.scoring import BudgetedChat, score_proposal
 
 
@@ -38,6 +36,7 @@ class SentinelMechanism:
         self._models = open_models(install=True)
         self._proposals: dict[str, Proposal] = {}
         self._vectors: dict[str, str] = {}
+        self._objectives: list[str] = []
         self._tunings: dict[Stage, list[Tuning]] = defaultdict(list)
 
     def process(
@@ -52,16 +51,15 @@ class SentinelMechanism:
         proposal.frame = Frame(
             id=proposal.id, model=self._llm.llm_model, temperature=config.temperature, prompt=self._prompt.fingerprint
         )
-        made_by = {"embedder": fingerprints()["embedder"], "sentinel_config": fingerprint(config)}
         assessment = score_proposal(
             proposal,
             parent=revised,
-            nearest=self._nearest(proposal),
+            comparison=self._compare(proposal),
             terms=config.terms(stage, self._tunings[stage]),
             chat=self._chat and BudgetedChat(self._chat, proposal, save=lambda _: None),
             prompt=self._prompt,
             config=config,
-            fingerprints=made_by | {"release": __version__},
+            fingerprints=made_by(config, fingerprints()),
         )
         decision, _ = self.react(assessment)
         proposal.status = "accepted" if decision == "accept" else "rejected" if decision == "reject" else "held"
@@ -71,6 +69,10 @@ class SentinelMechanism:
     def react(self, assessment: IdeaAssessment) -> tuple[Verdict, list[str]]:
         """Say what to do with an assessment (accept, human_review or reject), and why."""
         return trust.decide(assessment)
+
+    def objectives(self) -> list[str]:
+        """Give the objectives so far, newest first, each as it was first spelled."""
+        return self._objectives[::-1]
 
     def analyze(self) -> monitoring.Analysis:
         """Report counts, stability, parse success and the use of default scores."""
@@ -89,14 +91,22 @@ class SentinelMechanism:
         tuning = validated(AdaptRequest, changes | {"stage": stage}).tuning()
         self._tunings[stage].append(tuning)
 
-    def _nearest(self, proposal: Proposal) -> Nearest | None:
+    def _compare(self, proposal: Proposal) -> Comparison:
+        families, is_new = join_objective(proposal, self._objectives, self._models)
+        if is_new:
+            self._objectives.append(proposal.objective)
         self._vectors[proposal.id] = pack(self._models.embed([proposal.text])[0])
         references = {
             other.id: self._vectors[other.id]
             for other in self._proposals.values()
-            if other.id == proposal.parent or (other.family == proposal.family and other.status != "rejected")
+            if other.id == proposal.parent or (other.family in families and other.status != "rejected")
         }
-        nearest = find_nearest(self._vectors[proposal.id], references, parent=proposal.parent)
-        return nearest and nearest.model_copy(
-            update={"differs_in": differs_in(proposal.text, self._proposals[nearest.idea_id].text)}
+        return compare(
+            proposal,
+            self._vectors[proposal.id],
+            references,
+            load=self._proposals.__getitem__,
+            has_llm=self._chat is not None,
+            models=self._models,
+            config=self._config.repeats,
         )

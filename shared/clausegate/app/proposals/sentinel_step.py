@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from clausegate import __version__
 from clausegate.adapters.messaging import signal
+from clausegate.app.proposals.comparing import compare_with_earlier
+from clausegate.app.proposals.composing import made_by
 from clausegate.app.proposals.files import adopt_file
 from clausegate.app.proposals.monitoring import terms_for
-from clausegate.app.proposals.siblings import nearest_reference, reject
+from clausegate.app.proposals.siblings import reject
 from clausegate.app.storage.clause_rows import load_clauses
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.transactions import commit, drop
@@ -15,7 +16,6 @@ from clausegate.app.wiring import Services
 from clausegate.core.answers import Question
 from clausegate.core.assessments import Frame, IdeaAssessment, TrustAssessmentSignal
 from clausegate.core.errors import NotFoundError
-from clausegate.core.fingerprints import fingerprint
 from clausegate.core.jobs import Job
 from clausegate.core.names import stable_id
 from clausegate.core.proposals import Proposal
@@ -71,7 +71,7 @@ def _score(services: Services, proposal: Proposal) -> IdeaAssessment:
     config, prompt = services.sentinel_config, services.judge_prompt
     terms = terms_for(services, proposal.collection, proposal.stage)
     parent = services.records.get(Proposal, proposal.collection, proposal.parent) if proposal.parent else None
-    nearest = nearest_reference(services, proposal, parent)
+    comparison = compare_with_earlier(services, proposal, parent)
     proposal.frame = Frame(
         id=stable_id("frame", proposal.id),
         spent=proposal.frame.spent if proposal.frame else 0,
@@ -80,16 +80,15 @@ def _score(services: Services, proposal: Proposal) -> IdeaAssessment:
         prompt=prompt.fingerprint,
     )
     chat = BudgetedChat(services.chat, proposal, save=services.records.save) if services.chat else None
-    made_by = {"embedder": services.model_fingerprints["embedder"], "sentinel_config": fingerprint(config)}
     assessment = score_proposal(
         proposal,
         parent=parent,
-        nearest=nearest,
+        comparison=comparison,
         terms=terms,
         chat=chat,
         prompt=prompt,
         config=config,
-        fingerprints=made_by | {"release": __version__},
+        fingerprints=made_by(config, services.model_fingerprints),
     )
     question = Question(id=proposal.id, text=proposal.text)
     response = Response(collection=proposal.collection, id=proposal.id, kind="proposal", question=question)

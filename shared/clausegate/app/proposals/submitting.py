@@ -17,6 +17,7 @@ from clausegate.core.names import stable_id
 from clausegate.core.proposals import Proposal
 from clausegate.core.records import Record, ResultPage
 from clausegate.core.responses import Response
+from clausegate.sentinel.trust import lacks_novelty
 
 _ASKED = {"text", "objective", "parent", "stage", "step"}
 
@@ -81,6 +82,8 @@ def view(services: Services, proposal: Proposal) -> ProposalView:
     changes = History(services, proposal.collection).changes(response) if response else []
     return ProposalView(
         **dict(proposal),
+        repeats=proposal.assessment.repeats if proposal.assessment else None,
+        earlier=_earlier(services, proposal),
         not_assessed=[name for name, axis in axes.items() if not axis.measured],
         clauses=[ClauseView.of(clause) for clause in load_clauses(services.records, response)] if response else [],
         unsearched=list(response.unsearched) if response else [],
@@ -91,10 +94,22 @@ def view(services: Services, proposal: Proposal) -> ProposalView:
     )
 
 
+def _earlier(services: Services, proposal: Proposal) -> ProposalSummary | None:
+    """Give the earlier proposal that a person needs to see beside this one."""
+    if (assessment := proposal.assessment) is None:
+        return None
+    held = assessment.metadata
+    close = held.nearest.idea_id if held.nearest and lacks_novelty(assessment) else None
+    identifier = assessment.repeats or close or held.sent_before
+    return _summary(get_proposal(services, proposal.collection, identifier)) if identifier else None
+
+
+def _summary(proposal: Proposal) -> ProposalSummary:
+    return ProposalSummary(**dict(proposal) | {"text": proposal.text[:300]})
+
+
 def list_proposals(
     services: Services, collection: str, *, id_prefix: str | None = None, limit: int, cursor: str | None
 ) -> ResultPage[ProposalSummary]:
     page = services.records.page(Proposal, collection, limit=limit, cursor=cursor, by_time=True, prefix=id_prefix)
-    return ResultPage(
-        items=[ProposalSummary(**dict(each) | {"text": each.text[:300]}) for each in page.items], next=page.next
-    )
+    return ResultPage(items=[_summary(each) for each in page.items], next=page.next)

@@ -7,7 +7,14 @@ import typer
 from rich.text import Text
 
 from clausegate.adapters.onnx.config import ROLES
-from clausegate.app.api.replies import DocumentView, ProposalSummary, ProposalView, UploadTicket, UploadView
+from clausegate.app.api.replies import (
+    DocumentView,
+    ObjectiveView,
+    ProposalSummary,
+    ProposalView,
+    UploadTicket,
+    UploadView,
+)
 from clausegate.app.api.requests import ProposalRequest, ProposalTerms
 from clausegate.cli.api.client import Client, Json
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
@@ -22,7 +29,7 @@ from clausegate.cli.requests import build_request, find_by_id, request_lines, ru
 from clausegate.core.assessments import Stage
 from clausegate.core.errors import InvalidInputError
 
-app = typer.Typer(help="List and show proposals.")
+app = typer.Typer(help="List and show proposals, and their objectives.")
 _COLOURS = {"accepted": "bold green", "held": "bold yellow", "rejected": "bold red", "failed": "bold red"}
 
 
@@ -36,7 +43,10 @@ class StoppedFile(UploadView):
 
 def assess(
     text: Annotated[str | None, typer.Argument(show_default=False)] = None,
-    objective: Annotated[str | None, typer.Option(metavar="TEXT", help="What the proposal is meant to serve.")] = None,
+    objective: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="What it is meant to serve. `proposals objectives` lists earlier ones."),
+    ] = None,
     file: Annotated[
         Path | None, typer.Option(help="Take the text from a file, through the gate.", readable=False)
     ] = None,
@@ -107,6 +117,19 @@ def show(
     emit(found) if as_json else _show(found)
 
 
+@app.command()
+def objectives(
+    collection: CollectionOption = "default", stack: StackOption = None, as_json: JsonOption = False
+) -> None:
+    """List earlier objectives, newest first. Repeats are looked for only among the proposals of one objective."""
+    with connect(stack, collection) as client:
+        found = list(client.pages(ObjectiveView, "objectives"))
+    if as_json:
+        return emit(*found)
+    rows = [(f"{each.created_at:%Y-%m-%d}", each.text) for each in found]
+    show_table(("First used", "Objective"), rows, empty="There are no objectives yet.")
+
+
 def _assess_file(client: Client, name: str, data: bytes, terms: Json) -> ProposalView | StoppedFile:
     """Give the proposal, or the upload if it did not get past the gate."""
     ticket = client.post(UploadTicket, "proposal-files", {"name": name, "size": len(data), **terms})
@@ -125,6 +148,16 @@ def _await(client: Client, proposal: ProposalView) -> ProposalView:
     return proposal
 
 
+def _show_earlier(proposal: ProposalView) -> None:
+    if (earlier := proposal.earlier) and proposal.assessment:
+        sent_before = earlier.id == proposal.assessment.metadata.sent_before
+        label = "Repeats" if proposal.repeats else "Sent before, and not scored" if sent_before else "Close to"
+        out.print(Text.assemble((f"{label}: ", "bold"), safe(" ".join(earlier.text.split()))))
+        out.print(f"{earlier.status} · `clausegate proposals show {earlier.id[:8]}`\n", style="dim")
+    if proposal.counted_under:
+        out.print(safe(f"Counted under the earlier objective “{proposal.counted_under}”.\n"), style="dim")
+
+
 def _show(proposal: ProposalView) -> None:
     status = "Held for a person" if proposal.status == "held" else proposal.status.capitalize()
     if proposal.decision == "human_review" and proposal.status in ("accepted", "rejected"):
@@ -134,6 +167,7 @@ def _show(proposal: ProposalView) -> None:
     out.print(
         Text.assemble((status, _COLOURS.get(proposal.status, "")), safe(f": {reasons}." if reasons else "."), "\n")
     )
+    _show_earlier(proposal)
     if assessment := proposal.assessment:
         held = assessment.metadata
         rows: list[tuple[str, ...]] = [

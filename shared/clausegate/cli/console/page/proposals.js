@@ -32,16 +32,20 @@ export function proposals(id) {
     );
     return [el("h1", {}, "Proposal"), one, el("p", {}, el("a", { href: "#proposals" }, "All proposals"))];
   }
-  const objective = el("input.wide", { name: "objective" });
+  const objective = el("input.wide", { name: "objective", autocomplete: "off" });
+  const objectives = el("datalist", { id: "objectives" });
+  objective.setAttribute("list", objectives.id); // The property is read-only.
   const stage = choice("stage", ["default", "exploration", "critique", "synthesis"]);
   const parent = choice("parent", [], "Nothing");
   const notes = el("div", { ariaLive: "polite" });
   const listing = live(
     async () => {
       const files = (await list("proposal-files")).filter((each) => each.status !== "accepted");
-      return { files, found: await list("proposals", {}, SHOWN) };
+      const [found, earlier] = await Promise.all([list("proposals", {}, SHOWN), list("objectives", {}, SHOWN)]);
+      return { files, found, earlier };
     },
-    ({ files, found }) => {
+    ({ files, found, earlier }) => {
+      objectives.replaceChildren(...earlier.map((each) => el("option", { value: each.text })));
       const offered = new Set([...parent.options].map((option) => option.value));
       const more = found.filter((each) => each.decision && !offered.has(each.id));
       parent.append(...more.map((each) => el("option", { value: each.id }, each.text.slice(0, 60))));
@@ -60,6 +64,7 @@ export function proposals(id) {
       submit,
       field("What do you propose?", el("textarea", { name: "text", required: true, rows: 4 })),
       el("div.row", {}, field("Objective", objective), field("Stage", stage), field("Revises", parent)),
+      objectives,
       el("button.primary", {}, "Assess"),
     ),
     dropZone("Or drop a file with the proposal here, or choose it", send),
@@ -83,6 +88,7 @@ function drawProposal(proposal) {
   return [
     el("p.wording", {}, proposal.text),
     quiet(`Objective: ${proposal.objective} · ${proposal.stage} stage · step ${proposal.step}`),
+    proposal.counted_under && quiet(`Counted under the earlier objective “${proposal.counted_under}”.`),
     el(
       "p",
       {},
@@ -97,7 +103,16 @@ function drawProposal(proposal) {
   ];
 }
 
-export function drawAssessment({ assessment, changes, clauses, decision, outdated, unsearched_reasons: unsearched }) {
+function drawEarlier({ assessment, earlier, repeats }) {
+  if (!earlier) return null;
+  const sentBefore = earlier.id === assessment.metadata.sent_before;
+  const label = repeats ? "Repeats" : sentBefore ? "Sent before, and not scored" : "Close to";
+  const link = el("a", { href: `#proposals/${earlier.id}` }, earlier.text);
+  return el("p", {}, el("strong", {}, `${label}: `), link, " ", badge(earlier.status));
+}
+
+export function drawAssessment(proposal) {
+  const { assessment, changes, clauses, decision, outdated, unsearched_reasons: unsearched } = proposal;
   if (!assessment) return null;
   const { metadata, axis_scores: axes, trust_score: trust } = assessment;
   const score = (value, known) =>
@@ -111,6 +126,7 @@ export function drawAssessment({ assessment, changes, clauses, decision, outdate
   ];
   const measured = !metadata.used_defaults;
   return [
+    drawEarlier(proposal),
     table(
       ["Axis", "Score", "Explanation"],
       [
