@@ -9,6 +9,8 @@ from clausegate.controller.config import ControllerConfig
 from clausegate.controller.lookup.amendments import amendment_pairs
 from clausegate.controller.lookup.config import LookupConfig
 from clausegate.controller.lookup.disagreement import disagree
+from clausegate.controller.lookup.field_values import LONGEST_VALUE, field_value
+from clausegate.controller.lookup.fields import asked_field
 from clausegate.controller.lookup.judge import Judge, Judgement, Pick
 from clausegate.controller.lookup.parsing import ParsedQuestion, parse_question
 from clausegate.controller.lookup.quoting import quote, size, term_in_use
@@ -91,6 +93,10 @@ def _with_quotes(found: Found, retrieved: Retrieved, *, room: int, config: Looku
 def _value(question: ParsedQuestion, judgement: Judgement, sources: list[Source]) -> str | None:
     """Take the judge's value if a quote has it whole, or else find it in the picks or in the terms that they use."""
     value = judgement.value
+    if value is None and (field := asked_field(question.text)):
+        quotes = [source.quote for source in sources]
+        value = field_value(field, [*quotes, *(pick.hit.exact_text for pick in judgement.picks)])
+        return value if value and any(is_stated(value, each, longest=LONGEST_VALUE) for each in quotes) else None
     if value is None and question.kind:
         texts = [pick.hit.exact_text for pick in judgement.picks]
         if not any(find_values(question.kind, text, question.text) for text in texts):

@@ -26,21 +26,22 @@ _ALTERNATIVES = re.compile(r"\b(?:(?:greater|lesser|higher|lower|later|earlier) 
 _LONGEST = 120  # Characters.
 
 
-def stands_whole(value: str, text: str) -> bool:
+def stands_whole(value: str, text: str, *, longest: int = _LONGEST) -> bool:
     """Whether a text has a value, and not only as a part of a larger word or figure."""
-    return 0 < len(value) <= _LONGEST and any(
+    return 0 < len(value) <= longest and any(
         not _PART_BEFORE.search(text, max(0, match.start() - 8), match.start())
         and not _PART_AFTER.match(text, match.end())
         for match in re.finditer(re.escape(value), text)
     )
 
 
-def is_stated(value: str, quote: str) -> bool:
+def is_stated(value: str, quote: str, *, longest: int = _LONGEST) -> bool:
     """Whether a quote has a value whole, and not only as a choice that was left unticked."""
-    parts = (part for line in quote.splitlines() for part in line.split(" | ") if stands_whole(value, part))
+    parts = (part for line in quote.splitlines() for part in line.split(" | "))
     return any(
         not is_unticked(part, (0, len(part)), match.span())
         for part in parts
+        if stands_whole(value, part, longest=longest)
         for match in re.finditer(re.escape(value), part)
     )
 
