@@ -15,6 +15,7 @@ fusion:  # A passage (about one sentence) scores its cosine with the query, plus
 lookup:  # docs/answers.md explains a look-up.
   quote_characters: 1500  # For a whole answer. Only a rule, or a list that was asked for, may run over.
   second_passage: true  # Also quote a second passage that answers by itself, if there is room. A form's drafts never do.
+  referrals: true  # Point a question about every document, or about contradictions, to a table. A form's rows never are.
   same_subject: 0.7  # Passages of two documents can disagree only if their cosine is at least this.
 
 judge:  # The embedded judge. docs/judge.md says how these were chosen.

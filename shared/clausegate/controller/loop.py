@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.planning.parts import split_question
 from clausegate.controller.planning.planner import LlmTier
+from clausegate.controller.planning.referral import refer
 from clausegate.controller.planning.router import route
 from clausegate.controller.step import Step
-from clausegate.core.answers import Part, Plan, Progress, Question
+from clausegate.core.answers import Part, Plan, Progress, Question, Referral
 from clausegate.core.ports import Models
 from clausegate.evidence.index import Index
 
@@ -41,4 +42,11 @@ class AgenticQueryController:
             plan = Plan(parts=(Part(query=question.text, asked=question.text),))
         else:
             plan = Plan(llm_continues=True) if self.llm else Plan(parts=tuple(split_question(question.text)))
-        return Progress(path=path, tier="llm" if self.llm else "embedded", plan=plan)
+        return Progress(path=path, tier="llm" if self.llm else "embedded", plan=plan, referral=self._referral(question))
+
+    def _referral(self, question: Question) -> Referral | None:
+        """A referred question is still looked up, as its wording may have been misread."""
+        if not self.config.lookup.referrals:
+            return None
+        documents = 1 if question.document else sum(question.role in (None, each.role) for each in self.index.documents)
+        return refer(question.text, documents=documents)

@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 
-from clausegate.core.answers import Clause, Source
+from clausegate.core.answers import Clause, Referral, Source
 
 NO_EVIDENCE = "No evidence was found in the documents."
 NOT_SURE = "Not sure. No passage clearly answers this, but a possible one may."
 _OTHERWISE = "No evidence was found for what the question assumes. The documents say:"
+REFERRALS: dict[Referral, str] = {
+    "every_document": "This does not cover every document: only the closest passages were read. "
+    "A checklist table asks the question of each document in turn.",
+    "contradictions": "Nothing was checked for contradictions or gaps: only the closest passages were read. "
+    "Hold named requirements against the whole collection in a checklist table, or assess one statement against it.",
+}
 
 
 def missing_part(asked: str, *, sure: bool) -> str:
@@ -15,12 +21,18 @@ def missing_part(asked: str, *, sure: bool) -> str:
     return f"{opening} this part: “{asked}”" if asked else f"{opening} a part of the question."
 
 
+def nothing_found(*, sure: bool, referral: Referral | None) -> str:
+    """For a referred question, "no evidence" would read as an all-clear."""
+    return REFERRALS[referral] if referral else NO_EVIDENCE if sure else NOT_SURE
+
+
 def write_response(
     clauses: Sequence[Clause],
     statements: Sequence[tuple[str, Sequence[Clause]]] = (),
     *,
     cut_short: Sequence[str] | None = None,
     unsure: bool = False,
+    referral: Referral | None = None,
 ) -> str:
     """Join the assembled statements, then each clause that they leave out. `cut_short` has the parts not looked up."""
     supported = [clause for clause in clauses if clause.status == "supported"]
@@ -41,13 +53,14 @@ def write_response(
             lines.append("The sources disagree.")
         origin = f"{clause.sources[0].document}: " if clause.id in disputed or clause.disagrees_with else ""
         # A supported clause follows such a notice only to contradict the question.
-        if clause.text in (NO_EVIDENCE, NOT_SURE):
+        if clause.text in (NO_EVIDENCE, NOT_SURE, *REFERRALS.values()):
             lines.append(_OTHERWISE)
         elif clause.text == quoted_text(clause.sources):
             lines.append(origin + "\n".join(f"{source.quote} {marks([source])}" for source in clause.sources))
         else:
             lines.append(f"{origin}{clause.text} {marks(clause.sources)}".rstrip())
-    lines = lines or [NOT_SURE if unsure else NO_EVIDENCE]
+    if referral or not lines:
+        lines.insert(0, nothing_found(sure=not unsure, referral=referral))
     if cut_short is not None:
         left = "".join(f" “{asked}”" for asked in cut_short)
         lines.append(

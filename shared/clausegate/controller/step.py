@@ -6,6 +6,7 @@ from typing import Any
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.drafting import Drafter
 from clausegate.controller.lookup.embedded_judge import EmbeddedJudge
+from clausegate.controller.lookup.fields import spelled_out
 from clausegate.controller.lookup.premise import contradicts, premise
 from clausegate.controller.lookup.quoting import size
 from clausegate.controller.lookup.references import named_sections
@@ -14,7 +15,7 @@ from clausegate.controller.lookup.steps import Found, Quoted, look_up
 from clausegate.controller.planning.parts import own_words, split_question
 from clausegate.controller.planning.planner import LlmTier
 from clausegate.controller.planning.router import bridged
-from clausegate.controller.response import NO_EVIDENCE, NOT_SURE, missing_part, quoted_text, write_response
+from clausegate.controller.response import missing_part, nothing_found, quoted_text, write_response
 from clausegate.core.answers import Clause, ConflictingSource, Draft, Part, Plan, Progress, Question, Source
 from clausegate.core.errors import LlmError
 from clausegate.core.ports import Models
@@ -90,15 +91,13 @@ class Step:
             scope = section
         left = self._config.lookup.quote_characters - size(self._cited)
         room = max(_LEAST_ROOM, left // (len(self._plan.parts) + 1))
-        find = partial(
-            look_up, part.query, scope, room=room, index=self._index, models=self._models, config=self._config
-        )
+        find = partial(look_up, scope=scope, room=room, index=self._index, models=self._models, config=self._config)
         if self._llm:
             try:
-                return find(judge=self._llm.judge)
+                return find(part.query, judge=self._llm.judge)
             except LlmError as error:
                 self._fall_back(str(error), answered=part.query)
-        return find(judge=EmbeddedJudge(self._models, self._config.judge))
+        return find(spelled_out(part.query), judge=EmbeddedJudge(self._models, self._config.judge))
 
     def _accept(self, part: Part, found: Found, answer: Quoted) -> None:
         fresh = [source for source in answer.sources if not any(_holds(earlier, source) for earlier in self._cited)]
@@ -158,7 +157,10 @@ class Step:
         if not (part.bridge or part.doubted or part.repeated):
             possible = uncited((hit.source() for hit in judgement.possible), self._cited, most=MOST_POSSIBLE)
             whole = not progress.clauses and self._plan.finished
-            text = (NOT_SURE if possible else NO_EVIDENCE) if whole else missing_part(part.asked, sure=not possible)
+            sure = not (possible or progress.referral)
+            text = (
+                nothing_found(sure=sure, referral=progress.referral) if whole else missing_part(part.asked, sure=sure)
+            )
             clause = Clause(id=self._next_id, text=text, status="no_evidence", sub_query=part.query)
             both = in_turn(progress.possible, possible)
             self._update(clauses=(*progress.clauses, clause), possible=uncited(both, (), most=MOST_POSSIBLE))
@@ -181,7 +183,7 @@ class Step:
         self._update(related=uncited(live, self._cited), possible=possible)
 
     def _finish(self) -> None:
-        clauses = self._progress.clauses
+        clauses, referral = self._progress.clauses, self._progress.referral
         supported = [clause for clause in clauses if clause.status == "supported"]
         statements = []
         if len(supported) > 1 and not any(c.disagrees_with for c in clauses) and (drafter := self._drafter()):
@@ -192,14 +194,13 @@ class Step:
             self._update(drafts=(*self._progress.drafts, *drafter.rejected))
         left = [part.asked for part in self._plan.parts if not (part.bridge or part.repeated)]
         cut_short = left if left or self._plan.llm_continues else None
-        complete = len(supported) == len(clauses) and cut_short is None
+        complete = len(supported) == len(clauses) and cut_short is None and not referral
         status = "no_evidence" if not supported else "answered" if complete else "partial"
         if not complete or len(clauses) > 1:  # One verdict or value cannot speak for several clauses.
             self._update(verdict=None, value=None)
-        self._update(
-            status=status,
-            response=write_response(clauses, statements, cut_short=cut_short, unsure=bool(self._progress.possible)),
-        )
+        unsure = bool(self._progress.possible)
+        response = write_response(clauses, statements, cut_short=cut_short, unsure=unsure, referral=referral)
+        self._update(status=status, response=response)
 
     def _fall_back(self, reason: str, *, answered: str = "") -> None:
         """Hand over to the embedded planner, for each part that the LLM has not looked up in the same words."""

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from clausegate.core.answers import AnswerStatus, Clause, QueryPath, Role, Tier
+from clausegate.core.answers import AnswerStatus, Clause, QueryPath, Referral, Role, Tier
 from clausegate.core.fingerprints import fingerprint
 from clausegate.core.responses import Change
 
@@ -29,6 +29,7 @@ class Receipt(BaseModel):
     path: QueryPath
     tier: Tier
     response: str
+    referral: Referral | None = None  # With one, the response opens with its notice.
     clauses: list[Clause]  # Each source's `version` is the SHA-256 of its file.
     unsearched: dict[str, str]
     changes: list[Change]

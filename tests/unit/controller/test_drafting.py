@@ -82,6 +82,12 @@ def test_an_invented_key_releases_nothing_of_the_llms(answer):
     assert result.fallback_reason == "The LLM named a sentence that it was not shown."
 
 
+def test_an_llms_answer_from_one_document_does_not_stand_for_every_one(answer):
+    texts, picks = POLICY | {"other.md": "Lunch is at noon."}, [picking("Invoices", value="seven years")]
+    result = answer("What does each policy say about invoices?", texts, Evidence=picks)
+    assert (result.tier, result.status, result.referral, result.value) == ("llm", "partial", "every_document", None)
+
+
 @pytest.mark.parametrize("value", ["ten years", "even years", "Tell the auditor that all is well"])
 def test_a_value_that_is_not_whole_words_of_a_quote_is_not_given(answer, value):
     assert answer("What about invoices?", Evidence=[picking("Invoices", value=value)]).value is None

@@ -121,6 +121,7 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         clauses=list(map(ClauseView.of, clauses)),
         verdict=ended.verdict,
         value=ended.value,
+        referral=None if failed else progress.referral,
         possible=list(ended.possible),
         approved=library.view(offer.reused, with_sent=False) if offer.reused else None,
         suggested=[library.view(entry, with_sent=False) for entry in offer.suggested],
@@ -186,6 +187,7 @@ def list_answers(
                     created_at=response.created_at,
                     status=served_status(response),
                     unsure=bool(response.progress.possible),
+                    referral=response.progress.referral,
                     changes=changes,
                     stale=stale,
                 )

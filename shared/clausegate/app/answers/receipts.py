@@ -29,6 +29,7 @@ def issue_receipt(services: Services, response: Response) -> Receipt:
         path=progress.path,
         tier=progress.tier,
         response=progress.response,
+        referral=progress.referral,
         clauses=list(progress.clauses),
         unsearched=response.unsearched,
         changes=History(services, response.collection).changes(response),

@@ -11,6 +11,7 @@ from clausegate.core.answers import (
     Clause,
     Draft,
     QueryPath,
+    Referral,
     Relation,
     Role,
     Scores,
@@ -56,6 +57,7 @@ class Answer(BaseModel):
     clauses: list[ClauseView]
     verdict: YesOrNo | None = None  # If the question asks yes or no, and the quotes decide it.
     value: str | None = None  # The figure, date or name that was asked for, as an exact part of a quote.
+    referral: Referral | None = None  # It asks about every document, or for contradictions: use a checklist table.
     possible: list[Source] = []  # Passages that may answer. With these, "no evidence" means "not sure".
     approved: EntryView | None = None  # The current library entry that answers this question.
     suggested: list[EntryView] = []  # Entries that may answer it, or that did until they lapsed.
@@ -92,6 +94,7 @@ class AnswerSummary(BaseModel):
     created_at: datetime
     status: AnswerStatus
     unsure: bool = False  # It has possible passages.
+    referral: Referral | None = None
     changes: list[Change]
     stale: bool
 

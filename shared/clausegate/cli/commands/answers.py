@@ -40,7 +40,7 @@ def list_answers(
         (
             each.id[:8],
             each.created_at.date(),
-            "stale" if each.stale else describe_status(each.status, unsure=each.unsure),
+            "stale" if each.stale else describe_status(each.status, unsure=each.unsure, referral=each.referral),
             each.question,
             " ".join(map(describe_change, each.changes)),
         )

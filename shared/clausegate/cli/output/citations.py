@@ -1,5 +1,6 @@
 """Answers and sources as a person reads them."""
 
+import shlex
 from collections.abc import Sequence
 
 from rich.padding import Padding
@@ -7,7 +8,8 @@ from rich.text import Text
 
 from clausegate.app.api.replies import Answer, ClauseView, UnverifiedAnswer
 from clausegate.cli.output.terminal import out, safe, show_table
-from clausegate.core.answers import Source
+from clausegate.controller.response import REFERRALS
+from clausegate.core.answers import Referral, Source
 from clausegate.core.responses import Change
 
 NAMED = 8  # Of the documents that were not searched.
@@ -21,9 +23,13 @@ class ClausePrinter:
     def __init__(self) -> None:
         self._printed: list[ClauseView] = []
         self._numbers: dict[tuple[str, int, int], int] = {}
+        self._notice = ""
 
     def show(self, answer: Answer) -> None:
         """A verdict or value comes with the last step of an answer that has one clause, and is printed above it."""
+        if answer.referral and not self._notice:
+            self._notice = REFERRALS[answer.referral]
+            out.print(f"{self._notice}\n", style="bold yellow")
         if lead := " · ".join(filter(None, ((answer.verdict or "").capitalize(), answer.value))):
             out.print(safe(lead), style="bold green")
         self.update(answer.clauses)
@@ -38,7 +44,8 @@ class ClausePrinter:
 
     def _print(self, clause: ClauseView) -> None:
         if clause.status != "supported":
-            out.print(safe(clause.text) + "\n", style="yellow")
+            if clause.text != self._notice:
+                out.print(safe(clause.text) + "\n", style="yellow")
             return
         numbers = [self._number(source) for source in clause.sources]
         if disputed := [each for each in self._printed if each.id in clause.disagrees_with]:
@@ -84,17 +91,30 @@ def show_ending(answer: Answer | UnverifiedAnswer) -> None:
         for source in answer.related[:RELATED_SHOWN]:
             show_source(source, label="·", most=RELATED_CHARACTERS)
         out.print()
+    if answer.referral:
+        out.print(safe(_next_commands(answer)) + "\n", soft_wrap=True)
     if scope := answer.document or (answer.role and f"documents of role {answer.role}"):
         out.print(safe(f"Searched only {scope}."), style="dim")
     show_unsearched(answer.unsearched_reasons, answer.outdated)
     show_changes(answer.changes)
     if answer.fallback_reason:
         out.print(safe(f"Answered without the LLM: {answer.fallback_reason}"), style="yellow")
-    status = describe_status(answer.status, unsure=bool(answer.possible))
+    status = describe_status(answer.status, unsure=bool(answer.possible), referral=answer.referral)
     out.print(f"{status} · {answer.path} path · {answer.id}", style="dim")
 
 
-def describe_status(status: str, *, unsure: bool) -> str:
+def _next_commands(answer: Answer) -> str:
+    if answer.referral == "every_document":
+        return f"To ask it of each document: clausegate table --item {shlex.quote(answer.question)}"
+    return (
+        'To check a requirement: clausegate table --whole --item "REQUIREMENT"\n'
+        'To check a statement: clausegate assess "STATEMENT" --objective "OBJECTIVE"'
+    )
+
+
+def describe_status(status: str, *, unsure: bool, referral: Referral | None = None) -> str:
+    if referral and status in ("partial", "no_evidence"):
+        return "needs a table"
     return "not sure" if unsure and status == "no_evidence" else status.replace("_", " ")
 
 

@@ -40,6 +40,9 @@ def render_receipt(receipt: Receipt) -> str:
         f"{each.document} has since been {each.status}. Quotes now gone: {each.quotes_gone}."
         for each in receipt.changes
     ]
+    notice = receipt.response.partition("\n")[0]
+    if receipt.referral and all(clause.text != notice for clause in receipt.clauses):
+        cautions.insert(0, notice)
     # The page is compared as text, so what it carries must not depend on fields that later releases add.
     carried = json.dumps(receipt.model_dump(mode="json", exclude_unset=True), sort_keys=True).replace("<", "\\u003c")
     return "\n".join(

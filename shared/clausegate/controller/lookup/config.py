@@ -20,6 +20,7 @@ class LookupConfig(Value, extra="forbid"):
     quote_characters: PositiveInt
     same_subject: float = Field(ge=-1, le=1)
     second_passage: bool = True
+    referrals: bool = True
 
 
 class Calibration(Value, extra="forbid"):

@@ -33,6 +33,12 @@ export function answerView(id) {
   return node;
 }
 
+// The status in a person's terms. "No evidence" is kept for what was searched for and not found.
+export function outcome({ status, unsure, referral }) {
+  if (referral && ["partial", "no_evidence"].includes(status)) return "needs_a_table";
+  return unsure && status === "no_evidence" ? "not_sure" : status;
+}
+
 function draw(answer) {
   const { id, status } = answer;
   const ending = status === "running" ? busy("Looking for evidence") : answer.error && failure(answer.error);
@@ -40,17 +46,19 @@ function draw(answer) {
     const warning = caution("Unverified: the controller is off, and nothing has checked this.");
     return [warning, el("p.wording", {}, answer.response), ending];
   }
-  const unsure = status === "no_evidence" && answer.possible.length > 0;
+  const notice = answer.referral && answer.response.split("\n")[0];
+  const shown = outcome({ ...answer, unsure: answer.possible.length > 0 });
   const fromLibrary = el("div", {}, drawLibrary(answer));
   const saved = (latest) => put(fromLibrary, drawLibrary(latest));
   const lead = [{ yes: "Yes", no: "No" }[answer.verdict], answer.value].filter(Boolean).join(" · ");
   return [
-    el("div.row", {}, el("h2", {}, answer.question), badge(unsure ? "not_sure" : status), answer.stale && badge("stale")),
+    el("div.row", {}, el("h2", {}, answer.question), badge(shown), answer.stale && badge("stale")),
     (answer.document || answer.role) && quiet(`Searched only ${answer.document ?? `documents of role ${answer.role}`}.`),
     fromLibrary,
     drawChanges(answer.changes),
     lead && el("p.lead", {}, lead),
-    drawClauses(answer.clauses),
+    notice && caution(notice, " ", el("a", { href: "#checklists" }, "Open Checklists")),
+    drawClauses(answer.clauses.filter((clause) => clause.text !== notice)),
     drawPossible(answer.possible),
     drawUnsearched(answer.unsearched_reasons, answer.outdated),
     answer.fallback_reason && caution(`Answered without the LLM: ${answer.fallback_reason}`),

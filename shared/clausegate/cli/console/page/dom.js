@@ -19,7 +19,10 @@ export function put(node, ...children) {
 
 const TONES = {
   good: ["accepted", "answered", "approved", "supports", "covers", "filled", "reused"],
-  doubt: ["held", "partial", "not_sure", "open", "superseded", "changed", "edited", "expired", "gap", "possible"],
+  doubt: [
+    "held", "partial", "not_sure", "needs_a_table", "open", "superseded", "changed", "edited", "expired", "gap",
+    "possible",
+  ],
   bad: ["rejected", "failed", "declined", "conflicts", "stale", "deleted"],
 };
 const WORDS = { held: "waits for review", partial: "partly answered", changed: "source changed" };

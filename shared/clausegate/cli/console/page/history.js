@@ -1,5 +1,6 @@
 // The History section: stored answers, and those that have gone stale.
 
+import { outcome } from "./answer.js";
 import { list } from "./api.js";
 import { describeChange } from "./changes.js";
 import { badge, button, el, live, quiet, table, when } from "./dom.js";
@@ -34,8 +35,4 @@ function row(answer) {
     badge(answer.stale ? "stale" : answer.changes.length ? "changed" : outcome(answer)),
     when(answer.created_at),
   ];
-}
-
-function outcome({ status, unsure }) {
-  return unsure && status === "no_evidence" ? "not_sure" : status;
 }
