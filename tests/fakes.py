@@ -7,8 +7,11 @@ from collections import Counter
 
 import numpy as np
 
+from clausegate.adapters.bundle import load_config
 from clausegate.app.answers.config import load_controller_config
 from clausegate.controller.loop import AgenticQueryController
+from clausegate.controller.relations.comparing import Comparing
+from clausegate.controller.relations.config import RelationsConfig
 from clausegate.core.answers import Question
 from clausegate.core.ports import Answering, Inference
 from clausegate.core.reading import READER_FINGERPRINT
@@ -59,6 +62,16 @@ class FakeModels:
             return Inference(entailment=0.01, neutral=0.01, contradiction=0.98)
         return Inference(entailment=0.98, neutral=0.01, contradiction=0.01)
 
+    def compare(self, provision, statement):
+        """They are related if they share most words. Like a real model, it takes another number for a conflict."""
+        self.calls["compare"] += 1
+        statement = statement.removeprefix("Proposal: ")
+        related = 0.98 if (shared := shared_terms(statement, provision)) >= 0.75 else 0.4 if shared > 0.5 else 0.02
+        other_number = not set(re.findall(r"\d+", statement)) <= set(re.findall(r"\d+", provision))
+        if other_number or bool(NEGATION.search(provision)) != bool(NEGATION.search(statement)):
+            return Inference(entailment=0.0, neutral=1 - related, contradiction=related)
+        return Inference(entailment=related, neutral=1 - related, contradiction=0.0)
+
     def rank(self, question, texts):
         self.calls["rank"] += len(texts)
         return [answering_odds(question, text) for text in texts]
@@ -92,6 +105,12 @@ def build_controller(texts, *, models=None, roles=None, llm=None, **settings):
     config = load_controller_config().model_copy(update=settings)
     index = build_index(texts, models=models, roles=roles)
     return AgenticQueryController(index=index, models=models, config=config, llm=llm)
+
+
+def build_comparing(texts, *, models=None, roles=None, llm=None):
+    models, config = models or FakeModels(), load_config("relations.yaml", RelationsConfig)
+    index = build_index(texts, models=models, roles=roles)
+    return Comparing(index=index, models=models, controller=load_controller_config(), config=config, llm=llm)
 
 
 def question(text, **options):

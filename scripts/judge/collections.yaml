@@ -1,4 +1,4 @@
-# The collections that `questions/` asks about. Paths and ids are those of the data folder.
+# The collections that `questions/` and `statements/` are about. Paths and ids are those of the data folder.
 # Nothing of a `development` collection is trained on: thresholds are chosen there.
 civicactions: {development: true, folder: training/documents/civicactions}
 18f: {folder: training/documents/18f}
@@ -106,3 +106,31 @@ regulation:
   files:
     - analyst/documents/federal-register-faa-rule.pdf
     - analyst/documents/fedramp-vuln-scanning-2018.pdf
+more-ndas:
+  contracts:
+    nda-10.txt: nda-doc10
+    nda-12.txt: nda-doc12
+    nda-14.txt: nda-doc14
+    nda-16.txt: nda-doc16
+    nda-17.txt: nda-doc17
+    nda-19.txt: nda-doc19
+    nda-32.txt: nda-doc32
+    nda-33.txt: nda-doc33
+    nda-37.txt: nda-doc37
+    nda-54.txt: nda-doc54
+    nda-56.txt: nda-doc56
+    nda-61.txt: nda-doc61
+    nda-63.txt: nda-doc63
+    nda-75.txt: nda-doc75
+    nda-79.txt: nda-doc79
+    nda-82.txt: nda-doc82
+development-ndas:
+  development: true
+  contracts:
+    nda-152.txt: nda-doc152
+    nda-381.txt: nda-doc381
+    nda-398.txt: nda-doc398
+    nda-405.txt: nda-doc405
+    nda-406.txt: nda-doc406
+    nda-411.txt: nda-doc411
+    nda-478.txt: nda-doc478

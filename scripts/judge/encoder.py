@@ -1,4 +1,4 @@
-"""A BERT or DeBERTa-v3 classifier in torch, frozen in 16 bits, with a low-rank adapter (LoRA) to train.
+"""A BERT or DeBERTa-v3 classifier in torch, frozen, with a low-rank adapter (LoRA) to train.
 
 It is written out, and not taken from transformers, for speed on a CPU: only attention sees padding, and DeBERTa scores
 only the distances that occur.
@@ -16,6 +16,8 @@ from torch.nn import functional
 
 ADAPTER_SCALE = 2.0
 ROUND = 32  # Tokens.
+# 16 bits are several times faster where the CPU has them, and far slower where it does not.
+PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 class Encoder(nn.Module):
@@ -27,7 +29,7 @@ class Encoder(nn.Module):
             name.removeprefix("bert.").removeprefix("deberta."): tensor
             for name, tensor in load_file(folder / "model.safetensors").items()
         }
-        self.frozen = {name: tensor.bfloat16() for name, tensor in weights.items()}
+        self.frozen = {name: tensor.to(PRECISION) for name, tensor in weights.items()}
         self.trained = nn.ParameterDict()
         skipped = ("embeddings.", "encoder.rel", *(f"encoder.layer.{n}." for n in range(frozen_layers)))
         for name, tensor in weights.items():
@@ -75,17 +77,20 @@ class Encoder(nn.Module):
 
     def load_adapter(self, path: Path) -> None:
         for name, tensor in load_file(path).items():
+            key = name.replace(".", "/")
+            learns = key in self.trained and self.trained[key].requires_grad  # Not in a frozen layer.
             self._add(name, tensor.float() / (ADAPTER_SCALE if name.endswith(".up") else 1))
+            self.trained[key].requires_grad_(learns)
 
     def _add(self, name: str, tensor: Tensor) -> None:
         self.trained[name.replace(".", "/")] = nn.Parameter(tensor)
 
     def _dense(self, value: Tensor, name: str) -> Tensor:
-        value, key = value.bfloat16(), name.replace(".", "/")
+        value, key = value.to(PRECISION), name.replace(".", "/")
         result = functional.linear(value, self.frozen[f"{name}.weight"], self.frozen[f"{name}.bias"])
         if f"{key}/up" not in self.trained:
             return result
-        down, up = (self.trained[f"{key}/{part}"].bfloat16() for part in ("down", "up"))
+        down, up = (self.trained[f"{key}/{part}"].to(PRECISION) for part in ("down", "up"))
         return torch.addmm(result, functional.linear(value, down), up.T, alpha=ADAPTER_SCALE)
 
     def _normalise(self, value: Tensor, name: str) -> Tensor:
@@ -97,7 +102,7 @@ class Encoder(nn.Module):
 
     def _attention(self, hidden: Tensor, real: Tensor, name: str) -> Tensor:
         (count, longest), heads = real.shape, self.config["num_attention_heads"]
-        places, suffix, hidden = real.flatten().nonzero()[:, 0], "_proj" if self.relative else "", hidden.bfloat16()
+        places, suffix, hidden = real.flatten().nonzero()[:, 0], "_proj" if self.relative else "", hidden.to(PRECISION)
 
         def by_head(part: str) -> Tensor:
             padded = hidden.new_zeros(count * longest, hidden.shape[1])
@@ -110,7 +115,7 @@ class Encoder(nn.Module):
             scores = scores + self._by_distance(query, f"{name}.key_proj", direction=-1)
             scores = scores + self._by_distance(key, f"{name}.query_proj", direction=1).mT
         scale = 1 / math.sqrt(query.shape[-1] * (3 if self.relative else 1))
-        shares = torch.add(torch.where(real, 0.0, -1e4).bfloat16()[:, None], scores, alpha=scale).softmax(-1)
+        shares = torch.add(torch.where(real, 0.0, -1e4).to(PRECISION)[:, None], scores, alpha=scale).softmax(-1)
         return (shares @ value).permute(1, 2, 0, 3).reshape(count * longest, -1).index_select(0, places)
 
     def _by_distance(self, tokens: Tensor, projection: str, *, direction: int) -> Tensor:

@@ -38,7 +38,8 @@ class Labelled:
 
 def read_questions(collection: str) -> list[Labelled]:
     questions = []
-    for line in (HERE / "questions" / f"{collection}.txt").read_text().splitlines():
+    path = HERE / "questions" / f"{collection}.txt"
+    for line in path.read_text().splitlines() if path.exists() else ():  # Some collections have only statements.
         kind, places, verdict, value, question = line.split("|")
         evidence = [place.split("+") for place in places.split() if place[0] != "~"]
         borderline = [key for place in places.split() if place[0] == "~" for key in place[1:].split("+")]

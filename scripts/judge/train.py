@@ -1,4 +1,4 @@
-"""Train an adapter on the examples that `examples.py` wrote. Needs torch, and no GPU.
+"""Train an adapter on the examples that `examples.py` or `comparer_examples.py` wrote. Needs torch, and no GPU.
 
 python -m scripts.judge.train BASE_FOLDER examples.jsonl adapter.safetensors --negatives 2
 """
@@ -16,7 +16,6 @@ from torch.nn import functional
 
 from scripts.judge.encoder import Encoder
 
-MAX_TOKENS = 192
 WARM_UP = 0.04
 VERDICT_WEIGHT = 0.5
 
@@ -24,21 +23,24 @@ VERDICT_WEIGHT = 0.5
 class Scorer:
     """Scores passages for questions. With three labels, "neutral" stands for "it does not answer"."""
 
-    def __init__(self, folder: Path, **options: int) -> None:
+    def __init__(self, folder: Path, max_tokens: int, **options: int) -> None:
         self.encoder = Encoder(folder, **options)
         self.labels = {label.lower(): int(index) for index, label in self.encoder.config["id2label"].items()}
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(MAX_TOKENS)
+        self.tokenizer.enable_truncation(max_tokens)
+
+    def logits(self, pairs: list[tuple[str, str]]) -> Tensor:
+        found = self.tokenizer.encode_batch(pairs)
+        order = sorted(range(len(found)), key=lambda n: len(found[n]))
+        halves = filter(None, (order[: len(order) * 2 // 3], order[len(order) * 2 // 3 :]))  # Less padding.
+        logits = torch.cat([self.encoder([found[n].ids for n in h], [found[n].type_ids for n in h]) for h in halves])
+        return logits[torch.tensor(order).argsort()]
 
     def __call__(self, pairs: list[tuple[str, str]]) -> Tensor:
         """Give, for each question and passage, the log-odds that it answers and that its answer is not "no"."""
         entails = "entailment" in self.labels
-        found = self.tokenizer.encode_batch([pair[::-1] for pair in pairs] if entails else pairs)
-        order = sorted(range(len(found)), key=lambda n: len(found[n]))
-        halves = filter(None, (order[: len(order) * 2 // 3], order[len(order) * 2 // 3 :]))  # Less padding.
-        logits = torch.cat([self.encoder([found[n].ids for n in h], [found[n].type_ids for n in h]) for h in halves])
-        logits = logits[torch.tensor(order).argsort()]
+        logits = self.logits([pair[::-1] for pair in pairs] if entails else pairs)
         if not entails:
             return logits.expand(-1, 2)
         yes, no, silent = (logits[:, self.labels[name]] for name in ("entailment", "contradiction", "neutral"))
@@ -70,6 +72,28 @@ def loss_of(scorer: Scorer, batch: list[tuple[dict, list[str], int]]) -> Tensor:
     return total / len(batch)
 
 
+def stance_loss(scorer: Scorer, batch: list[dict]) -> Tensor:
+    labels = torch.tensor([scorer.labels[example["label"]] for example in batch])
+    return functional.cross_entropy(scorer.logits([tuple(example["pair"]) for example in batch]), labels)
+
+
+def question_batches(examples: list[dict], options: argparse.Namespace) -> list[list]:
+    batches: list[list[tuple[dict, list[str], int]]] = [[]]
+    for example in examples:
+        if sum(len(texts) for _, texts, _ in batches[-1]) >= options.batch:
+            batches.append([])
+        batches[-1].append((example, *draw(example, options.negatives, options.focus)))
+    return batches
+
+
+def stance_batches(examples: list[dict], size: int) -> list[list]:
+    """Pairs of like length go together, which saves padding."""
+    runs = (examples[first : first + 8 * size] for first in range(0, len(examples), 8 * size))
+    ordered = [each for run in runs for each in sorted(run, key=lambda example: len("".join(example["pair"])))]
+    batches = [ordered[first : first + size] for first in range(0, len(ordered), size)]
+    return random.sample(batches, len(batches))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     for name in ("base", "examples", "adapter"):
@@ -79,6 +103,7 @@ def main() -> None:
     parser.add_argument("--frozen-layers", type=int, default=0)
     parser.add_argument("--negatives", type=int, default=2, help="for each question, in each epoch")
     parser.add_argument("--focus", type=float, default=1, help="a negative is drawn by 1 / its rank ** focus")
+    parser.add_argument("--max-tokens", type=int, default=192)
     parser.add_argument("--epochs", type=int, default=1)
     parser.add_argument("--batch", type=int, default=16, help="passages in a step")
     parser.add_argument("--rate", type=float, default=4e-4)
@@ -87,23 +112,20 @@ def main() -> None:
     torch.set_num_threads(options.threads)
     torch.manual_seed(0)
     random.seed(0)
-    scorer = Scorer(options.base, rank=options.rank, frozen_layers=options.frozen_layers)
+    scorer = Scorer(options.base, options.max_tokens, rank=options.rank, frozen_layers=options.frozen_layers)
     if options.start:
         scorer.encoder.load_adapter(options.start)
     examples = [json.loads(line) for line in options.examples.read_text().splitlines()]
-    batches: list[list[tuple[dict, list[str], int]]] = [[]]
-    for _ in range(options.epochs):
-        for example in random.sample(examples, len(examples)):
-            if sum(len(texts) for _, texts, _ in batches[-1]) >= options.batch:
-                batches.append([])
-            batches[-1].append((example, *draw(example, options.negatives, options.focus)))
+    examples = [example for _ in range(options.epochs) for example in random.sample(examples, len(examples))]
+    of_stances = "label" in examples[0]
+    batches = stance_batches(examples, options.batch) if of_stances else question_batches(examples, options)
     optimiser = torch.optim.AdamW(scorer.encoder.parameters(), options.rate, weight_decay=0.01, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (WARM_UP * len(batches)), 1 - step / len(batches))
     )
     began, losses = time.monotonic(), []
     for step, batch in enumerate(batches, 1):
-        loss = loss_of(scorer, batch)
+        loss = (stance_loss if of_stances else loss_of)(scorer, batch)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(scorer.encoder.parameters(), 1.0)
         optimiser.step()

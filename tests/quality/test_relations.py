@@ -4,21 +4,17 @@ from pathlib import Path
 
 import pytest
 
-from clausegate.adapters.bundle import load_config
 from clausegate.adapters.onnx import open_models
-from clausegate.app.answers.config import load_controller_config
-from clausegate.controller.relations import RelationsConfig, relate
-from tests.fakes import build_index, question
+from clausegate.controller.relations.step import relate
+from tests.fakes import build_comparing, question
 
 FOLDER = Path(__file__).with_name("relations")
-CONTROLLER = load_controller_config()
-CONFIG = load_config("relations.yaml", RelationsConfig)
 
 
-def clauses_for(text, index, models):
+def clauses_for(text, comparing):
     proposal, progress = question(text), None
     while progress is None or not progress.done:
-        progress = relate(proposal, progress, index=index, models=models, controller=CONTROLLER, config=CONFIG)
+        progress = relate(proposal, progress, comparing)
     return progress.clauses
 
 
@@ -28,11 +24,11 @@ def clauses_for(text, index, models):
 )
 def test_a_broken_rule_is_quoted_and_a_kept_one_raises_no_alarm(name, policies, least_found, most_alarms):
     models = open_models(install=True)
-    index = build_index({policy: (FOLDER / policy).read_bytes() for policy in policies}, models=models)
+    comparing = build_comparing({policy: (FOLDER / policy).read_bytes() for policy in policies}, models=models)
     lines = (FOLDER / name).read_text(encoding="utf-8").splitlines()
     found, alarms, agreed = [], [], []
     for label, rule, text in (line.split("|") for line in lines if line and not line.startswith("#")):
-        clauses = clauses_for(text, index, models)
+        clauses = clauses_for(text, comparing)
         against = [clause for clause in clauses if clause.relation == "conflicts"]
         if label == "conflicts":
             found.append(any(rule in clause.text for clause in against))

@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     from clausegate.app.storage.index_cache import IndexCache
     from clausegate.controller.config import ControllerConfig
     from clausegate.controller.planning.planner import LlmTier
-    from clausegate.controller.relations import RelationsConfig
+    from clausegate.controller.relations.comparer import Comparer
+    from clausegate.controller.relations.config import RelationsConfig
     from clausegate.controller.reuse.config import LibraryConfig
     from clausegate.controller.reuse.matching import Matcher
     from clausegate.gate import GateConfig
@@ -109,6 +110,14 @@ class Services:
         return LlmTier(judge, PromptedPlanner(self.chat, self.controller_prompts))
 
     @cached_property
+    def llm_comparer(self) -> "Comparer | None":
+        if self.chat is None:
+            return None
+        from clausegate.controller.llm import LlmComparer
+
+        return LlmComparer(self.chat, self.controller_prompts, self.models, self.controller_config.llm_judge)
+
+    @cached_property
     def controller_fingerprints(self) -> dict[str, str]:
         """Everything that decides an answer, besides the documents."""
         config = self.controller_config
@@ -158,7 +167,7 @@ class Services:
 
     @cached_property
     def relations_config(self) -> "RelationsConfig":
-        from clausegate.controller.relations import RelationsConfig
+        from clausegate.controller.relations.config import RelationsConfig
 
         return load_config("relations.yaml", RelationsConfig)
 

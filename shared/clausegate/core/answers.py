@@ -11,6 +11,7 @@ Role = Literal["ours", "regulator", "vendor", "template"]
 QueryPath = Literal["fast", "reason"]
 Tier = Literal["embedded", "llm"]
 Relation = Literal["supports", "conflicts", "covers"]
+Referral = Literal["every_document", "contradictions"]
 YesOrNo = Literal["yes", "no"]
 Answered = Literal["yes", "no", "na"]  # A person may also find that a question does not apply.
 AnswerStatus = Literal["answered", "partial", "no_evidence", "running", "failed"]
@@ -96,6 +97,7 @@ class Clause(Value):
     confidence: float = 0.0
     sources: tuple[Source, ...] = ()
     relation: Relation | None = None
+    stricter: bool = False  # The proposal keeps this rule by asking for more, so the rule does not promise as much.
     sub_query: str = ""
     scores: Scores = Scores()
     attempts: int = 1
@@ -122,6 +124,7 @@ class Question(Value):
     document: str | None = None
     role: Role | None = None
     path: QueryPath | None = None  # Overrides the router.
+    requirement: bool = False  # It is a statement that the documents meet or do not, and its verdict says which.
 
     def clause_id(self, position: int) -> str:
         """Name the clause at a position, the same on every retry."""
@@ -179,6 +182,7 @@ class Progress(Value):
     possible: tuple[Source, ...] = ()  # Passages that may answer what the judge was not sure of.
     verdict: YesOrNo | None = None
     value: str | None = None  # An exact part of a quote.
+    referral: Referral | None = None  # Why look-ups cannot settle the question, and a checklist table is needed.
     response: str = ""  # Citation [n] is the nth distinct source, counted through `clauses` in order.
     escalated: bool = False
     retrieval_fallback: bool = False  # A narrowed search found nothing, and was widened.

@@ -47,6 +47,9 @@ class Models(Protocol):
 
     def judge(self, question: str, text: str) -> Answering: ...
 
+    def compare(self, provision: str, statement: str) -> Inference:
+        """Give the comparer's probabilities that the two agree ("entailment"), are unrelated, or conflict."""
+
     def knows(self, word: str) -> bool:
         """Whether the embedder has a lower-case word whole in its vocabulary."""
 

@@ -168,12 +168,12 @@ class _Encoder:
     def _precision(self, name: str) -> Precision:
         """A few of DeBERTa's activations are so large that one scale for all would round the rest to nothing.
 
-        The worst enter the second feed-forward product. The judge, which every question waits for, guards only that.
+        The worst enter the second feed-forward product. The judge and the comparer, for speed, guard only that.
         """
         if not name.startswith("encoder."):
             return "float"
         worst = name.endswith("output.dense") and "attention" not in name
-        return "block" if self.relative and (worst or self.role != "judge") else "tensor"
+        return "block" if self.relative and (worst or self.role == "entailment") else "tensor"
 
     def _pair(self, name: str) -> tuple[Array, Array]:
         return self._tensor(f"{name}.weight"), self._tensor(f"{name}.bias")

@@ -76,13 +76,10 @@ class OnnxModels:
 
     def infer(self, premise: str, hypothesis: str) -> Inference:
         """Judge a pair that fits whole. What is cut from a longer one could be the "unless", so it is undecided."""
-        network = self._network("entailment")
-        first, second = network.tokenize(premise).ids, network.tokenize(hypothesis).ids
-        if not first or not second or len(first) + len(second) > network.room(2):
-            return UNDECIDED
-        logits = _labelled(network, network.run(first, second), "entailment")
-        shares = np.exp(logits - logits.max())
-        return Inference(*(shares / shares.sum()).tolist())
+        return self._infer("entailment", premise, hypothesis)
+
+    def compare(self, provision: str, statement: str) -> Inference:
+        return self._infer("comparer", provision, statement)
 
     def rank(self, question: str, texts: Sequence[str]) -> list[float]:
         network = self._network("ranker")
@@ -99,6 +96,15 @@ class OnnxModels:
 
     def knows(self, word: str) -> bool:
         return len(self._network("embedder").tokenize(word).ids) == 1
+
+    def _infer(self, role: ModelRole, premise: str, hypothesis: str) -> Inference:
+        network = self._network(role)
+        first, second = network.tokenize(premise).ids, network.tokenize(hypothesis).ids
+        if not first or not second or len(first) + len(second) > network.room(2):
+            return UNDECIDED
+        logits = _labelled(network, network.run(first, second), role)
+        shares = np.exp(logits - logits.max())
+        return Inference(*(shares / shares.sum()).tolist())
 
     def _each(self, work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
         if self._threads == 1 or len(items) < 2:
@@ -117,7 +123,7 @@ class OnnxModels:
             install_models([role])
         ensure_cached(folder, self._fetch)
         # The models that get lists go faster with a text to each thread than with all threads on one text.
-        threads = self._threads if role in ("entailment", "judge") else 1
+        threads = self._threads if role in ("entailment", "judge", "comparer") else 1
         try:
             return Network(folder, max_tokens=self._config[role].max_tokens, threads=threads)
         except Exception as error:  # Neither onnxruntime's errors nor the tokenizer's have a narrower parent.

@@ -9,7 +9,7 @@ from clausegate.adapters.onnx.config import ROLES, load_models_config, models_di
 from clausegate.app.answers.config import load_controller_config
 from clausegate.cli.checks.findings import Finding, Outcome, checked
 from clausegate.cli.local.home import Home
-from clausegate.controller.relations import RelationsConfig
+from clausegate.controller.relations.config import RelationsConfig
 from clausegate.gate import GateConfig
 from clausegate.sentinel.config import SentinelMechanismConfig
 

@@ -1,6 +1,7 @@
-"""The LLM tier: its judge and its planner."""
+"""The LLM tier: its judge, its comparer and its planner."""
 
+from clausegate.controller.llm.comparer import LlmComparer
 from clausegate.controller.llm.judge import LlmJudge
 from clausegate.controller.llm.planner import PROMPT_VARIABLES, PromptedPlanner
 
-__all__ = ["PROMPT_VARIABLES", "LlmJudge", "PromptedPlanner"]
+__all__ = ["PROMPT_VARIABLES", "LlmComparer", "LlmJudge", "PromptedPlanner"]

@@ -18,6 +18,8 @@ from clausegate.language.terms import terms, words
 PROMPT_VARIABLES = {
     "plan": ("question", "clauses"),
     "judge": ("question", "excerpts"),
+    "requirement": ("statement", "excerpts"),
+    "proposal": ("statement", "excerpts"),
     "revise": ("question", "sources", "rejected"),
     "assemble": ("question", "clauses"),
 }

@@ -42,3 +42,12 @@ def retrieve(
     query, narrowed = spell_out_acronyms(mended, index), narrow(parse_question(mended), scope, index)
     ranking = Ranking(query, models.embed([narrowed.query])[0], index=index, weights=weights, names=narrowed.names)
     return Retrieved(question, query, index, ranking, scope, narrowed.scope, narrowed.widened)
+
+
+def retrieve_statement(
+    statement: str, scope: NDArray[np.bool_], *, index: Index, models: Models, weights: FusionWeights
+) -> Retrieved:
+    """Search the whole scope: "Vendor" in a requirement is no call to look only in a document of that name."""
+    query = spell_out_acronyms(mend_typos(statement, index, models), index)
+    ranking = Ranking(query, models.embed([query])[0], index=index, weights=weights)
+    return Retrieved(parse_question(statement), query, index, ranking, scope, scope, widened=False)

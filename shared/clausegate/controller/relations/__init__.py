@@ -1,6 +1,1 @@
-"""Which clauses of a collection support, conflict with or already cover a proposal?"""
-
-from clausegate.controller.relations.config import RelationsConfig
-from clausegate.controller.relations.step import relate
-
-__all__ = ["RelationsConfig", "relate"]
+"""Do a statement and a provision agree or conflict? It is decided here for checklists and for proposals alike."""

@@ -1,6 +1,6 @@
 """The shape of `config/relations.yaml`, which explains each value."""
 
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
@@ -9,31 +9,31 @@ from clausegate.core.answers import Value
 Probability = Annotated[float, Field(gt=0, le=1)]
 
 
-class RelevanceConfig(Value, extra="forbid"):
-    cross_encoder: NonNegativeFloat
-    retrieval: NonNegativeFloat
-    minimum: float
+class ComparerConfig(Value, extra="forbid"):
+    retrieved: PositiveInt
+    read: PositiveInt
     margin: NonNegativeFloat
-    likely: float
-    clear: float
-    same_subject: float
 
 
-class ContradictionConfig(Value, extra="forbid"):
-    certain: Probability
-    sure: Probability
-    doubtful: Probability
-    both_ways: Probability
-    broken_limit: Probability
-    other_amount: Probability
+class RequirementsConfig(Value, extra="forbid"):
+    min_met: Probability
+    min_not_met: Probability
+    max_contrary: Probability
+    min_unsure: Probability
+
+
+class ProposalsConfig(Value, extra="forbid"):
+    min_conflicts: Probability
+    min_agrees: Probability
 
 
 class RelationsConfig(Value, extra="forbid"):
+    retired_keys: ClassVar = ("retrieved", "judged", "relevance", "contradiction", "min_supports")
+    added_keys: ClassVar = ("comparer", "requirements", "proposals")
+
     statements_per_step: PositiveInt
-    retrieved: PositiveInt
-    judged: PositiveInt
     max_agreeing: NonNegativeInt
-    relevance: RelevanceConfig
-    contradiction: ContradictionConfig
     min_covers: Probability
-    min_supports: Probability
+    comparer: ComparerConfig
+    requirements: RequirementsConfig
+    proposals: ProposalsConfig

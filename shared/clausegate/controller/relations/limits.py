@@ -1,11 +1,11 @@
-"""Compare numeric limits by arithmetic, as an entailment model treats any two different numbers as a contradiction."""
+"""The limits that a sentence sets, each a floor or a ceiling, and whether another amount keeps one."""
 
 import re
 from dataclasses import dataclass
 from typing import Literal
 
 from clausegate.controller.verification.wording import Wording, plain
-from clausegate.language.dates import take_dates
+from clausegate.language.dates import DATE
 from clausegate.language.quantities import Quantity, find_quantities
 from clausegate.language.terms import terms
 
@@ -13,7 +13,7 @@ Outcome = Literal["equal", "stricter", "breaks", "differs"]
 Direction = Literal["ceiling", "floor"]
 
 _IDIOMS = {
-    r"\b(?:forever|indefinitely)\b": "for 1000 years",
+    r"\b(?:forever|indefinitely|in perpetuity)\b": "for 1000 years",
     r"\b(?:on )?(?:the )?same[ -]day\b|\bon (?:the|their last) day\b": "within 1 day",
     r"\b(?:at|by|until) the end of (?:the|each|every) (?=day|week|month|quarter|year)": "within 1 ",
     r"\b(?:immediately|straight away|right away)\b": "within 1 minute",
@@ -23,10 +23,15 @@ _REFERENCE = re.compile(
     r"\b(?:section|part|clause|article|schedule|appendix|table|step|version|type|tier|level|iso|soc|sp|cfr) \d[\d.-]*"
     r"|\b[a-z]+-\d+\b(?!-)(?:\(\d+\))?|\b\d+(?!st|nd|rd|th|bn|[kmgt]b)[a-z]{2,}\b|\(\d\)(?= [a-z]{7})"
 )
+_DATE = re.compile(DATE)
+_EVERY = re.compile(r"\b(?:once )?(?:every|each|per) $")
 _OLD_AMOUNT = re.compile(r"\b(?:from|instead of|rather than|currently|not)(?: the current| every)* $")
 _ADVANCE_NOTICE = re.compile(r"(?:'s?|s')? ?(?:\w+ ){0,2}?(?:notice|warning|before|prior|ahead|in advance)\b")
 _AT_MOST = re.compile(r"\b(?:(?:no|not|never)\b[^.;]*more (?:often |frequently )?than|at most|up to) (?:\w+ ){0,2}$")
 _DEADLINE = re.compile(r"\b(?:after|within|in|deadline|due|timeout)\b[^.;|]{0,12}$")
+_GRANTS = re.compile(r"\b(?:has|have|gets?|given|allowed|up to) $")
+_IMPOSES = re.compile(r"\b(?:no|not|only|at (?:least|most)|max\w*|min\w*|cap\w*|limit\w*|less|under)\b[^,;]{0,30}$")
+_DEFINES = re.compile(r'"([^"]{3,60})" (?:means|shall mean|is|will be|shall be)[^.;"]{0,30}$')
 _MORE_IS_BETTER = frozenset(terms("accuracy availability uptime coverage completeness character bit insurance"))
 
 
@@ -36,46 +41,39 @@ class Limit:
     dimension: str  # "time", a unit, or the stem of what is counted.
     direction: Direction | None  # Whether the amount is a maximum or a minimum, if the text is read as a rule.
     near: frozenset[str]  # The terms around it.
+    allowance: bool  # It is granted, not imposed: "has 30 days to pay", "may return up to 5%".
+    start: int  # With the "every" of a frequency.
+    end: int
 
 
 @dataclass(frozen=True, slots=True)
 class Measured:
     limits: tuple[Limit, ...]
-    masked: str  # The text with an X for each amount.
+    text: str  # What their offsets count in: the text with a figure for each idiom, such as "immediately".
 
 
 def measure(text: str) -> Measured:
-    """Find the limits of a sentence. In "from 30 days to 60", the old amount is not a limit."""
-    wording = Wording(text)
-    marked = _REFERENCE.sub(lambda match: re.sub(r"\d", "", match[0]), take_dates(plain(text))[1].lower())
+    """Find the limits of a text. In "from 30 days to 60", the old amount is not a limit."""
+    wording, text = Wording(text), plain(text)
     for pattern, same in _IDIOMS.items():
-        marked = re.sub(pattern, same, marked)
+        text = re.sub(pattern, same, text, flags=re.IGNORECASE)
+    marked = "".join(each.lower()[0] for each in _DATE.sub(lambda match: " " * len(match[0]), text))
+    marked = _REFERENCE.sub(lambda match: re.sub(r"\d", "#", match[0]), marked)
     quantities = list({each.start: each for each in find_quantities(marked)}.values())
     edges = [0, *(edge for each in quantities for edge in (each.start, each.end)), len(marked)]
     pieces = [marked[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    limits, masked = [], pieces[0]
-    for quantity, before, after in zip(quantities, pieces, pieces[1:], strict=False):
-        masked = f"{masked.removesuffix('every ')}every X{after}" if quantity.recurring else f"{masked}X{after}"
-        if not (_OLD_AMOUNT.search(before) and len(quantities) > 1):
-            limits.append(_limit(quantity, before, after, wording))
-    return Measured(tuple(limit for limit in limits if limit.dimension), masked)
+    limits = (
+        _limit(_as_used(quantity, before, marked), before, after, wording)
+        for quantity, before, after in zip(quantities, pieces, pieces[1:], strict=False)
+        if not (_OLD_AMOUNT.search(before) and len(quantities) > 1)
+    )
+    return Measured(tuple(limit for limit in limits if limit.dimension), text)
 
 
-def compare(proposed: Measured, required: Measured) -> Outcome | None:
-    """Compare each proposed amount with the rule's closest amount of the same kind, and give the worst outcome."""
-    outcomes = set()
-    for ours in proposed.limits:
-        options = [(len(ours.near & theirs.near), _outcome(ours, theirs)) for theirs in required.limits]
-        options = [option for option in options if option[1]]
-        nearest = {outcome for shared, outcome in options if shared == max(shared for shared, _ in options)}
-        outcomes.add(next((each for each in ("equal", "stricter", "differs", "breaks") if each in nearest), None))
-    order: tuple[Outcome, ...] = ("breaks", "differs", "stricter", "equal")
-    return next((outcome for outcome in order if outcome in outcomes), None)
-
-
-def _outcome(proposed: Limit, required: Limit) -> Outcome | None:
-    ours, theirs = proposed.quantity, required.quantity
-    if proposed.dimension != required.dimension or (theirs.recurring and not ours.recurring):
+def hold(given: Limit, required: Limit) -> Outcome | None:
+    """Say how an amount stands to a limit, or None if they measure different things."""
+    ours, theirs = given.quantity, required.quantity
+    if given.dimension != required.dimension or (theirs.recurring and not ours.recurring):
         return None
     if ours.recurring and not theirs.recurring and required.direction != "ceiling":
         return None  # A monthly batch can miss a deadline, but says nothing of how long a thing is kept.
@@ -86,17 +84,36 @@ def _outcome(proposed: Limit, required: Limit) -> Outcome | None:
     return "breaks" if (ours.size > theirs.size) == (required.direction == "ceiling") else "stricter"
 
 
+def _as_used(quantity: Quantity, before: str, text: str) -> Quantity:
+    """An amount that defines a term has the bound with which the term is used: "within the Notice Period"."""
+    if quantity.bound or not (defined := _DEFINES.search(before)):
+        return quantity
+    used = re.sub(rf"(?:the )?{re.escape(defined[1])}.*", "1 day", text, count=1)
+    return quantity._replace(bound=next((each.bound for each in find_quantities(used) if each.end == len(used)), None))
+
+
 def _limit(quantity: Quantity, before: str, after: str, sentence: Wording) -> Limit:
     following = terms(re.split(r"[,.;:|()]", after)[0])
-    dimension = "time" if quantity.is_time else quantity.unit or "".join(following[:1])
-    near = frozenset((*terms(before)[-5:], *following[:3]))
-    return Limit(quantity, dimension, _direction(quantity, before, after, sentence), near)
+    every = _EVERY.search(before) if quantity.recurring else None
+    return Limit(
+        quantity,
+        dimension="time" if quantity.is_time else quantity.unit or "".join(following[:1]),
+        direction=_direction(quantity, before, after, sentence),
+        near=frozenset((*terms(before)[-5:], *following[:3])),
+        allowance=(_permits(sentence) or bool(_GRANTS.search(before))) and not _IMPOSES.search(before),
+        start=quantity.start - len(every[0] if every else ""),
+        end=quantity.end,
+    )
+
+
+def _permits(sentence: Wording) -> bool:
+    return any(modal.force in ("may", "need_not") for modal in sentence.modals)
 
 
 def _direction(quantity: Quantity, before: str, after: str, sentence: Wording) -> Direction | None:
     if quantity.recurring:  # "At least quarterly" caps the time between repeats, as plain "quarterly" does.
         return "floor" if _AT_MOST.search(before) else "ceiling"
-    permits = any(modal.force in ("may", "need_not") for modal in sentence.modals)
+    permits = _permits(sentence)
     if quantity.bound == "<":  # "Must not be under 6" is a floor.
         return "floor" if sentence.negative and not permits else "ceiling"
     if quantity.bound == ">":  # "More than" is a ceiling, unless the rule asks for it: "must have more than".

@@ -1,69 +1,62 @@
-"""Provisions: the sentences and rows that a proposal is checked against, each with the context to quote."""
+"""A provision is a passage with what must be read with it: its lead-in, its exception, and the terms that it uses."""
 
-import re
 from dataclasses import dataclass
 
+from clausegate.controller.lookup.ranking import model_extent
+from clausegate.controller.lookup.references import cross_references, definitions
+from clausegate.controller.relations.limits import measure
 from clausegate.core.answers import Source
-from clausegate.core.reading import Block, Reading
 from clausegate.evidence.fusion import Hit
-from clausegate.evidence.index import IndexedDocument
-from clausegate.evidence.passages import Extent, block_sentences
-from clausegate.evidence.quoting import widen
-from clausegate.language.modals import MODAL
-from clausegate.language.sentences import without_label
+from clausegate.evidence.passages import Extent
+from clausegate.evidence.quoting import merge, widen
 
 MAX_SOURCES = 4  # Of one provision: a lead-in, the sentence with its exception, its list and a footnote.
-_QUOTE_CHARS = 1500  # Characters. A lead-in is quoted with its list if that fits.
-_INLINE_ITEM = re.compile(r"(?:[,;]? (?:and|or)|[,;:])? \((?:[a-z]|[ivx]{1,4})\) ")
+_QUOTE_CHARS = 1500  # A lead-in is quoted with its list if that fits.
+# In characters. The comparer was trained on text cut like this, so a change here calls for training again.
+_HEADINGS, _TEXT = 90, 800
 
 
 @dataclass(frozen=True)
 class Provision:
-    document: IndexedDocument
+    hit: Hit
     spans: tuple[Extent, ...]  # All that is quoted, in order.
-    text: str  # What the models read: the sentence, or one item of it, with the lead-in that it needs.
-    is_row: bool
-    retrieval: float  # Its passage's fused score.
+    headings: str
+    text: str  # What the model reads under them.
+
+    @property
+    def document(self) -> str:
+        return self.hit.document.name
 
     @property
     def sources(self) -> tuple[Source, ...]:
-        return tuple(self.document.source(*span) for span in self.spans)
+        return tuple(self.hit.document.source(*span) for span in self.spans)
+
+    def holds(self, hit: Hit) -> bool:
+        return hit.document is self.hit.document and hit.passage.text in self.text
 
 
-def read_provisions(hit: Hit) -> list[Provision]:
-    """Give a provision for each sentence of a passage, which may be several short ones."""
+def read_provision(hit: Hit, statement: str) -> Provision:
     reading, passage = hit.document.reading, hit.passage
-    provisions = []
-    for position in range(reading.block_at(passage.start), reading.block_at(passage.end - 1) + 1):
-        block = reading.blocks[position]
-        lead = _lead_in(reading, block)
-        for start, end in block_sentences(reading, block):
-            if start < passage.start or end > passage.end:
-                continue
-            spans = widen(reading, start, end, room=_QUOTE_CHARS, neighbours=False)
-            nearest = sorted(sorted(spans, key=lambda span: max(span[0] - start, start - span[1]))[:MAX_SOURCES])
-            text = _text(reading, (start, end))
-            if lead and not (text[:1].isupper() and MODAL.search(text)):  # With its own modal, an item stands alone.
-                text = f"{_text(reading, lead[0])} {text}"
-            provisions += [
-                Provision(hit.document, tuple(nearest), each, bool(block.cells), hit.score) for each in _duties(text)
-            ]
-    return provisions
+    spans = widen(reading, passage.start, passage.end, room=_QUOTE_CHARS, neighbours=False)
+    pointed = _amount_elsewhere(hit, statement)
+    nearest = sorted(spans, key=lambda span: max(span[0] - passage.start, passage.start - span[1]))
+    spans = sorted(nearest[: MAX_SOURCES - len(pointed)])
+    headings = " > ".join(reading.blocks[reading.block_at(passage.start)].headings[-2:])
+    read = spans
+    if sum(end - start for start, end in spans) > _TEXT:  # The passage's context then stands in for its lead-in.
+        read, headings = [model_extent(hit)], passage.context
+    text = " ".join(" ".join(reading.text[start:end] for start, end in (*read, *pointed)).split())
+    return Provision(hit, tuple(merge(reading, [*spans, *pointed])), headings[-_HEADINGS:], text)
 
 
-def _text(reading: Reading, span: Extent) -> str:
-    return without_label(" ".join(reading.text[slice(*span)].split()))
+def _amount_elsewhere(hit: Hit, statement: str) -> list[Extent]:
+    """Find the definition or clause that gives a passage the amount which it lacks: "within the Notice Period"."""
+    reading, text = hit.document.reading, hit.passage.text
+    if not (lacking := _dimensions(statement)) or not (lacking := lacking - _dimensions(text)):
+        return []
+    pointed = (*definitions(reading, text), *cross_references(reading, text))
+    return [span for span in pointed if lacking & _dimensions(reading.text[slice(*span)])][:1]
 
 
-def _duties(text: str) -> list[str]:
-    """Split "X will: (a) ..., (b) ..." into one sentence per duty, as the models miss one duty among many."""
-    lead, *items = _INLINE_ITEM.split(text)
-    if len(items) < 2 or not re.search(r"\b(?:will|shall|must|not|to)$", lead):
-        return [text]
-    return [f"{lead} {item}" for item in items]
-
-
-def _lead_in(reading: Reading, block: Block) -> list[Extent]:
-    if block.kind == "item" and block.parent is not None:
-        return block_sentences(reading, reading.blocks[block.parent])[-1:]
-    return []
+def _dimensions(text: str) -> set[str]:
+    return {limit.dimension for limit in measure(text).limits if limit.quantity.unit}

@@ -1,11 +1,11 @@
-"""Cut a proposal into the statements that are checked one by one, and word them for the entailment model."""
+"""Cut a proposal into the statements that are checked one by one."""
 
 import re
 import textwrap
 
 from clausegate.controller.verification.wording import plain
 from clausegate.language.sentences import split_sentences, without_label
-from clausegate.language.terms import STOP_WORDS, terms, words
+from clausegate.language.terms import terms
 
 _MAX_CHARS = 500  # Characters. A longer sentence is cut, so that the models read all of it.
 _MAX_ACTIONS = 4
@@ -16,10 +16,6 @@ _PREAMBLE = re.compile(
 )
 _VERBS = "allow|let|permit|stop|skip|drop|waive|exempt|keep|store|disable|turn|delete|remove|lower|raise|cut|extend"
 _CONJUNCTION = re.compile(rf"; (?:and |but )?|, (?:and|but|while|then) | (?:and|but) (?=(?:{_VERBS}) )")
-_DO_NOT = re.compile(r"^(?:do not|don't) ", re.IGNORECASE)
-_NOT_A_VERB = re.compile(r"(?:[^su]s|[a-z]{3}ing|[a-z]{2}[^e]ed)$")
-_FINITE = re.compile(r"\b(?:is|are|was|were|will|would|shall|should|must|may|can|could)\b")
-_SUBORDINATE = re.compile(r"\b(?:that|which|who|when(?:ever)?|where|if|once|so|as|unless|until|while|after|before)\b")
 
 
 def split_statements(text: str) -> list[str]:
@@ -35,15 +31,3 @@ def split_actions(statement: str) -> list[str]:
     whole = _PREAMBLE.sub("", whole) or whole
     parts = [part for part in _CONJUNCTION.split(whole) if len(terms(part)) > 2]
     return [whole, *parts[-_MAX_ACTIONS:]] if len(parts) > 1 else [whole]
-
-
-def as_fact(action: str) -> str:
-    """Turn "Keep logs" into "We will keep logs". The model finds far fewer false contradictions in a statement."""
-    first = "".join(words(action)[:1])
-    main = _SUBORDINATE.split(action.lower())[0]
-    if _DO_NOT.match(action):
-        return _DO_NOT.sub("We will not ", action)
-    has_subject = first in STOP_WORDS - {"have", "do"} or _NOT_A_VERB.search(first) or not first.isalpha()
-    if has_subject or _FINITE.search(main):
-        return action
-    return f"We will {action[0].lower()}{action[1:]}"

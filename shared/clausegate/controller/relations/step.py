@@ -2,16 +2,14 @@
 
 import math
 
-from clausegate.controller.config import ControllerConfig
+from clausegate.controller.relations.comparer import Finding
+from clausegate.controller.relations.comparing import Comparing
 from clausegate.controller.relations.config import RelationsConfig
 from clausegate.controller.relations.findings import find_relations
-from clausegate.controller.relations.judge import RelatedRule
 from clausegate.controller.relations.provisions import MAX_SOURCES
 from clausegate.controller.relations.statements import split_statements
 from clausegate.controller.search import search
-from clausegate.core.answers import Clause, Plan, Progress, Question, Source
-from clausegate.core.ports import Models
-from clausegate.evidence.index import Index
+from clausegate.core.answers import Clause, Plan, Progress, Question, Relation, Source
 
 MAX_ROWS = 20  # The most new sources in one step, as they are stored in one transaction.
 _PER_STATEMENT = 3  # The most clauses reported for one statement.
@@ -22,41 +20,38 @@ _QUERY_CHARACTERS = 2000  # The opening of a proposal says what it is about.
 _PREFIXES = {"conflicts": "Conflicts with", "covers": "Already covered by", "supports": "Supported by"}
 
 
-def relate(
-    proposal: Question,
-    progress: Progress | None,
-    *,
-    index: Index,
-    models: Models,
-    controller: ControllerConfig,
-    config: RelationsConfig,
-) -> Progress:
+def relate(proposal: Question, progress: Progress | None, comparing: Comparing) -> Progress:
     """Check the next statements, and end after the last. The same arguments always give the same result."""
-    progress = progress or Progress(path="reason")
+    progress = progress or Progress(path="reason", tier=comparing.tier)
     if progress.done:
         return progress
+    if progress.tier == "embedded":  # One assessment does not go back and forth between the tiers.
+        comparing.llm = None
+    index, config = comparing.index, comparing.config
     statements = split_statements(proposal.text) if index.scope().any() else []
     checked = (progress.plan or Plan()).checked
     clauses = list(progress.clauses)
     rows = 0
-    for statement in statements[checked:][: max(config.statements_per_step, math.ceil(len(statements) / _MAX_STEPS))]:
+    at_once = max(1 if comparing.llm else config.statements_per_step, math.ceil(len(statements) / _MAX_STEPS))
+    for statement in statements[checked:][:at_once]:
         if rows + _PER_STATEMENT * MAX_SOURCES > MAX_ROWS:
             break
-        findings = find_relations(statement, index=index, models=models, controller=controller, config=config)
-        for finding in findings[:_PER_STATEMENT]:
-            clause = _clause(finding, statement, proposal.clause_id(len(clauses)))
+        for relation, finding in find_relations(statement, comparing)[:_PER_STATEMENT]:
+            clause = _clause(relation, finding, statement, proposal.clause_id(len(clauses)))
             if _should_report(clause, clauses, config):
                 clauses.append(clause)
                 rows += len(clause.sources)
         checked += 1
     update: dict[str, object] = {
+        "tier": comparing.tier,
+        "fallback_reason": progress.fallback_reason or comparing.fallback_reason,
         "iteration": progress.iteration + 1,
         "clauses": tuple(clauses),
         "plan": Plan(checked=checked),
     }
     if checked >= len(statements) and rows + _RELATED <= MAX_ROWS:
         query = proposal.text[:_QUERY_CHARACTERS]
-        closest = search(query, index=index, models=models, config=controller, top=3 * _RELATED)
+        closest = search(query, index=index, models=comparing.models, config=comparing.controller, top=3 * _RELATED)
         cited = [source for clause in clauses for source in clause.sources]
         uncited = [source for source in closest if not any(map(source.overlaps, cited))]
         update["related"] = tuple(uncited[:_RELATED])
@@ -65,16 +60,17 @@ def relate(
     return progress.model_copy(update=update)
 
 
-def _clause(finding: RelatedRule, statement: str, clause_id: str) -> Clause:
-    sources = finding.candidate.provision.sources
+def _clause(relation: Relation, finding: Finding, statement: str, clause_id: str) -> Clause:
+    sources = finding.provision.sources
     return Clause(
         id=clause_id,
         text=" ".join(source.quote for source in sources),
         status="supported",
         kind="quoted",
-        confidence=finding.confidence,
+        confidence=min(1.0, max(finding.agrees, finding.conflicts)),
         sources=sources,
-        relation=finding.relation,
+        relation=relation,
+        stricter=finding.outcome == "stricter" and relation == "supports",
         sub_query=statement,
         scores=finding.scores,
     )
@@ -93,5 +89,6 @@ def _response(clauses: list[Clause]) -> str:
     lines = []
     for clause in clauses:
         marks = "".join(f"[{numbers.setdefault(source, len(numbers) + 1)}]" for source in clause.sources)
-        lines.append(f"{_PREFIXES[clause.relation or 'supports']}: {clause.text} {marks}")
+        prefix = "Stricter than" if clause.stricter else _PREFIXES[clause.relation or "supports"]
+        lines.append(f"{prefix}: {clause.text} {marks}")
     return "\n".join(lines) or "No clause was found that bears on the proposal."

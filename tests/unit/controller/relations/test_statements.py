@@ -1,6 +1,4 @@
-import pytest
-
-from clausegate.controller.relations.statements import as_fact, split_actions, split_statements
+from clausegate.controller.relations.statements import split_actions, split_statements
 
 
 def test_repeats_and_scraps_are_not_checked():
@@ -19,19 +17,3 @@ def test_joined_actions_are_also_checked_apart():
         "repaint the staff canteen",
         "stop testing old backups.",
     ]
-
-
-@pytest.mark.parametrize(
-    ("action", "fact"),
-    [
-        ("Keep logs that are old.", "We will keep logs that are old."),
-        ("Process claims weekly.", "We will process claims weekly."),
-        ("Have managers sign.", "We will have managers sign."),
-        ("Don't log in.", "We will not log in."),
-        ("Admins share one account.", "Admins share one account."),
-        ("Staff may work abroad.", "Staff may work abroad."),
-        ("The team keeps logs.", "The team keeps logs."),
-    ],
-)
-def test_only_a_command_is_given_a_subject(action, fact):
-    assert as_fact(action) == fact

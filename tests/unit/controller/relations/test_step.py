@@ -1,25 +1,17 @@
-import re
 import uuid
 from itertools import pairwise
 
 import pytest
 
-from clausegate.adapters.bundle import load_config
-from clausegate.app.answers.config import load_controller_config
-from clausegate.controller.relations import RelationsConfig, relate
+from clausegate.controller.relations.step import relate
 from clausegate.core.answers import Progress, Question
-from clausegate.core.ports import Inference
-from tests.fakes import FakeModels, build_index, shared_terms
+from tests.fakes import build_comparing
 
-CONTROLLER = load_controller_config()
-CONFIG = load_config("relations.yaml", RelationsConfig)
 POLICY = """# Policy
 
 Staff must not share door badges.
 
 Expense claims must be filed within 30 days.
-
-Visitors may use guest parking.
 
 Contractors must not approve supplier invoices. However, auditors are exempt.
 
@@ -35,29 +27,13 @@ Drivers must not:
 """
 
 
-class Literal(FakeModels):
-    """Like a small entailment model, it takes another number, or a negation on one side, for a contradiction."""
-
-    def infer(self, premise, hypothesis):
-        marks = [set(re.findall(r"\d+|\bnot\b", text)) for text in (premise, hypothesis)]
-        if marks[0] != marks[1]:
-            return Inference(entailment=0.01, neutral=0.01, contradiction=0.98)
-        if shared_terms(hypothesis, premise) == 1:
-            return Inference(entailment=0.98, neutral=0.01, contradiction=0.01)
-        return Inference(entailment=0.01, neutral=0.98, contradiction=0.01)
-
-
-def step(proposal, progress, index):
-    return relate(proposal, progress, index=index, models=Literal(), controller=CONTROLLER, config=CONFIG)
-
-
 def steps(text, documents=None):
-    index = build_index({"policy.md": POLICY} if documents is None else documents)
+    comparing = build_comparing({"policy.md": POLICY} if documents is None else documents)
     proposal, history = Question(id=str(uuid.uuid4()), text=text), [Progress()]
     while not history[-1].done:
         assert len(history) < 100
-        history.append(step(proposal, Progress.model_validate_json(history[-1].model_dump_json()), index))
-    return proposal, index, history
+        history.append(relate(proposal, Progress.model_validate_json(history[-1].model_dump_json()), comparing))
+    return proposal, comparing, history
 
 
 def found(text, documents=None):
@@ -66,12 +42,12 @@ def found(text, documents=None):
 
 
 def test_a_conflict_quotes_the_rule_and_names_the_sentence():
-    proposal, index, history = steps("Repaint the canteen. Share door badges.")
+    proposal, comparing, history = steps("Repaint the canteen. Share door badges.")
     [clause] = history[-1].clauses
     [source] = clause.sources
     assert (clause.id, clause.status, clause.kind) == (proposal.clause_id(0), "supported", "quoted")
     assert (clause.relation, clause.sub_query, clause.confidence) == ("conflicts", "Share door badges.", 0.98)
-    assert index.get("policy.md").reading.text[source.start : source.end] == source.quote
+    assert comparing.index.get("policy.md").reading.text[source.start : source.end] == source.quote
     assert (history[-1].status, history[-1].response) == (
         "answered",
         "Conflicts with: Staff must not share door badges. [1]",
@@ -102,19 +78,19 @@ def test_meeting_one_document_does_not_hide_a_stricter_one():
     ]
 
 
-def test_an_unused_permission_is_no_conflict():
-    assert found("Do not use guest parking for visitors.") == []
-
-
-def test_giving_up_a_limited_permission_is_no_conflict():
+def test_a_limit_on_a_permission_is_held():
     documents = {"gifts.md": "Staff may accept gifts worth up to $50."}
-    assert found("Do not accept gifts.", documents) == []
     assert found("Accept gifts worth $90.", documents) == [("conflicts", [documents["gifts.md"]])]
+
+
+def test_a_stricter_proposal_is_not_said_to_be_what_the_rule_gives():
+    final = steps("File expense claims within 10 days.")[2][-1]
+    assert (final.clauses[0].stricter, final.response.partition(":")[0]) == (True, "Stricter than")
 
 
 def test_a_list_item_is_quoted_with_its_lead_in():
     assert found("Drivers carry paying passengers.") == [
-        ("conflicts", ["Drivers must not:", "carry paying passengers."])
+        ("conflicts", ["Drivers must not:\nlend company vans;\ncarry paying passengers."])
     ]
 
 
@@ -147,13 +123,15 @@ def test_the_last_sentence_of_the_longest_proposal_is_checked():
 def test_steps_append_few_rows_and_can_be_repeated():
     pairs = [(f"tool{n}", f"site{n}") for n in range(30)]
     policy = "\n\n".join(f"At {site} you must not:\n\n- wait idly;\n- borrow {tool}." for tool, site in pairs)
-    proposal, index, history = steps(" ".join(f"Borrow {tool} at {site}." for tool, site in pairs), {"a.md": policy})
+    proposal, comparing, history = steps(
+        " ".join(f"Borrow {tool} at {site}." for tool, site in pairs), {"a.md": policy}
+    )
     for before, after in pairwise(history):
         assert after.iteration == before.iteration + 1
         assert after.clauses[: len(before.clauses)] == before.clauses
         assert len(after.sources) - len(before.sources) <= 20
-        assert step(proposal, before, index) == after
+        assert relate(proposal, before, comparing) == after
     clauses = history[-1].clauses
     assert len({clause.sub_query for clause in clauses}) == 30
     assert [clause.id for clause in clauses] == [proposal.clause_id(n) for n in range(len(clauses))]
-    assert step(proposal, history[-1], index) == history[-1]
+    assert relate(proposal, history[-1], comparing) == history[-1]

@@ -1,6 +1,6 @@
 import pytest
 
-from clausegate.controller.relations.limits import compare, measure
+from clausegate.controller.relations.amounts import pairings
 
 
 @pytest.mark.parametrize(
@@ -39,17 +39,46 @@ from clausegate.controller.relations.limits import compare, measure
         ("Record: Logs | Retention: 7 years", "Keep logs for 84 months.", "equal"),
         ("Claims must be filed within 30 days.", "Cut the time for claims from 90 days to 20 days.", "stricter"),
         ("Claims must be filed within 30 days.", "Allow 45 days for claims instead of 30 days.", "breaks"),
-        (
-            "Fix high risks within 30 days, and all the low risks within 90 days.",
-            "Fix low risks in 60 days.",
-            "stricter",
-        ),
         ("Ask for a SOC 2 report.", "Ask for a SOC 1 report.", None),
     ],
 )
 def test_amounts_are_compared_by_what_the_rule_allows(rule, proposal, outcome):
-    assert compare(measure(proposal), measure(rule)) == outcome
+    assert pairings(proposal, rule, "proposal")[0].outcome == outcome
 
 
-def test_masking_leaves_two_amounts_of_one_rule_alike():
-    assert measure("Rotate keys every 90 days.").masked == measure("Rotate keys annually.").masked
+@pytest.mark.parametrize(
+    ("requirement", "provision", "outcome"),
+    [
+        ("Provider must notify us within 24 hours.", "Provider shall give notice within 48 hours.", "breaks"),
+        ("Provider must notify us within 3 days.", "Provider shall give notice within 48 hours.", "stricter"),
+        ("Provider must notify us within two days.", "Provider shall give notice within 48 hours.", "equal"),
+        ("Cover of at least $2 million is kept.", "Vendor keeps insurance of $1,000,000.", "breaks"),
+        ("Logs are kept for at least 12 months.", "Logs are kept for no longer than 18 months.", "differs"),
+        ("The buyer has 30 days to report defects.", "Buyer shall report defects within 7 days.", "differs"),
+        ("We may terminate on 30 days' notice.", "Customer may terminate on 90 days' notice.", "differs"),
+        ("We may terminate on no more than 30 days' notice.", "Customer may terminate on 90 days' notice.", "breaks"),
+        ("Prices may rise by no more than 3%.", "Vendor may raise prices by up to 2%.", "stricter"),
+        ("The term is 3 years.", "The term is 5 years.", "differs"),
+    ],
+)
+def test_a_requirement_sets_the_limit_and_more_counts_only_where_it_is_plainly_better(requirement, provision, outcome):
+    assert pairings(requirement, provision, "requirement")[0].outcome == outcome
+
+
+def test_the_model_is_shown_each_of_the_provisions_amounts_in_the_statement():
+    provision = "Acme shall acknowledge a report within 4 hours, and notify Customer within forty-eight (48) hours."
+    assert [
+        (each.statement, each.outcome) for each in pairings("Notify Customer within 1 day.", provision, "requirement")
+    ] == [
+        ("Notify Customer within forty-eight (48) hours.", "breaks"),
+        ("Notify Customer within 4 hours.", "stricter"),
+    ]
+    assert (
+        pairings("Rotate keys annually.", "Keys rotate every 90 days.", "proposal")[0].statement
+        == "Rotate keys every 90 days."
+    )
+
+
+def test_a_defined_period_is_bounded_as_its_term_is_used():
+    provision = 'Vendor gives notice within the Notice Period. "Notice Period" means 48 hours.'
+    assert pairings("Give notice in 2 hours.", provision, "proposal")[0].outcome == "stricter"

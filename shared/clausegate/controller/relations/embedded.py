@@ -1,0 +1,50 @@
+"""The embedded comparer: the ranker orders the retrieved passages, and a trained model reads the first few."""
+
+from dataclasses import dataclass
+
+from clausegate.controller.lookup.ranking import rank
+from clausegate.controller.lookup.retrieving import Retrieved
+from clausegate.controller.relations.amounts import Kind, Pairing, pairings
+from clausegate.controller.relations.comparer import Finding, with_arithmetic
+from clausegate.controller.relations.config import ComparerConfig
+from clausegate.controller.relations.provisions import Provision, read_provision
+from clausegate.core.ports import Models
+
+_SAME_LIMIT = 0.5  # The chance of agreement from which no other pairing of amounts is tried.
+
+
+@dataclass(frozen=True)
+class EmbeddedComparer:
+    models: Models
+    config: ComparerConfig
+
+    def compare(self, retrieved: Retrieved, kind: Kind) -> list[Finding]:
+        provisions = closest_provisions(retrieved, self.models, self.config)
+        return [self._read(provision, retrieved.question.text, kind) for provision in provisions]
+
+    def _read(self, provision: Provision, statement: str, kind: Kind) -> Finding:
+        readings = []
+        for pairing in pairings(statement, provision.text, kind):
+            readings.append((self.models.compare(*model_texts(provision, pairing, kind)), pairing))
+            if readings[-1][0].entailment >= _SAME_LIMIT:
+                break
+        read, pairing = readings[-1] if readings[-1][0].entailment >= _SAME_LIMIT else readings[0]
+        return with_arithmetic(provision, pairing, kind, agrees=read.entailment, conflicts=read.contradiction)
+
+
+def closest_provisions(retrieved: Retrieved, models: Models, config: ComparerConfig) -> list[Provision]:
+    """Give the provisions that are worth reading, the best first. None is a part of an earlier one's text."""
+    ranked = rank(retrieved, retrieved.best(config.retrieved), models)
+    provisions: list[Provision] = []
+    for each in ranked:
+        if len(provisions) == config.read or each.merit < ranked[0].merit - config.margin:
+            break
+        if not any(earlier.holds(each.hit) for earlier in provisions):
+            provisions.append(read_provision(each.hit, retrieved.question.text))
+    return provisions
+
+
+def model_texts(provision: Provision, pairing: Pairing, kind: Kind) -> tuple[str, str]:
+    """A proposal is marked as one: leaving a permission unused breaks nothing, where a requirement would be unmet."""
+    premise = f"{provision.headings}: {pairing.provision}" if provision.headings else pairing.provision
+    return premise, f"Proposal: {pairing.statement}" if kind == "proposal" else pairing.statement

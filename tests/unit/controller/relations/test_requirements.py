@@ -1,0 +1,114 @@
+"""Whether a document meets a requirement, by the embedded models and by an LLM."""
+
+import pytest
+
+from clausegate.adapters.llm import OpenAiChat
+from clausegate.adapters.prompts import load_prompts
+from clausegate.app.answers.config import load_controller_config
+from clausegate.controller.llm import PROMPT_VARIABLES, LlmComparer
+from clausegate.controller.relations.requirements import check_requirement
+from clausegate.controller.relations.step import relate
+from clausegate.language.items import is_requirement
+from tests.fakes import FakeModels, build_comparing, question, quotes
+from tests.llm_server import LlmServer, fail
+from tests.opinions import stances
+
+NOTIFY = "The provider shall notify the customer of an incident within 48 hours."
+AUDIT = "The customer may not audit the provider's premises."
+CONTRACT = {"contract.md": f"{NOTIFY}\n\n{AUDIT}"}
+
+
+def within(hours):
+    return f"The provider must notify the customer of an incident within {hours} hours."
+
+
+def check(text, texts=CONTRACT, llm=None, **options):
+    return check_requirement(question(text, requirement=True, **options), build_comparing(texts, llm=llm))
+
+
+@pytest.mark.parametrize(("hours", "verdict"), [(24, "no"), (48, "yes"), (72, "yes")])
+def test_the_document_is_held_to_the_requirements_limit(hours, verdict):
+    result = check(within(hours))
+    assert (result.status, result.verdict, quotes(result)) == ("answered", verdict, [NOTIFY])
+
+
+@pytest.mark.parametrize(("hours", "verdict"), [(24, "no"), (72, "yes")])
+def test_a_defined_period_is_followed_and_quoted(hours, verdict):
+    rule, definition = NOTIFY.replace("48 hours", "the Notice Period"), '"Notice Period" means 48 hours.'
+    result = check(within(hours), {"a.md": f"{definition}\n\n# Fees\n\n{AUDIT}\n\n# Security\n\n{rule}"})
+    assert (result.verdict, quotes(result)) == (verdict, [definition, rule])
+
+
+def test_a_limit_is_never_met_by_a_clause_that_has_none():
+    class Credulous(FakeModels):
+        def compare(self, provision, statement):
+            return super().compare(provision, provision)
+
+    vague = NOTIFY.replace("within 48 hours", "without undue delay")
+    result = check_requirement(question(within(24)), build_comparing({"a.md": vague}, models=Credulous()))
+    assert (result.verdict, [source.quote for source in result.possible]) == (None, [vague])
+
+
+def test_silence_is_not_a_failure_to_meet():
+    result = check("The supplier must carry product liability insurance.")
+    assert (result.status, result.verdict, result.possible) == ("no_evidence", None, ())
+
+
+def test_documents_that_point_both_ways_decide_nothing_and_one_alone_does():
+    texts = {"old.md": NOTIFY, "new.md": NOTIFY.replace("48", "12")}
+    result = check(within(24), texts)
+    assert (result.verdict, {source.document for source in result.possible}) == (None, {"old.md", "new.md"})
+    assert check(within(24), texts, document="new.md").verdict == "yes"
+
+
+@pytest.fixture
+def llm():
+    with LlmServer() as server:
+
+        def scripted(reply):
+            server.script(reply)
+            chat, prompts = OpenAiChat(model="m", base_url=server.url), load_prompts("controller", PROMPT_VARIABLES)
+            return LlmComparer(chat, prompts, FakeModels(), load_controller_config().llm_judge)
+
+        yield scripted
+
+
+def test_an_llm_decides_what_no_embedded_model_would_and_code_makes_the_quote(llm):
+    result = check("We can inspect their sites.", llm=llm(stances(conflicts=["audit"])))
+    assert (result.tier, result.verdict, quotes(result)) == ("llm", "no", [AUDIT])
+    progress = relate(
+        question("Inspect their sites."), None, build_comparing(CONTRACT, llm=llm(stances(conflicts=["audit"])))
+    )
+    assert (progress.tier, progress.clauses[0].relation, quotes(progress)) == ("llm", "conflicts", [AUDIT])
+
+
+@pytest.mark.parametrize(("hours", "verdict"), [(24, None), (72, "yes")])
+def test_an_llms_agreement_stands_only_if_the_arithmetic_does(llm, hours, verdict):
+    result = check(within(hours), llm=llm(stances(agrees=["notify"])))
+    assert (result.verdict, bool(result.possible)) == (verdict, verdict is None)
+
+
+@pytest.mark.parametrize("reply", [fail(401), {"agrees": ["s99"], "conflicts": []}])
+def test_a_failed_or_inventing_llm_gives_way_and_the_result_says_so(llm, reply):
+    result = check(within(24), llm=llm(reply))
+    assert (result.tier, result.verdict, bool(result.fallback_reason)) == ("embedded", "no", True)
+
+
+@pytest.mark.parametrize(
+    ("item", "required"),
+    [
+        ("Which law governs?", False),
+        ("3. which law governs", False),
+        ("Governing law", False),
+        ("List the subprocessors.", False),
+        ("When is payment due", False),
+        ("Provider must notify us.", True),
+        ("No automatic renewal", True),
+        ("Notice within 24 hours", True),
+        ("Suppliers encrypt data.", True),
+        ("Do not share passwords", True),
+        ("When staff leave, their access is removed.", True),
+    ],
+)
+def test_an_item_is_a_requirement_unless_it_asks_or_is_a_heading(item, required):
+    assert is_requirement(item) == required
