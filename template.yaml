@@ -554,7 +554,7 @@ Resources:
               Action: [dynamodb:Query, dynamodb:UpdateItem]
               Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:Query]
+              Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
               Resource: !GetAtt LibraryTable.Arn
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:PutItem]
@@ -637,7 +637,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       FunctionName: !Sub ${AWS::StackName}-questionnaire
-      Description: Finds the questions of a questionnaire, and writes drafts or approved answers into it
+      Description: Reads and writes questionnaires, checklists and tables
       CodeUri: functions/questionnaire/
       MemorySize: 2048
       Timeout: 900
@@ -645,7 +645,7 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: dynamodb:Query
+              Action: [dynamodb:GetItem, dynamodb:Query]
               Resource: !GetAtt CollectionsTable.Arn
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:Query, dynamodb:PutItem]
@@ -659,7 +659,7 @@ Resources:
                 - !GetAtt ClausesTable.Arn
                 - !GetAtt SourcesTable.Arn
             - Effect: Allow
-              Action: dynamodb:DeleteItem
+              Action: [dynamodb:GetItem, dynamodb:DeleteItem]
               Resource: !GetAtt JobsTable.Arn
             - Effect: Allow
               Action: s3:GetObject
@@ -708,10 +708,10 @@ Resources:
               Resource:
                 - !GetAtt ResponsesTable.Arn
                 - !GetAtt ReviewsTable.Arn
-                - !GetAtt LibraryTable.Arn
             - Effect: Allow
               Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
               Resource:
+                - !GetAtt LibraryTable.Arn
                 - !GetAtt ClausesTable.Arn
                 - !GetAtt SourcesTable.Arn
                 - !GetAtt VerificationsTable.Arn
@@ -1078,7 +1078,7 @@ Resources:
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
       SSESpecification: {SSEEnabled: true}
 
-  LibraryTable:  # Approved answers, people's decisions, and the rows of questionnaires.
+  LibraryTable:  # Approved answers, people's decisions, the rows of questionnaires, checklists and tables.
     Type: AWS::DynamoDB::Table
     DependsOn: CollectionsTable
     DeletionPolicy: RetainExceptOnCreate

@@ -11,7 +11,7 @@ Resources:
   Asker:
     Type: AWS::IAM::ManagedPolicy
     Properties:
-      Description: Read the collection, ask, search, propose, and fill and export questionnaires.
+      Description: Read the collection, ask, search, propose, run checklists, and fill and export questionnaires.
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -23,6 +23,8 @@ Resources:
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/answers
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/search
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/questionnaires*
+              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/checklists*
+              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/tables*
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/library/export
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/proposal*
 
@@ -52,7 +54,7 @@ Resources:
   Reviewer:
     Type: AWS::IAM::ManagedPolicy
     Properties:
-      Description: Read the collection, approve or decline what is held, and approve answers into the library.
+      Description: Read the collection, approve or decline what is held, approve answers, and confirm or delete tables.
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -67,6 +69,9 @@ Resources:
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/questionnaires/*/export
               - !Sub ${ApiArn}/POST/v1/collections/${Collection}/library/*
               - !Sub ${ApiArn}/DELETE/v1/collections/${Collection}/library/*
+              - !Sub ${ApiArn}/POST/v1/collections/${Collection}/tables/*/export
+              - !Sub ${ApiArn}/DELETE/v1/collections/${Collection}/tables/*
+              - !Sub ${ApiArn}/DELETE/v1/collections/${Collection}/checklists/*
 
 Outputs:
   Asker: {Value: !Ref Asker}

@@ -14,6 +14,10 @@ States:
         Next: Sentinel
       - Condition: "{% $states.input.kind = 'questionnaire' %}"
         Next: Find questions
+      - Condition: "{% $states.input.kind = 'table' %}"
+        Next: Plan table
+      - Condition: "{% $states.input.kind = 'cells' %}"
+        Next: List cells
       - Condition: "{% $states.input.kind = 'purge' %}"
         Next: Purge
       - Comment: A person decided after the execution that asked had ended.
@@ -288,6 +292,125 @@ States:
       - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
     Next: Filled
 
+  Plan table:
+    Type: Task
+    Resource: ${QuestionnaireFunction}
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
+    Next: Check each batch
+
+  Check each batch:
+    Comment: Each batch is an execution of its own, so that 10,000 cells fit in this one's 25,000 events.
+    Type: Map
+    Items: "{% $states.input.batches %}"
+    ItemSelector:
+      kind: cells
+      collection: "{% $states.input.collection %}"
+      id: "{% $states.input.id %}"
+      document_id: "{% $states.input.document_id %}"
+      step: "{% $states.context.Map.Item.Value %}"
+    MaxConcurrency: 1
+    ItemProcessor:
+      ProcessorConfig: {Mode: INLINE}
+      StartAt: Check one batch
+      States:
+        Check one batch:
+          Type: Task
+          Resource: arn:${Partition}:states:::states:startExecution.sync:2
+          Arguments:
+            StateMachineArn: "{% $states.context.StateMachine.Id %}"
+            Input: "{% $states.input %}"
+          Output: {}
+          Retry:
+            - {ErrorEquals: [StepFunctions.ExecutionLimitExceededException, StepFunctions.AWSStepFunctionsException], MaxAttempts: 8, JitterStrategy: FULL}
+          Catch:
+            - {ErrorEquals: [States.ALL], Output: {}, Next: Leave this batch}
+          End: true
+        Leave this batch:
+          Comment: The cells that it did not answer are marked when the table is finished.
+          Type: Succeed
+    Output: "{% $sift($states.input, function($value, $key) {$key != 'batches'}) %}"
+    Next: Finish table
+
+  Finish table:
+    Type: Task
+    Resource: ${QuestionnaireFunction}
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Catch:
+      - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark failed}
+    Next: Checked
+
+  List cells:
+    Comment: A failure here ends only this batch.
+    Type: Task
+    Resource: ${QuestionnaireFunction}
+    Retry:
+      - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+      - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+      - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
+      - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
+      - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+    Next: Check each cell
+
+  Check each cell:
+    Type: Map
+    Items: "{% $states.input.cells %}"
+    ItemSelector:
+      kind: question
+      collection: "{% $states.input.collection %}"
+      id: "{% $states.context.Map.Item.Value %}"
+    MaxConcurrency: 4
+    ItemProcessor:
+      ProcessorConfig: {Mode: INLINE}
+      StartAt: Cell step
+      States:
+        Cell step:
+          Type: Task
+          Resource: ${ControllerFunction}
+          Retry:
+            - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+            - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+            - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
+            - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
+            - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+          Catch:
+            - {ErrorEquals: [States.ALL], Output: "{% {'job': $states.input, 'error': $states.errorOutput} %}", Next: Mark cell failed}
+          Next: Cell answered?
+        Cell answered?:
+          Type: Choice
+          Choices:
+            - Condition: "{% $states.input.done %}"
+              Next: Leave this cell
+          Default: Cell step
+        Mark cell failed:
+          Comment: One failure marks one cell.
+          Type: Task
+          Resource: ${RecoveryFunction}
+          Retry:
+            - {ErrorEquals: [ConfigError, ConflictError, InvalidInputError, NotFoundError], MaxAttempts: 0}
+            - {ErrorEquals: [Lambda.TooManyRequestsException], MaxAttempts: 120, MaxDelaySeconds: 60, JitterStrategy: FULL}
+            - {ErrorEquals: [BusyError, ModelsMissingError], MaxAttempts: 40, MaxDelaySeconds: 30, JitterStrategy: FULL}
+            - {ErrorEquals: [Lambda.ServiceException, Lambda.AWSLambdaException, Lambda.SdkClientException, Lambda.ClientExecutionTimeoutException], MaxAttempts: 6}
+            - {ErrorEquals: [States.ALL], MaxAttempts: 2}
+          Catch:
+            - {ErrorEquals: [States.ALL], Next: Leave this cell}
+          Next: Leave this cell
+        Leave this cell:
+          Type: Succeed
+    Output: {}
+    Next: Checked
+
   Purge:
     Type: Task
     Resource: ${PurgeFunction}
@@ -320,6 +443,8 @@ States:
   Accepted:
     Type: Succeed
   Filled:
+    Type: Succeed
+  Checked:
     Type: Succeed
   Purged:
     Type: Succeed

@@ -213,6 +213,23 @@ class World:
             self.repeat("controller", {"kind": "question", "collection": "default", "id": question})
         self.invoke("questionnaire", job)
 
+    def run_table(self, items, name="terms", **options):
+        """Take a table through every step, and give its id."""
+        table = self.post("tables", {"name": name, "items": items, **options})
+        self.finish_table(self.last_job())
+        return table["id"]
+
+    def finish_table(self, job, *, leave_out=()):
+        """Run the workflow's Maps, but for the cells at the positions in `leave_out`."""
+        planned = self.invoke("questionnaire", job)
+        for batch in planned.pop("batches"):
+            for position, cell in enumerate(
+                self.invoke("questionnaire", job | {"kind": "cells", "step": batch})["cells"]
+            ):
+                if position not in leave_out:
+                    self.repeat("controller", {"kind": "question", "collection": job["collection"], "id": cell})
+        self.invoke("questionnaire", planned)
+
     def document(self, name, **options):
         return self.get(f"documents/{document_id(name)}", **options)
 

@@ -1,4 +1,4 @@
-"""Finds the questions of a questionnaire, and writes drafts or approved answers into it."""
+"""Reads and writes questionnaires, checklists and tables."""
 
 from typing import Any
 

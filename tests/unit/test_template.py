@@ -171,10 +171,15 @@ def may(role, collection):
         (
             "Asker",
             "ask search submit_proposal start_assessment request_proposal_upload "
-            "request_questionnaire_upload choose_columns export_questionnaire export_library",
+            "request_questionnaire_upload choose_columns export_questionnaire export_library "
+            "save_checklist read_checklist run_table export_table",
         ),
         ("Uploader", "request_upload reindex_document dismiss_upload delete_document retry_job"),
-        ("Reviewer", "decide decide_answer search export_questionnaire import_answers export_library remove_entry"),
+        (
+            "Reviewer",
+            "decide decide_answer search export_questionnaire import_answers export_library remove_entry "
+            "export_table delete_table remove_checklist",
+        ),
     ],
 )
 def test_a_sample_policy_allows_its_own_changes_in_its_own_collection(role, changes):

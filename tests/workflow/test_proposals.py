@@ -5,12 +5,13 @@ import time
 
 import pytest
 
-from tests.llm_server import LlmServer, fail
-from tests.opinions import opinions
+from tests.llm_server import LlmServer, by_shape, fail
+from tests.opinions import opinions, stances
 from tests.stack import DEMO, Laptop, doubtful_pdf, until
 
 OBJECTIVE = "Spend less time on administration"
 BREACH = "System owners will review access rights once a year."
+APPROVING = by_shape(Opinions=[opinions(8, 7)], Stances=[stances()])
 
 
 def test_a_proposal_file_goes_through_all_three_checkpoints_in_one_execution(collection, tmp_path):
@@ -59,7 +60,7 @@ def test_a_signal_on_the_bus_starts_a_draft(collection, stack):
 def with_llm(tmp_path):
     """A stack of its own, whose breaker is read afresh for each call, so that no test has to wait out a cache."""
     (tmp_path / "sentinel.yaml").write_text("breaker: {cache_seconds: 0}")
-    with LlmServer(opinions(8, 7)) as server:
+    with LlmServer(APPROVING) as server:
         environment = {
             "CLAUSEGATE_LLM_MODEL": "any",
             "OPENAI_BASE_URL": server.url,
@@ -87,14 +88,14 @@ def test_two_processes_share_the_breaker_through_closed_open_and_half_open(with_
             Name=stack.address.resources["BreakerParameter"], Value=state, Overwrite=True
         )
 
-    assert (sentinel(), server.calls) == ("accept", 1)
+    assert (sentinel(), server.calls) == ("accept", 2)  # One for the scores, and one to compare it with the contract.
     assert collection.routes()[-1][-3:] == ["Conclude", "Proposal decision", "Accepted"]
     server.script(fail(401))
-    assert (sentinel(), controller(), sentinel(), server.calls) == ("human_review", "embedded", "human_review", 4)
-    assert (controller(), sentinel(), server.calls) == ("embedded", "human_review", 4)
-    let_300_seconds_pass()
+    assert (sentinel(), controller(), sentinel(), server.calls) == ("human_review", "embedded", "human_review", 5)
     assert (controller(), sentinel(), server.calls) == ("embedded", "human_review", 5)
+    let_300_seconds_pass()
+    assert (controller(), sentinel(), server.calls) == ("embedded", "human_review", 6)
     assert stack.laptop.json("sentinel", "breaker")[0]["state"] == "open"
     let_300_seconds_pass()
-    server.script(opinions(8, 7))
-    assert (sentinel(), sentinel(), server.calls) == ("accept", "accept", 7)
+    server.script(APPROVING)
+    assert (sentinel(), sentinel(), server.calls) == ("accept", "accept", 10)

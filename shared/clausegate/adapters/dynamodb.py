@@ -152,7 +152,7 @@ class Records:
             record.partition,
             record.id,
             revision=record.revision + 1,
-            created_at=record.created_at.isoformat(timespec="microseconds"),
+            created_at=record.created_at.isoformat(timespec="microseconds") if record.listed else None,
             body=record.model_dump_json(),
         )
 

@@ -29,6 +29,7 @@ from clausegate.cli.commands import (
     review,
     sentinel,
     serve,
+    tables,
     verify,
 )
 from clausegate.cli.output.terminal import emit, out, warn
@@ -47,6 +48,7 @@ for command in (
     ask.search,
     assess.assess,
     fill.fill,
+    tables.table,
     obligations.obligations,
     library.quality,
     receipts.receipt,
@@ -65,6 +67,8 @@ LISTS = {
     "review": review.app,
     "answers": answers.app,
     "questionnaires": questionnaires.app,
+    "tables": tables.tables,
+    "checklists": tables.checklists,
     "library": library.app,
     "proposals": assess.app,
     "jobs": jobs.app,

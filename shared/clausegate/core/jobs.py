@@ -8,7 +8,7 @@ from pydantic import Field
 from clausegate.core.answers import Value
 from clausegate.core.records import Record
 
-JobKind = Literal["document", "question", "proposal", "proposal_file", "questionnaire", "purge"]
+JobKind = Literal["document", "question", "proposal", "proposal_file", "questionnaire", "table", "cells", "purge"]
 Decision = Literal["accept", "human_review", "reject", "dropped"]  # Dropped: replaced or deleted on the way.
 
 
@@ -17,8 +17,8 @@ class Job(Value):
 
     kind: JobKind
     collection: str
-    id: str  # Of the upload, the answer or the proposal.
-    document_id: str | None = None
+    id: str  # Of the upload, the answer, the proposal or the run of a table.
+    document_id: str | None = None  # Or the table's.
     decision: Decision | None = None  # Set at the start when a person has already decided.
     step: int = 0  # The turn of a loop, so that a repeated turn is known as one.
     done: bool = False

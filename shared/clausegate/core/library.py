@@ -81,7 +81,7 @@ class Signature(Value):
 
 
 class AnswerDecision(Record, Statement):
-    """A person's work on one answer. Its id begins with its questionnaire's, so that one query reads a form's."""
+    """A person's work on one answer. Its id begins with its form's or its cell's, so that one query reads many."""
 
     table: ClassVar[str] = "library"
 
@@ -98,7 +98,9 @@ class AnswerDecision(Record, Statement):
 
     @classmethod
     def on(cls, response: Response) -> "AnswerDecision":
-        return cls(collection=response.collection, id=f"{response.questionnaire or 'asked'}/{response.id}")
+        return cls(
+            collection=response.collection, id=f"{response.questionnaire or response.cell or 'asked'}/{response.id}"
+        )
 
     @property
     def partition(self) -> str:
@@ -106,7 +108,7 @@ class AnswerDecision(Record, Statement):
 
     @property
     def answer_id(self) -> str:
-        return self.id.partition("/")[2]
+        return self.id.rpartition("/")[2]
 
     def is_as_offered(self) -> bool:
         """Whether what was offered was approved as it stood. Adding a verdict is no correction."""

@@ -29,6 +29,11 @@ class Record(BaseModel):
     def partition(self) -> str:
         return self.collection
 
+    @property
+    def listed(self) -> bool:
+        """Whether it stands in its table's index by time."""
+        return True
+
 
 class ResultPage(BaseModel, Generic[Item]):
     """Part of a list. Pass `next` as `cursor` for the rest; a page can be empty and still have one."""

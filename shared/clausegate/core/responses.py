@@ -63,6 +63,8 @@ class Response(Record):
     question: Question
     kind: Literal["question", "proposal"] = "question"
     questionnaire: str | None = None  # The upload that asked it.
+    run: str | None = None  # The run of a table that asked it, and its cell there.
+    cell: str | None = None
     follows_up: bool = False  # It was asked after the row that it leans on, whose verdict is not its own.
     matches: list[Match] = []
     decided: bool = False  # It has an `AnswerDecision`.
@@ -88,7 +90,16 @@ class Response(Record):
     @property
     def job_id(self) -> str:
         """The job that writes it."""
-        return self.questionnaire or self.id
+        return self.questionnaire or self.run or self.id
+
+    @property
+    def in_bulk(self) -> bool:
+        """Whether a questionnaire or a table asked it."""
+        return self.job_id != self.id
+
+    @property
+    def listed(self) -> bool:
+        return self.cell is None  # One table would bury the history of questions.
 
     def cite(self, sources: Sequence[Source]) -> None:
         self.cited |= {source.document: source.version for source in sources}

@@ -51,8 +51,8 @@ class Form:
         comments: Mapping[str, str] | None = None,
     ) -> None:
         by_sheet = dict(questions or {})
-        with _as_invalid_input():
-            self._file = _open(data, name)
+        with as_invalid_input():
+            self._file = open_file(data, name)
             for grid in self._file.grids:
                 set_drafts_aside(grid)
             found, self.sheets = choose_columns(self._file.grids, by_sheet.pop("", None), by_sheet)
@@ -90,7 +90,7 @@ class Form:
 
     def with_drafts(self, filled: Mapping[str, Filled]) -> bytes:
         """Give the same file with a draft beside each question. One that `filled` lacks is left as it is."""
-        with _as_invalid_input():
+        with as_invalid_input():
             return self._file.write_drafts([(layout, plan_changes(layout, filled)) for layout in self._layouts])
 
     def with_answers(self, replies: Mapping[tuple[str, int], Reply]) -> tuple[bytes, dict[tuple[str, int], Placed]]:
@@ -116,7 +116,7 @@ class Form:
                 f"No answer could be written: {obstacles[0]}. Ask the sender for a copy without protection, "
                 "and fill that: it reuses the approved answers."
             )
-        with _as_invalid_input():
+        with as_invalid_input():
             return self._file.write_answers(changes), placed
 
     def given_replies(self) -> Iterator[tuple[QuestionRow, Reply | None, dict[str, str]]]:
@@ -133,7 +133,7 @@ class Form:
             raise InvalidInputError(f"There is nowhere for answers: {missing[0]}. Name it with --answer-column.")
 
 
-def _open(data: bytes, name: str) -> "Workbook | WordForm | Delimited":
+def open_file(data: bytes, name: str) -> "Workbook | WordForm | Delimited":
     limits.enforce_size(len(data))
     kind, content = recognise(data, name)
     if kind == "xlsx":
@@ -155,7 +155,7 @@ def _open(data: bytes, name: str) -> "Workbook | WordForm | Delimited":
 
 
 @contextmanager
-def _as_invalid_input() -> Iterator[None]:
+def as_invalid_input() -> Iterator[None]:
     try:
         yield
     except UnreadableError as error:

@@ -73,16 +73,17 @@ def get_response(services: Services, collection: str, identifier: str, *, wait: 
 
 
 def _with_its_job(services: Services, response: Response) -> Response:
-    """A questionnaire's answer has no job of its own, so it has failed for as long as that of its form has."""
-    if response.questionnaire and not response.progress.done:
-        row = services.records.get(OpenJob, response.collection, response.questionnaire)
+    """An answer of a form or a table has no job of its own, so it has failed for as long as theirs has."""
+    if response.in_bulk and not response.progress.done:
+        row = services.records.get(OpenJob, response.collection, response.job_id)
         if row is None or row.status == "failed":
             response = (
                 services.records.get(Response, response.collection, response.id) or response
             )  # It may have just ended.
             if not response.progress.done:
                 response.progress = Progress(status="failed")
-                response.error = row.error if row else "Its questionnaire was replaced or deleted."
+                gone = "Its table has ended." if response.cell else "Its questionnaire was replaced or deleted."
+                response.error = row.error if row else gone
     return response
 
 
@@ -104,7 +105,9 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         [] if failed else load_clauses(services.records, response),
     )
     changes = library.history.changes(response, rewordings=True) if status in ("answered", "partial") else []
-    may_have_entries = progress.done and (response.matches or response.decided or response.questionnaire)
+    may_have_entries = (
+        progress.done and not response.cell and (response.matches or response.decided or response.questionnaire)
+    )
     offer = library.offer(response.question, response.matches) if may_have_entries and not failed else Offer(None, [])
     blank = AnswerDecision.on(response)
     decision = services.records.get(AnswerDecision, blank.partition, blank.id) if response.decided else None
@@ -113,6 +116,7 @@ def view(services: Services, response: Response) -> Answer | UnverifiedAnswer:
         question=response.question.text,
         document=response.question.document,
         role=response.question.role,
+        requirement=response.question.requirement,
         created_at=response.created_at,
         status=status,
         path=progress.path,
@@ -143,7 +147,7 @@ def draft_of(response: Response, clauses: list[Clause]) -> Statement:
     supported = [clause for clause in clauses if clause.status == "supported"]
     sources = list(dict.fromkeys(source for clause in supported for source in clause.sources))
     return Statement(
-        text="\n".join(clause.text for clause in supported),
+        text=(response.cell and response.progress.value) or "\n".join(clause.text for clause in supported),
         verdict=response.progress.verdict,
         sources=sources,
         purged=[source.document for source in sources if not source.quote],

@@ -16,7 +16,9 @@ from clausegate.app.storage.transactions import drop
 from clausegate.app.wiring import Services
 from clausegate.controller.config import ControllerConfig
 from clausegate.controller.loop import AgenticQueryController
-from clausegate.controller.relations import relate
+from clausegate.controller.relations.comparing import Comparing
+from clausegate.controller.relations.requirements import check_requirement
+from clausegate.controller.relations.step import relate
 from clausegate.controller.search import search
 from clausegate.controller.unverified import answer_once
 from clausegate.core.answers import Progress
@@ -74,12 +76,11 @@ def _searchable(services: Services, response: Response) -> LiveVersions:
     return searchable
 
 
-def _check_proposal(services: Services, response: Response, index: Index, before: Progress) -> Progress:
-    return relate(
-        response.question,
-        before if before.iteration else None,
+def _comparing(services: Services, index: Index) -> Comparing:
+    return Comparing(
         index=index,
         models=services.models,
+        llm=services.llm_comparer,
         controller=services.controller_config,
         config=services.relations_config,
     )
@@ -99,17 +100,17 @@ def _answer(services: Services, response: Response, index: Index, before: Progre
         index=index, models=services.models, config=_config(services, response), llm=services.llm_tier
     )
     progress = controller.step(response.question, before if before.iteration else None)
-    if progress.done and (entries := services.library_questions.current(response.collection)):
+    if progress.done and not response.cell and (entries := services.library_questions.current(response.collection)):
         response.matches = services.matcher.match(response.question, entries)
     return progress.model_copy(update={"verdict": None}) if response.follows_up else progress
 
 
 def _config(services: Services, response: Response) -> ControllerConfig:
-    """A questionnaire's draft is one short quote where one will do."""
+    """A draft or a cell is one short quote where one will do, and is never referred to a table."""
     config = services.controller_config
-    if not response.questionnaire:
+    if not response.in_bulk:
         return config
-    brief = {"quote_characters": services.library_config.draft_characters, "second_passage": False}
+    brief = {"quote_characters": services.library_config.draft_characters, "second_passage": False, "referrals": False}
     return config.model_copy(update={"lookup": config.lookup.model_copy(update=brief)})
 
 
@@ -120,7 +121,9 @@ def _take_step(services: Services, job: Job, response: Response) -> Response:
     index, before = services.indexes.index(searchable), load_progress(services.records, response)
     unverified, services.tokens = response.unverified, Tokens()
     if response.kind == "proposal":
-        progress = _check_proposal(services, response, index, before)
+        progress = relate(response.question, before if before.iteration else None, _comparing(services, index))
+    elif response.question.requirement:
+        progress = check_requirement(response.question, _comparing(services, index))
     elif response.mode != "true" and unverified is None:
         progress, unverified = _answer_unverified(services, response, index)
     else:
@@ -129,7 +132,7 @@ def _take_step(services: Services, job: Job, response: Response) -> Response:
     stored = store_step(services, job, response, searchable, progress, unverified)
     if stored.restarts == response.restarts and (response.mode == "true" or response.unverified):
         report_step(before, progress, with_text=services.settings.log_text)
-    if stored.progress.done and stored.questionnaire:
+    if stored.progress.done and stored.in_bulk:
         with suppress(BusyError):  # It only moves a progress bar.
-            services.records.take_number(job.collection, stored.questionnaire)
+            services.records.take_number(job.collection, stored.job_id)
     return stored

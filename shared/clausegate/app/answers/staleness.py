@@ -92,6 +92,11 @@ class History:
             self._found[place] = live.source(span) if live and span else None
         return self._found[place]
 
+    def as_quoted(self, place: Place) -> Source | None:
+        """Give what stands at a place in its own version, live or not, unless that was purged."""
+        reading, live = self._reading(place), self._searchable.live.get(place.document)
+        return Source.cut(reading, place, role=live.role if live else None) if reading else None
+
     def is_live(self, place: Place) -> bool:
         live = self._searchable.live.get(place.document)
         return live is not None and (live.version, live.reader) == (place.version, place.reader or FIRST_READER)

@@ -5,6 +5,7 @@ from clausegate.app.documents.reconciling import find_unnoticed
 from clausegate.app.storage.clause_rows import advance
 from clausegate.app.storage.live_versions import LiveVersions
 from clausegate.app.storage.locking import retried
+from clausegate.app.tables.outcomes import answered_cell
 from clausegate.app.wiring import Services
 from clausegate.core.answers import Progress
 from clausegate.core.errors import BusyError, ConflictError
@@ -79,10 +80,11 @@ def _store(
     response.thresholds = services.controller_config.model_dump(mode="json")
     if response.matches or response.questionnaire:
         response.thresholds["library"] = services.library_config.model_dump(mode="json")
-    if response.kind == "proposal":
+    if response.kind == "proposal" or response.question.requirement:
         response.thresholds["relations"] = services.relations_config.model_dump(mode="json")
     response.fingerprints = services.controller_fingerprints
     if progress.done:
+        rows += answered_cell(services, response, progress, searched)
         response.finished_at = now()
         if unverified and response.mode == "shadow":
             response.comparison = compare(unverified, progress)

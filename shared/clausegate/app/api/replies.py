@@ -36,6 +36,7 @@ class ClauseView(BaseModel):
     confidence: float
     sources: list[Source]
     relation: Relation | None
+    stricter: bool = False  # The proposal asks for more than this rule does.
     disagrees_with: list[str]
 
     @classmethod
@@ -48,6 +49,7 @@ class Answer(BaseModel):
     question: str
     document: str | None  # If the question was narrowed by these two, so is its "no evidence".
     role: Role | None
+    requirement: bool = False  # It is a table's requirement, and the verdict says whether it is met.
     created_at: datetime
     status: AnswerStatus
     verified: Literal[True] = True
@@ -259,6 +261,7 @@ class ProposalView(ProposalSummary):
     reasons: list[str]
     assessment: IdeaAssessment | None
     not_assessed: list[Axis]
+    fallback_reason: str | None = None  # Why the embedded models, and not the LLM, compared it with the documents.
     clauses: list[ClauseView]
     unsearched: list[str]
     unsearched_reasons: dict[str, str]

@@ -1,5 +1,6 @@
 """What the API accepts. An unknown field is refused, so that a misspelt option is never silently ignored."""
 
+import base64
 from collections.abc import Mapping
 from datetime import date
 from typing import Annotated, Literal, TypeVar
@@ -100,6 +101,13 @@ class ImportRequest(Request):
     comment_columns: Columns = {}
     expires: date | None = None
     reviewer: ClaimedName = None
+
+
+def decode_file(content: str) -> bytes:
+    try:
+        return base64.b64decode(content, validate=True)
+    except ValueError as error:
+        raise InvalidInputError("The content is not base64.") from error
 
 
 def check_import_size(size: int) -> None:

@@ -8,7 +8,7 @@ from aws_lambda_powertools.event_handler.middlewares import NextMiddleware
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from clausegate.app.api import answers, documents, library, obligations, operations, proposals, questionnaires
+from clausegate.app.api import answers, documents, library, obligations, operations, proposals, questionnaires, tables
 from clausegate.app.telemetry import logger
 from clausegate.core import errors
 from clausegate.core.names import check_collection
@@ -23,7 +23,7 @@ _STATUS: dict[type[Exception], tuple[int, str]] = {
 }
 
 resolver = APIGatewayRestResolver(enable_validation=True)
-for module in (documents, answers, proposals, questionnaires, library, obligations, operations):
+for module in (documents, answers, proposals, questionnaires, tables, library, obligations, operations):
     resolver.include_router(module.router)
 
 

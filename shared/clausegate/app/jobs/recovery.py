@@ -42,7 +42,7 @@ def fail(services: Services, job: Job, reason: str) -> None:
     if (subjects := _mark(services, row.job if row else job, reason)) is None:  # Its work was stored before the error.
         drop(services, job)
         return
-    if row:  # A question of a questionnaire has none.
+    if row:  # A question of a form or a table has none.
         row.status, row.error = "failed", reason
         subjects.append(row)
     if subjects:
@@ -130,7 +130,7 @@ def _mark(services: Services, job: Job, reason: str | None) -> list[Record] | No
             return None
         proposal.status, proposal.error = "failed" if reason else "running", reason
         return [proposal]
-    if job.kind == "purge":
+    if job.kind in ("purge", "table"):
         return []
     if not (found := find_upload(services, job, "processing", "failed")):
         return None

@@ -43,7 +43,7 @@ def decide(
     if saved and key and saved.key == key:
         return response
     _refuse_if_changed(saved, request.revision)
-    reused = library.offer(response.question, response.matches).reused
+    reused = None if response.cell else library.offer(response.question, response.matches).reused
     is_own = saved and (saved.edited or saved.status == "approved")
     before = saved if saved and is_own else _first(saved or blank, response, clauses, reused)
     decision = edited(before, request, library.history, _options(services, response) if request.choice else [])
@@ -65,7 +65,9 @@ def decide(
         rows.append(logged(services.records, collection, [*added, *removed]))
     # A purge changes these rows before it looks for quotes, so it either stops this write or finds it.
     fresh = (
-        decision.sources if added or not is_own else [each for each in decision.sources if each not in before.sources]
+        decision.sources
+        if added or response.cell or not is_own
+        else [each for each in decision.sources if each not in before.sources]
     )
     unchanged: list[Record] = [*_live_documents(services, collection, fresh, library.history)]
     (unchanged if response.decided else rows).append(response)
@@ -107,6 +109,7 @@ def _refuse_if_undecidable(response: Response, clauses: list[Clause], *, approvi
     if response.progress.status == "running":
         raise ConflictError("The answer is still being written.")
     again = "Fill the form again, which reuses its approved answers." if response.questionnaire else "Ask again."
+    again = "Run the table again." if response.cell else again
     if approving and response.progress.status == "failed":
         raise ConflictError(f"The answer failed, so it cannot be approved. {response.error} {again}")
     for source in (source for clause in clauses for source in clause.sources if approving and not source.quote):
@@ -118,7 +121,7 @@ def _first(
 ) -> AnswerDecision:
     """Begin from what the person is shown first. A note or a refusal alone makes no words their own."""
     start: Statement = reused or draft_of(response, clauses)
-    if (reused or start.text) and decision.status == "open":
+    if (reused or start.text) and decision.status == "open" and not response.cell:
         decision.offered = Offered(
             tier="library" if reused else response.progress.tier,
             confidence=None if reused else min(each.confidence for each in clauses if each.status == "supported"),
@@ -144,9 +147,18 @@ def _approve(
     expires: date | None,
 ) -> list[LibraryEntry]:
     """Confirming a reused answer adds no entry, and does not put off its expiry."""
+    if response.cell and not (decision.text or decision.verdict or response.progress.possible):
+        decision.verdict = "na"  # This confirms that it is not addressed.
+    if response.question.requirement and not decision.verdict:
+        raise InvalidInputError("Say first whether it is met, not met or not addressed.")
     if not (decision.text or decision.verdict or decision.choice):
         raise InvalidInputError("There is no draft to approve. Give a text or a verdict, or pick a passage.")
-    if decision.verdict and (stated := stated_verdict(decision.text)) and stated != decision.verdict:
+    if (
+        decision.verdict
+        and not response.cell
+        and (stated := stated_verdict(decision.text))
+        and stated != decision.verdict
+    ):
         raise InvalidInputError(f"The verdict is {PLAIN[decision.verdict]}, but the text opens with {PLAIN[stated]}.")
     text = decision.text
     if decision.choice and text.partition(". ")[0] != decision.choice:  # Another form may have no such option.
@@ -159,6 +171,8 @@ def _approve(
             "Pick the new wording, or ask again."
         )
     decision.sources = list(dict.fromkeys(filter(None, standing)))
+    if response.cell:  # It is about one version of one document, so it stays with its table.
+        return []
     if confirms:
         decision.entry_id, decision.expires = confirms.id, confirms.expires
         return []

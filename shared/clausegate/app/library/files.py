@@ -1,7 +1,5 @@
 """The library to and from spreadsheets. This runs in the questionnaire function, which has the file parsers."""
 
-import base64
-import binascii
 from datetime import date
 
 from clausegate.app.api.requests import (
@@ -9,6 +7,7 @@ from clausegate.app.api.requests import (
     MAX_QUESTION_CHARACTERS,
     ImportRequest,
     LibraryExportRequest,
+    decode_file,
 )
 from clausegate.app.api.review_replies import EntryView, Export, Imported, Leftover
 from clausegate.app.library.deciding import default_expiry
@@ -18,7 +17,6 @@ from clausegate.app.storage.library import logged
 from clausegate.app.storage.locking import retried
 from clausegate.app.wiring import Services
 from clausegate.core.answers import Question
-from clausegate.core.errors import InvalidInputError
 from clausegate.core.library import LibraryEntry, entry_id
 from clausegate.core.records import now
 from clausegate.forms import Form
@@ -57,12 +55,8 @@ def _cells(entry: EntryView) -> list[str]:
 
 def import_answers(services: Services, collection: str, request: ImportRequest, *, who: str) -> Imported:
     """Each becomes a statement of the person who imports it. Only an entry that has expired is ever replaced."""
-    try:
-        data = base64.b64decode(request.content, validate=True)
-    except binascii.Error as error:
-        raise InvalidInputError("The content is not base64.") from error
     form = Form(
-        data,
+        decode_file(request.content),
         name=request.name,
         questions=request.columns,
         answers=request.answer_columns,

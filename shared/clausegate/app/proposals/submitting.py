@@ -88,6 +88,7 @@ def view(services: Services, proposal: Proposal) -> ProposalView:
         clauses=[ClauseView.of(clause) for clause in load_clauses(services.records, response)] if response else [],
         unsearched=list(response.unsearched) if response else [],
         unsearched_reasons=response.unsearched if response else {},
+        fallback_reason=response.progress.fallback_reason if response else None,
         outdated=response.outdated if response else [],
         changes=changes,
         stale=is_stale(changes),

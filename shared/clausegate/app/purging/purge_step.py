@@ -12,6 +12,7 @@ from clausegate.app.purging.claims import claim, releasing_while_waiting
 from clausegate.app.purging.files import PURGED, find_files, find_packs, find_previews
 from clausegate.app.purging.library import find_exports, find_statements
 from clausegate.app.purging.questionnaires import find_questionnaires
+from clausegate.app.purging.tables import find_cells
 from clausegate.app.purging.target import Target, Trace
 from clausegate.app.storage.finding import find_twins, job_document
 from clausegate.app.storage.locking import retried
@@ -28,6 +29,7 @@ FINDERS: tuple[Callable[[Services, Target], Iterator[Trace]], ...] = (
     find_questionnaires,
     find_quotes,
     find_statements,
+    find_cells,
     find_exports,
     find_previews,
     find_files,

@@ -1,11 +1,14 @@
-"""What the questionnaire function does: the workflow's steps, and the API's work on files."""
+"""What the questionnaire function does: the steps of forms and tables, and the API's work on files."""
 
 from typing import Any
 
 from clausegate.app.api.requests import ExportRequest, ImportRequest, LibraryExportRequest
+from clausegate.app.api.table_shapes import ChecklistFileRequest
 from clausegate.app.library.files import export_library, import_answers
 from clausegate.app.questionnaires.exporting import export_form
 from clausegate.app.questionnaires.fill_step import fill
+from clausegate.app.tables.files import export_table, read_checklist_file
+from clausegate.app.tables.steps import table_step
 from clausegate.app.wiring import Services
 from clausegate.core.jobs import Job
 
@@ -18,4 +21,12 @@ def run_questionnaires(services: Services, event: dict[str, Any]) -> dict[str, A
             return export_library(services, collection, LibraryExportRequest(**request)).model_dump(mode="json")
         case {"import_answers": request, "collection": collection, "who": who}:
             return import_answers(services, collection, ImportRequest(**request), who=who).model_dump(mode="json")
+        case {"read_checklist": request}:
+            return read_checklist_file(ChecklistFileRequest(**request)).model_dump(mode="json")
+        case {"export_table": request, "collection": collection, "id": identifier}:
+            return export_table(services, collection, identifier, LibraryExportRequest(**request)).model_dump(
+                mode="json"
+            )
+        case {"kind": "table" | "cells"}:
+            return table_step(services, Job.model_validate(event))
     return fill(services, Job.model_validate(event))

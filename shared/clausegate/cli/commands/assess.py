@@ -182,6 +182,8 @@ def _show(proposal: ProposalView) -> None:
     ClausePrinter().update(proposal.clauses)
     if proposal.decision in ("accept", "human_review") and not proposal.clauses:
         out.print("No clause of the documents was found to bear on it.\n", style="dim")
+    if proposal.fallback_reason:
+        out.print(safe(f"Compared with the documents without the LLM: {proposal.fallback_reason}"), style="yellow")
     show_unsearched(proposal.unsearched_reasons, proposal.outdated)
     show_changes(proposal.changes)
     hint = (

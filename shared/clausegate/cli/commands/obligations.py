@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from pathlib import Path
 from textwrap import shorten
 from typing import Annotated, Literal
 
@@ -11,13 +10,11 @@ import typer
 from clausegate.app.api.obligation_replies import Obligation, ObligationPage
 from clausegate.cli.api.client import Client
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
-from clausegate.cli.output.saving import check_writable, save
+from clausegate.cli.output.saving import SpreadsheetOption, save, spreadsheet_kind
 from clausegate.cli.output.terminal import JsonOption, emit, out, safe, warn
 from clausegate.core.answers import Role
-from clausegate.core.errors import InvalidInputError
 
 _CAVEAT = "They are found by rule, so some are missed and some are wrong: check each against its quote."
-_KINDS: dict[str, Literal["xlsx", "csv"]] = {".xlsx": "xlsx", ".csv": "csv"}
 _WIDTHS = {"Document": 28, "Role": 10, "Location": 20, "Party": 22, "Modality": 11, "Obligation": 60, "Deadline": 24}
 _WIDTHS |= {"Condition": 30, "Quote": 70, "Version": 14}
 
@@ -27,9 +24,7 @@ def obligations(
     role: Annotated[Role | None, typer.Option(help="Only documents of this role.")] = None,
     party: Annotated[str | None, typer.Option(metavar="TEXT", help="Only where the party has these words.")] = None,
     permissions: Annotated[bool, typer.Option("--permissions", help="Also list what a party may do.")] = False,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="An xlsx or csv file to write.")
-    ] = None,
+    output: SpreadsheetOption = None,
     collection: CollectionOption = "default",
     stack: StackOption = None,
     as_json: JsonOption = False,
@@ -39,16 +34,14 @@ def obligations(
     Example: clausegate obligations --document msa.pdf --party supplier -o register.xlsx
     """
     if output:
-        check_writable(output)
-        if output.suffix.lower() not in _KINDS:
-            raise InvalidInputError("The output's name must end in .xlsx or .csv.")
+        spreadsheet_kind(output)
     names: Sequence[str | None] = list(dict.fromkeys(document)) if document else [None]
     with connect(stack, collection) as client:
         found, unlisted = _fetch(client, names, role=role, party=party, permissions=permissions or None)
     for name, why in unlisted.items():
         warn(f"Not listed: {name} {why}.")
     if output:
-        save(output, _spreadsheet(found, unlisted, _KINDS[output.suffix.lower()]))
+        save(output, _spreadsheet(found, unlisted, spreadsheet_kind(output)))
         if as_json:
             return emit({"status": "exported", "output": str(output), "written": len(found), "unlisted": unlisted})
         out.print(safe(f"Wrote {output}. Obligations: {len(found):,}. {_CAVEAT}"), soft_wrap=True)

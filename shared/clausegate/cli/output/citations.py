@@ -55,7 +55,8 @@ class ClausePrinter:
         verbatim = clause.kind == "quoted" and all(source.quote for source in clause.sources)
         marks = [f"[{number}]" for number in numbers]
         quotes = [f"“{source.quote}”" for source in clause.sources]
-        label = (f"{clause.relation}: ", "bold red" if clause.relation == "conflicts" else "bold green")
+        relation = "is stricter than" if clause.stricter else clause.relation
+        label = (f"{relation}: ", "bold red" if clause.relation == "conflicts" else "bold green")
         for text, mark in zip(quotes, marks, strict=True) if verbatim else [(clause.text, "".join(marks))]:
             out.print(Text.assemble(label if clause.relation else "", (safe(text), "bold"), (f" {mark}", "cyan")))
         for number, source in zip(numbers, clause.sources, strict=True):

@@ -2,8 +2,15 @@
 
 import os
 from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
 
 from clausegate.core.errors import ClausegateError, InvalidInputError
+
+SpreadsheetOption = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="An xlsx or csv file to write.")
+]
 
 
 def check_writable(path: Path) -> None:
@@ -28,3 +35,11 @@ def save(path: Path, data: bytes) -> None:
         raise ClausegateError(f"{path} cannot be written: {error.strerror}.") from error
     finally:
         partial.unlink(missing_ok=True)
+
+
+def spreadsheet_kind(path: Path) -> Literal["xlsx", "csv"]:
+    """Check an output before the work, and give its format."""
+    check_writable(path)
+    if (suffix := path.suffix.lower()) not in (".xlsx", ".csv"):
+        raise InvalidInputError("The output's name must end in .xlsx or .csv.")
+    return "csv" if suffix == ".csv" else "xlsx"

@@ -60,3 +60,15 @@ export async function upload(kind, file, query) {
 }
 
 export const download = async (kind, id) => (await send("GET", `/${kind}/${context.collection}/${id}`)).blob();
+
+const MAX_INLINE_MB = 4;
+
+// For a file that travels inside a request.
+export const base64 = (file) =>
+  new Promise((done, fail) => {
+    if (file.size > MAX_INLINE_MB * 2 ** 20) throw new Error(`The limit for an import is ${MAX_INLINE_MB} MB.`);
+    const reader = new FileReader();
+    reader.onload = () => done(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => fail(new Error("The file could not be read."));
+    reader.readAsDataURL(file);
+  });

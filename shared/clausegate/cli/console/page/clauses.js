@@ -21,7 +21,7 @@ export function drawClauses(clauses) {
     return el(
       clause.relation === "conflicts" ? "article.clause.conflict" : "article.clause",
       {},
-      clause.relation && badge(clause.relation),
+      clause.relation && badge(clause.stricter ? "stricter" : clause.relation),
       rivals.length && caution(`This source disagrees with ${rivals.map(number).join("")}.`),
       (!verbatim || clause.sources.some((source) => !source.quote)) && el("p.wording", {}, clause.text),
       clause.sources.map(cited),

@@ -1,4 +1,4 @@
-// Deciding on one answer, in a questionnaire or in Ask. Each change is saved at once, if nobody else has made one.
+// Deciding on one answer, in a questionnaire, a table or Ask. Each change is saved at once, if nobody else has made one.
 
 import { context, get, post } from "./api.js";
 import { drawChanges } from "./changes.js";
@@ -8,6 +8,7 @@ import { drawEntry, VERDICTS } from "./entry.js";
 import { citation } from "./source.js";
 
 const DONE = { approved: "Approved", declined: "Declined", gap: "Marked as a gap", open: "Saved" };
+const LOOK = { verdicts: VERDICTS, text: "Answer", approve: "Approve", refusals: true }; // A table's cell has its own.
 const placeOf = ({ document, version, reader, start, end }) => ({ document, version, reader, start, end });
 const same = (a, b) => JSON.stringify(placeOf(a)) === JSON.stringify(placeOf(b));
 const distinct = (sources) => sources.filter((a, n) => sources.findIndex((b) => same(a, b)) === n);
@@ -19,8 +20,18 @@ function offered({ decision, approved, draft, verdict, clauses, changes }) {
   return approved ?? { text: draft, verdict, changes, sources: distinct(clauses.flatMap((clause) => clause.sources)) };
 }
 
+// Act on a key: one of `moves`, or one of the editor's. Held down, a key moves on and on, but decides only once.
+export function pressKey(event, moves, editor) {
+  if (event.target.matches("input, textarea, select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const act = moves[key] ?? (!event.repeat && editor?.keys[key]);
+  if (!act) return;
+  event.preventDefault();
+  act();
+}
+
 // `row` has a form's dropdown. `saved` is told of each stored change, and whether it settles the answer.
-export function decisionEditor(first, { row = { options: [], words: {} }, saved = () => {} } = {}) {
+export function decisionEditor(first, { row = { options: [], words: {} }, look = LOOK, saved = () => {} } = {}) {
   let answer = first;
   let queue = Promise.resolve();
   let found = [];
@@ -164,7 +175,7 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
   }
 
   function drawVerdicts(now) {
-    const buttons = Object.entries(VERDICTS).map(([verdict, name]) => {
+    const buttons = Object.entries(look.verdicts).map(([verdict, name]) => {
       const word = row.words[verdict] ?? name;
       const label = word.toLowerCase() === name.toLowerCase() ? name : `${name} (${word})`;
       const pressed = !now.choice && now.verdict === verdict;
@@ -190,13 +201,12 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
     { tabIndex: -1, ariaLabel: "Decision" },
     top,
     verdicts,
-    field("Answer", text),
+    look.text && field(look.text, text),
     el(
       "div.row",
       {},
-      button("Approve", () => settle("approved"), { className: "primary" }),
-      button("Decline", () => settle("declined")),
-      button("Mark as a gap", () => settle("gap")),
+      button(look.approve, () => settle("approved"), { className: "primary" }),
+      look.refusals && [button("Decline", () => settle("declined")), button("Mark as a gap", () => settle("gap"))],
       state,
     ),
     problem,
@@ -209,8 +219,7 @@ export function decisionEditor(first, { row = { options: [], words: {} }, saved 
   node.flush = flush;
   node.keys = {
     a: () => settle("approved"),
-    d: () => settle("declined"),
-    g: () => settle("gap"),
+    ...(look.refusals && { d: () => settle("declined"), g: () => settle("gap") }),
     y: () => setVerdict("yes"),
     n: () => setVerdict("no"),
     x: () => setVerdict("na"),

@@ -18,14 +18,14 @@ export function put(node, ...children) {
 }
 
 const TONES = {
-  good: ["accepted", "answered", "approved", "supports", "covers", "filled", "reused"],
+  good: ["accepted", "answered", "approved", "supports", "covers", "filled", "reused", "met", "done"],
   doubt: [
     "held", "partial", "not_sure", "needs_a_table", "open", "superseded", "changed", "edited", "expired", "gap",
-    "possible",
+    "possible", "unsure", "stricter",
   ],
-  bad: ["rejected", "failed", "declined", "conflicts", "stale", "deleted"],
+  bad: ["rejected", "failed", "declined", "conflicts", "stale", "deleted", "not_met"],
 };
-const WORDS = { held: "waits for review", partial: "partly answered", changed: "source changed" };
+const WORDS = { held: "waits for review", partial: "partly answered", changed: "source changed", unsearched: "not searched", stricter: "the proposal is stricter" };
 
 export function badge(status) {
   const tone = Object.keys(TONES).find((each) => TONES[each].includes(status)) ?? "plain";

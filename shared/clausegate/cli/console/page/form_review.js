@@ -1,7 +1,7 @@
 // Working through a filled questionnaire: its rows on the left, and the chosen one with its evidence on the right.
 
 import { get } from "./api.js";
-import { decisionEditor } from "./decision.js";
+import { decisionEditor, pressKey } from "./decision.js";
 import { badge, busy, button, caution, el, failure, put, quiet, spaced } from "./dom.js";
 import { exportPanel } from "./form_export.js";
 import { drawSkipped } from "./sheets.js";
@@ -132,15 +132,9 @@ function start(node, form, load) {
     setTimeout(() => node.isConnected && poll(), POLL_MS);
   }
 
-  node.onkeydown = (event) => {
-    if (event.target.matches("input, textarea, select") || event.ctrlKey || event.metaKey || event.altKey) return;
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    const step = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }[key];
-    const act = step ? () => move(step) : !event.repeat && editor?.keys[key]; // A key held down approves one row.
-    if (!act) return;
-    event.preventDefault();
-    act();
-  };
+  const [next, previous] = [1, -1].map((step) => () => move(step));
+  node.onkeydown = (event) => pressKey(event, { ArrowDown: next, j: next, ArrowUp: previous, k: previous }, editor);
+
   rows.forEach((_, position) => drawRow(position));
   drawCounts();
   put(

@@ -1,12 +1,11 @@
 // The Library section: approved answers, those that have lapsed first, and how often drafts were approved as they stood.
 
-import { context, download, get, list, post, remove } from "./api.js";
+import { base64, context, download, get, list, post, remove } from "./api.js";
 import { busy, button, choice, disclosure, dropZone, el, failure, field, live, put, quiet, save, table } from "./dom.js";
 import { drawEntry } from "./entry.js";
 import { drawLeftovers, drawSkipped } from "./sheets.js";
 
 const SHOWN = 50;
-const MAX_IMPORT_MB = 4;
 
 export function library() {
   const [words, status] = [el("input.wide", { type: "search" }), choice("status", ["current", "stale", "expired"], "All")];
@@ -46,7 +45,6 @@ export function library() {
     for (const file of files) {
       const line = notes.appendChild(el("div", {}, busy(`Importing ${file.name}`)));
       try {
-        if (file.size > MAX_IMPORT_MB * 2 ** 20) throw new Error(`The limit for an import is ${MAX_IMPORT_MB} MB.`);
         const request = { name: file.name, content: await base64(file), columns: questions, answer_columns: answers };
         const { imported, skipped, sheets } = await post("library/import", { ...request, reviewer: context.user });
         put(line, el("p", {}, `${file.name}: answers imported: ${imported}.`), drawLeftovers(skipped, "Not imported"), drawSkipped(sheets));
@@ -76,14 +74,6 @@ export function library() {
     listing,
   ];
 }
-
-const base64 = (file) =>
-  new Promise((done, fail) => {
-    const reader = new FileReader();
-    reader.onload = () => done(reader.result.split(",")[1] ?? "");
-    reader.onerror = () => fail(new Error("The file could not be read."));
-    reader.readAsDataURL(file);
-  });
 
 function drawQuality({ bands, needed }) {
   if (!bands.length) return quiet(`No draft has been decided on, so there are too few to tell. It takes ${needed}.`);

@@ -2,6 +2,7 @@
 
 import { context, loadContext } from "./api.js";
 import { ask } from "./ask.js";
+import { checklists } from "./checklists.js";
 import { documents } from "./documents.js";
 import { busy, failure, put } from "./dom.js";
 import { pastAnswers } from "./history.js";
@@ -11,7 +12,7 @@ import { questionnaires } from "./questionnaires.js";
 import { reviews } from "./reviews.js";
 import { closeSource } from "./source.js";
 
-const SECTIONS = new Map(Object.entries({ ask, documents, reviews, proposals, questionnaires, library, history: pastAnswers }));
+const SECTIONS = new Map(Object.entries({ ask, documents, reviews, proposals, questionnaires, checklists, library, history: pastAnswers }));
 const main = document.querySelector("main");
 const collection = document.querySelector("#collection");
 

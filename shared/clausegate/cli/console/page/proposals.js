@@ -140,6 +140,7 @@ export function drawAssessment(proposal) {
       decision !== "reject" &&
       !clauses.length &&
       quiet("No clause of the documents was found to bear on it."),
+    proposal.fallback_reason && caution(`Compared with the documents without the LLM: ${proposal.fallback_reason}`),
     drawUnsearched(unsearched, outdated),
   ];
 }

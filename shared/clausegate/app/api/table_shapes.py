@@ -1,0 +1,113 @@
+"""What the API accepts and returns of checklists and tables."""
+
+from datetime import datetime
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BaseModel, Field, model_validator
+
+from clausegate.app.api.requests import MAX_IMPORT_BYTES, Columns, Request, bounded_text
+from clausegate.core.answers import Answered, Role, Source
+from clausegate.core.sheets import Sheet
+from clausegate.core.tables import Decided, Item
+
+MAX_ITEMS = 500
+MAX_DOCUMENTS = 500
+MAX_CELLS = 10_000
+MAX_ITEM_CHARACTERS = 1000
+MAX_CHECKLIST_BYTES = 150_000  # A table's items and the names of its documents share one row of 400,000.
+
+CellStatus = Literal[Decided, "running", "failed", "unsearched"]
+
+
+def _checked(items: list[str]) -> list[str]:
+    if not items:
+        raise ValueError("there are none")
+    if len(distinct := list({" ".join(item.split()): item for item in items}.values())) > MAX_ITEMS:
+        raise ValueError(f"there are {len(distinct):,}, and the limit for a checklist is {MAX_ITEMS}")
+    if (size := len("".join(distinct).encode())) > MAX_CHECKLIST_BYTES:
+        raise ValueError(f"they have {size:,} bytes, and the limit for a checklist is {MAX_CHECKLIST_BYTES:,}")
+    return distinct
+
+
+Items = Annotated[list[Annotated[str, bounded_text(MAX_ITEM_CHARACTERS)]], AfterValidator(_checked)]
+
+
+class ChecklistRequest(Request):
+    name: Annotated[str, bounded_text(100)]
+    items: Items
+
+
+class ChecklistFileRequest(Request):
+    name: str = Field(max_length=255)
+    content: str = Field(description=f"The file in base64, of at most {MAX_IMPORT_BYTES // 2**20} MB.")
+    columns: Columns = {}
+
+
+class TableRequest(ChecklistRequest):
+    documents: list[str] = Field([], description="Left out, it is every document.")
+    role: Role | None = None
+    whole: bool = Field(False, description="Hold the checklist against the documents as one: a gap analysis.")
+    again: bool = Field(False, description="Also ask what has not changed, unless a person has decided it.")
+
+    @model_validator(mode="after")
+    def _has_one_scope(self) -> Self:
+        if self.whole and self.documents:
+            raise ValueError("A gap analysis is of the whole collection or of one role, and not of named documents")
+        return self
+
+
+class ChecklistView(BaseModel):
+    id: str
+    name: str
+    items: list[str]
+    shipped: bool = False  # It comes with Clausegate. Saving one of the same name takes its place.
+
+
+class ChecklistFile(BaseModel):
+    items: list[str]
+    skipped: list[Sheet]
+
+
+class TableView(BaseModel):
+    id: str
+    name: str
+    status: Literal["running", "done", "failed"]
+    error: str | None
+    items: list[Item]
+    documents: list[str]  # Empty for a gap analysis.
+    whole: bool
+    role: Role | None
+    every_document: bool
+    started_at: datetime
+    asking: int | None  # The cells that this run asks. The others stand as they were.
+    done: int
+
+
+class Earlier(BaseModel):
+    status: Decided
+    value: str | None
+    verdict: Answered | None
+    excerpt: str
+
+
+class CellView(BaseModel):
+    item: str
+    status: CellStatus
+    value: str | None = None  # An exact part of a quote, or a person's own words.
+    verdict: Answered | None = None  # Of a question that asks yes or no.
+    excerpt: str = ""
+    sources: list[Source] = []  # Only on request. For `unsure`, the passages that may decide it.
+    answer_id: str | None = None
+    reason: str | None = None  # Why it failed, or was not searched.
+    asked: bool = False  # By the latest run.
+    changed_from: Earlier | None = None  # If the latest run gave another outcome than the one before.
+    stale: bool = False  # The documents have changed since it was asked.
+    decided_by: str | None = None
+    decided_at: datetime | None = None
+
+
+class TableRow(BaseModel):
+    document: str | None  # None for the collection as one.
+    unsearched: dict[str, str]  # Uploads that this row did not read, each with the reason.
+    gone: bool = False  # Its document has been deleted, or replaced by one of another name.
+    cells: list[CellView]

@@ -1,0 +1,1 @@
+"""Checklists and their tables: the use cases, and the workflow steps."""

@@ -1,0 +1,27 @@
+"""A cell in words, the same in the terminal and in a spreadsheet."""
+
+from clausegate.app.api.table_shapes import CellView, Earlier
+from clausegate.language.verdicts import PLAIN
+
+_WORDS = {"unsearched": "not searched"}
+
+
+def status_words(status: str) -> str:
+    return _WORDS.get(status, status.replace("_", " "))
+
+
+def short_answer(cell: CellView | Earlier) -> str:
+    return " · ".join(filter(None, (cell.verdict and PLAIN[cell.verdict], cell.value)))
+
+
+def summary(cell: CellView | Earlier) -> str:
+    return (short_answer(cell) or f"“{cell.excerpt}”") if cell.status == "answered" else status_words(cell.status)
+
+
+def remarks(cell: CellView) -> list[str]:
+    found = (
+        cell.changed_from and f"was: {summary(cell.changed_from)}",
+        cell.stale and "out of date: the documents have changed",
+        cell.decided_by and f"decided by {cell.decided_by}",
+    )
+    return [each for each in found if each]

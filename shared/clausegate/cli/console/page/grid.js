@@ -1,0 +1,179 @@
+// One table: its cells as they fill, and the chosen one with its evidence, to confirm or correct.
+import { download, get, post } from "./api.js";
+import { drawUnsearched } from "./clauses.js";
+import { decisionEditor, pressKey } from "./decision.js";
+import { badge, busy, button, caution, el, failure, put, quiet, save, spaced, when } from "./dom.js";
+import { VERDICTS } from "./entry.js";
+import { closeSource } from "./source.js";
+
+const POLL_MS = 1000;
+const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const LOOKS = {
+  question: { verdicts: { yes: "Yes", no: "No", na: "Not addressed" }, text: "Value", approve: "Confirm", refusals: false },
+  requirement: { verdicts: { yes: "Met", no: "Not met", na: "Not addressed" }, text: null, approve: "Confirm", refusals: false },
+};
+
+export function scopeOf({ whole, role, documents, items }) {
+  const which = whole ? "all documents as one" : `${documents.length} document${documents.length === 1 ? "" : "s"}`;
+  return `${items.length} item${items.length === 1 ? "" : "s"}, against ${which}${role ? ` (${role})` : ""}`;
+}
+
+export function grid(id) {
+  const [title, node] = [el("h1", {}, "Table"), el("div.full", {}, busy())];
+  const open = () =>
+    get(`tables/${id}`).then(
+      (state) => ((title.textContent = state.name), start(node, state, open)),
+      (error) => put(node, failure(error.message)),
+    );
+  open();
+  return [title, node];
+}
+
+const said = ({ status, verdict, value, excerpt }) =>
+  status === "answered" ? [VERDICTS[verdict], value].filter(Boolean).join(" · ") || `“${excerpt}”` : spaced(status);
+
+function drawCell(cell) {
+  const marks = [
+    cell.decided_by && "✓ confirmed",
+    cell.changed_from && `was: ${said(cell.changed_from)}`,
+    cell.stale && "out of date",
+  ];
+  return [
+    cell.status === "answered" ? el(cell.value || cell.verdict ? "strong" : "span", {}, said(cell)) : badge(cell.status),
+    marks.filter(Boolean).map((mark) => el("span.quiet", {}, mark)),
+  ];
+}
+
+function start(node, state, reopen) {
+  const { id, items, whole } = state;
+  const names = whole ? ["All documents"] : state.documents;
+  const [rows, summary, detail] = [[], el("div"), el("div.detail", { hidden: true })];
+  let [current, editor] = [null, null];
+
+  // A gap analysis has one row of many items, so it is shown on its side.
+  const [across, down] = whole ? [names, items.map((item) => item.text)] : [items.map((item) => item.text), names];
+  const placeOf = (y, x) => (whole ? [x, y] : [y, x]);
+  const buttons = down.map((_, y) =>
+    across.map((_, x) => el("button.cell", { type: "button", tabIndex: x || y ? -1 : 0, onclick: () => choose(y, x) }, "…")),
+  );
+  const heads = down.map((name) => el("th", { scope: "row" }, name));
+  const sheet = el(
+    "table.grid",
+    {},
+    el("thead", {}, el("tr", {}, [whole ? "Item" : "Document", ...across].map((name) => el("th", { scope: "col" }, name)))),
+    el("tbody", {}, down.map((_, y) => el("tr", {}, heads[y], buttons[y].map((each) => el("td", {}, each))))),
+  );
+
+  function drawRow(number, row) {
+    if (JSON.stringify(rows[number]) === JSON.stringify(row)) return;
+    rows[number] = row;
+    if (!whole) put(heads[number], row.document, Object.values(row.unsearched).map((why) => quiet(`Its newest upload ${why}.`)));
+    row.cells.forEach((cell, position) => {
+      const [y, x] = placeOf(number, position);
+      put(buttons[y][x], drawCell(cell)).classList.toggle("changed", Boolean(cell.changed_from));
+    });
+  }
+
+  async function loadRows(first, enough = () => false) {
+    for (let cursor = `${first}`; cursor; ) {
+      const page = await get(`tables/${id}/rows`, { cursor });
+      page.items.forEach((row, offset) => drawRow(Number(cursor) + offset, row));
+      cursor = !enough(page.items) && page.next;
+    }
+  }
+
+  // Rows fill in order, so only those at the front are fetched again.
+  async function follow() {
+    const waits = (cell) => cell.status === "running";
+    try {
+      for (await loadRows(0), drawSummary(); state.status === "running" && sheet.isConnected; drawSummary()) {
+        await new Promise((done) => setTimeout(done, POLL_MS));
+        state = await get(`tables/${id}`);
+        const first = Math.max(0, rows.findIndex((row) => row.cells.some(waits)));
+        await loadRows(first, (page) => state.status === "running" && page.at(-1).cells.every(waits));
+      }
+    } catch (error) {
+      put(summary, failure(error.message), button("Try again", follow));
+    }
+  }
+
+  function drawSummary() {
+    const cells = rows.flatMap((row) => row.cells);
+    const counts = Object.entries(Object.groupBy(cells, (cell) => cell.status));
+    const [changed, stale] = ["changed_from", "stale"].map((mark) => cells.filter((cell) => cell[mark]).length);
+    const progress = el("progress", { ariaLabel: "Cells checked", ...(state.asking && { max: state.asking, value: state.done }) });
+    put(
+      summary,
+      state.status === "running"
+        ? el("div.row", {}, progress, state.asking && `${state.done} of ${state.asking} checked`)
+        : el(
+            "div.row",
+            { role: "status" },
+            counts.map(([status, found]) => el("span", {}, badge(status), ` ${found.length}`)),
+            el("span.quiet", {}, `The run of ${when(state.started_at)} asked ${state.asking ?? 0} of ${cells.length} cells; ${changed} changed.`),
+          ),
+      state.error && failure(state.error),
+      stale && caution("Some documents have changed since their cells were checked. Run it again."),
+      whole && drawUnsearched(rows[0].unsearched),
+    );
+  }
+
+  async function choose(y, x) {
+    const [number, position] = placeOf(y, x);
+    const cell = rows[number]?.cells[position];
+    if (!cell || (editor && !(await editor.flush()))) return;
+    Object.assign(current ?? buttons[0][0], { tabIndex: -1, ariaCurrent: null });
+    const chosen = (current = Object.assign(buttons[y][x], { tabIndex: 0, ariaCurrent: "true" }));
+    [editor, detail.hidden] = [null, false];
+    closeSource();
+    chosen.focus();
+    const head = [el("h2", {}, cell.item), quiet(names[number]), cell.stale && caution("The documents have changed since this was checked.")];
+    const reason = cell.status === "running" ? quiet("It has not been checked yet.") : failure(cell.reason);
+    put(detail, head, cell.answer_id ? busy() : reason);
+    const saved = () => loadRows(number, () => true).then(drawSummary, () => {});
+    try {
+      const answer = cell.answer_id && (await get(`answers/${cell.answer_id}`));
+      if (answer && current === chosen && !editor) {
+        put(detail, head, (editor = decisionEditor(answer, { look: LOOKS[items[position].kind], saved })));
+        detail.scrollIntoView({ block: "nearest" });
+      }
+    } catch (error) {
+      if (current === chosen) put(detail, head, failure(error.message), button("Try again", () => choose(y, x)));
+    }
+  }
+
+  const move = ([dy, dx]) => () => {
+    const y = Math.max(0, buttons.findIndex((line) => line.includes(current)));
+    const x = Math.max(0, buttons[y].indexOf(current));
+    return buttons[y + dy]?.[x + dx] && choose(y + dy, x + dx);
+  };
+  const moves = Object.fromEntries(Object.entries(STEPS).map(([key, step]) => [key, move(step)]));
+  node.onkeydown = (event) => pressKey(event, moves, editor);
+
+  async function runAgain() {
+    await editor?.flush();
+    const documents = state.every_document ? [] : state.documents.filter((_, number) => !rows[number]?.gone);
+    if (!state.every_document && !documents.length) throw new Error("None of this table's documents is left.");
+    await post("tables", { name: state.name, items: items.map((item) => item.text), role: state.role, whole, documents });
+    await reopen();
+  }
+  const exportAs = (format) => async () => {
+    await editor?.flush();
+    save(await download("exports", (await post(`tables/${id}/export`, { format })).id), `${state.name}.${format}`);
+  };
+
+  put(
+    node,
+    el(
+      "div.row",
+      {},
+      el("span.quiet.wide", {}, `${scopeOf(state)}. Choose a cell to read its quote.`),
+      button("Run again", runAgain),
+      button("Save as xlsx", exportAs("xlsx")),
+      button("Save as csv", exportAs("csv")),
+    ),
+    summary,
+    el("div.sheet", {}, el("div.frame", {}, sheet), detail),
+  );
+  follow();
+}

@@ -1,0 +1,48 @@
+"""A table in the terminal, which is too narrow for a grid: each item, and under it each document."""
+
+from collections import Counter
+from pathlib import Path
+from textwrap import shorten
+
+from clausegate.app.api.table_shapes import CellView, TableRow, TableView
+from clausegate.app.tables.wording import remarks, short_answer, status_words, summary
+from clausegate.cli.output.terminal import out, safe
+
+_STYLES = {"met": "green", "not_met": "red", "failed": "red", "unsure": "yellow", "answered": ""}
+_QUOTE_CHARACTERS = 320
+
+
+def show_rows(table: TableView, rows: list[TableRow], *, written: Path | None) -> None:
+    """Beside a file, only the cells that changed are shown."""
+    for position, item in enumerate(table.items):
+        cells = [(row.document, row.cells[position]) for row in rows if not written or row.cells[position].changed_from]
+        if cells:
+            out.print(safe(item.text), style="bold", soft_wrap=True)
+            for document, cell in cells:
+                _show_cell(document, cell)
+            out.print()
+    every = [cell for row in rows for cell in row.cells]
+    counts = "; ".join(f"{count} {status_words(status)}" for status, count in Counter(c.status for c in every).items())
+    out.print(safe(f"{f'Wrote {written}' if written else table.name}: {counts}."), soft_wrap=True)
+    changed = sum(bool(cell.changed_from) for cell in every)
+    if changed or not all(cell.asked for cell in every if cell.answer_id):
+        out.print(f"The latest run asked {table.asking} of {len(every)} cells, and {changed} changed.")
+    out.print(
+        f"Read the quotes before you rely on a cell. Confirm cells in `clausegate serve` (table {table.id[:8]}).",
+        soft_wrap=True,
+    )
+
+
+def _show_cell(document: str | None, cell: CellView) -> None:
+    said = (short_answer(cell) or "answered") if cell.status == "answered" else summary(cell)
+    notes = "".join(f" ({each})" for each in filter(None, [cell.reason, *remarks(cell)]))
+    out.print(
+        safe(f"  {f'{document}: ' if document else ''}{said}{notes}"),
+        style=_STYLES.get(cell.status, "dim"),
+        soft_wrap=True,
+    )
+    for source in cell.sources[: 1 if cell.status == "unsure" else None]:
+        quote = shorten(source.quote, _QUOTE_CHARACTERS, placeholder="…")
+        out.print(
+            safe(f"    “{quote}” ({source.locator if document else source.citation})"), style="dim", soft_wrap=True
+        )

@@ -1,0 +1,219 @@
+"""Tables of documents by items, through the API and the workflow's steps."""
+
+import io
+
+import pytest
+from openpyxl import load_workbook
+
+from clausegate.app.tables import running, steps
+from clausegate.core.documents import document_id
+from tests.unit.app.reviewing import decide, exported, refusal
+from tests.unit.app.stored import everything_stored
+from tests.unit.forms.forms import csv_rows
+
+KEPT, NOTIFY = "How long are audit logs kept?", "The provider must notify the customer of an incident within 24 hours."
+INSURED = "The supplier must carry product liability insurance."
+ITEMS = [KEPT, NOTIFY, INSURED]
+
+
+def contract(hours, days=400):
+    return (
+        f"The provider shall notify the customer of an incident within {hours} hours.\n\n"
+        f"# Records\n\nAudit logs are kept for {days} days.\n"
+    )
+
+
+@pytest.fixture
+def contracts(world):
+    world.ingest("a.md", contract(12), role="vendor")
+    world.ingest("b.md", contract(48, 90))
+    return world
+
+
+def cells(world, table, **query):
+    rows = world.get(f"tables/{table}/rows", **query)["items"]
+    return {(row["document"], cell["item"]): cell for row in rows for cell in row["cells"]}
+
+
+def statuses(world, table):
+    return [cell["status"] for cell in cells(world, table).values()]
+
+
+def asked(world, table):
+    return [place for place, cell in cells(world, table).items() if cell["asked"]]
+
+
+def test_each_cell_has_its_own_documents_value_or_verdict_and_quote(contracts):
+    table = contracts.run_table(ITEMS)
+    found = cells(contracts, table, quotes=True)
+    assert statuses(contracts, table) == ["answered", "met", "not_addressed", "answered", "not_met", "not_addressed"]
+    assert [found[name, KEPT]["value"] for name in ("a.md", "b.md")] == ["400 days", "90 days"]
+    [source] = found["b.md", NOTIFY]["sources"]
+    assert (source["document"], source["quote"]) == ("b.md", contract(48).partition("\n")[0])
+    assert {key: contracts.get(f"tables/{table}")[key] for key in ("status", "asking")} == {
+        "status": "done",
+        "asking": 6,
+    }
+    assert contracts.get("answers") == {"items": [], "next": None}
+    assert contracts.get("jobs")["items"] == []
+
+
+def test_a_second_run_asks_only_what_changed_and_shows_what_it_was(contracts):
+    table = contracts.run_table(ITEMS[:2])
+    contracts.ingest("b.md", contract(24, 90))
+    assert [place[0] for place, cell in cells(contracts, table).items() if cell["stale"]] == ["b.md", "b.md"]
+    assert contracts.run_table(ITEMS) == table
+    assert asked(contracts, table) == [("a.md", INSURED), *(("b.md", item) for item in ITEMS)]
+    changed = {
+        place: cell["changed_from"]["status"] for place, cell in cells(contracts, table).items() if cell["changed_from"]
+    }
+    assert changed == {("b.md", NOTIFY): "not_met"}
+    contracts.models.calls.clear()
+    contracts.run_table(ITEMS[::-1])
+    assert (asked(contracts, table), contracts.models.calls) == ([], {})
+
+
+def test_a_persons_decision_outlasts_asking_again_but_not_a_new_version(contracts):
+    table = contracts.run_table(ITEMS)
+    answers = {place: {"id": cell["answer_id"]} for place, cell in cells(contracts, table).items()}
+    decide(contracts, answers["a.md", KEPT], text="13 months")
+    decide(contracts, answers["a.md", NOTIFY], verdict="no")
+    decide(contracts, answers["a.md", INSURED])
+    decide(contracts, answers["b.md", NOTIFY], "open", verdict="yes")  # Not confirmed, so it changes nothing.
+    assert refusal(contracts, answers["b.md", NOTIFY], verdict="none")[1].startswith("Say first whether it is met")
+    assert statuses(contracts, table)[3:] == ["answered", "not_met", "not_addressed"]
+    contracts.run_table(ITEMS, again=True)
+    first = list(cells(contracts, table).values())[:3]
+    assert [(cell["status"], cell["value"]) for cell in first] == [
+        ("answered", "13 months"),
+        ("not_met", None),
+        ("not_addressed", None),
+    ]
+    assert all(cell["decided_by"] and not cell["asked"] for cell in first)
+    assert (len(asked(contracts, table)), contracts.get("library")["items"]) == (3, [])
+    contracts.ingest("a.md", contract(6))
+    contracts.run_table(ITEMS)
+    cell = cells(contracts, table)["a.md", NOTIFY]
+    assert (cell["status"], cell["decided_by"], cell["changed_from"]["status"]) == ("met", None, "not_met")
+
+
+def test_a_gap_analysis_takes_the_collection_or_one_role_as_one(contracts):
+    assert statuses(contracts, whole := contracts.run_table(ITEMS[1:], whole=True)) == ["unsure", "not_addressed"]
+    assert statuses(contracts, vendors := contracts.run_table(ITEMS[1:], whole=True, role="vendor")) == [
+        "met",
+        "not_addressed",
+    ]
+    contracts.ingest("c.md", INSURED)
+    assert not any(cell["stale"] for cell in cells(contracts, vendors).values())
+    contracts.run_table(ITEMS[1:], whole=True)
+    assert cells(contracts, whole)[None, INSURED]["changed_from"]["status"] == "not_addressed"
+
+
+def test_a_document_that_is_held_rejected_or_deleted_is_a_row_that_says_so(contracts):
+    contracts.hold(contracts.upload("held.md", contract(1)))
+    contracts.gate(contracts.upload("empty.md", ""))
+    contracts.gate(contracts.upload("a.md", ""))
+    table = contracts.run_table([NOTIFY])
+    contracts.api("DELETE", f"documents/{document_id('b.md')}")
+    assert [(cell["status"], cell["reason"]) for cell in cells(contracts, table).values()] == [
+        ("met", None),
+        ("unsearched", "The document has been deleted or replaced."),
+        ("unsearched", "The document was rejected."),
+        ("unsearched", "The document waits for review."),
+    ]
+    assert contracts.get(f"tables/{table}/rows")["items"][0]["unsearched"] == {"a.md": "was rejected"}
+
+
+def test_one_failure_marks_one_cell_which_alone_is_asked_again(contracts):
+    table = contracts.post("tables", {"name": "terms", "items": ITEMS})["id"]
+    assert set(statuses(contracts, table)) == {"running"}
+    contracts.finish_table(contracts.last_job(), leave_out=[1])
+    assert statuses(contracts, table)[:3] == ["answered", "failed", "not_addressed"]
+    contracts.run_table(ITEMS)
+    assert (asked(contracts, table), statuses(contracts, table)[1]) == ([("a.md", NOTIFY)], "met")
+
+
+def test_a_run_that_is_started_or_planned_twice_asks_each_cell_once(contracts, monkeypatch):
+    monkeypatch.setattr(steps, "BATCH", 4)
+    request = {"name": "terms", "items": ITEMS}
+    table, job = contracts.post("tables", request), contracts.last_job()
+    assert (contracts.post("tables", request)["id"], contracts.last_job()) == (table["id"], job)
+    assert contracts.api("POST", "tables", request | {"items": [KEPT]})[0] == 409
+    assert contracts.invoke("questionnaire", job)["batches"] == [0, 1]
+    for cell in contracts.invoke("questionnaire", job | {"kind": "cells"})["cells"]:
+        contracts.repeat("controller", {"kind": "question", "collection": "default", "id": cell})
+    assert contracts.invoke("questionnaire", job)["batches"] == [1]
+    assert [contracts.get(f"tables/{table['id']}")[key] for key in ("done", "asking")] == [4, 6]
+
+
+def test_a_deleted_table_stops_and_leaves_no_cell(contracts):
+    table, job = contracts.post("tables", {"name": "terms", "items": ITEMS})["id"], contracts.last_job()
+    planned = contracts.invoke("questionnaire", job)
+    assert contracts.api("DELETE", f"tables/{table}")[0] == 200
+    assert contracts.invoke("questionnaire", job | {"kind": "cells"})["cells"] == []
+    assert contracts.invoke("questionnaire", planned)["decision"] == "dropped"
+    assert (contracts.get("tables")["items"], contracts.get("jobs")["items"]) == ([], [])
+    assert len(asked(contracts, contracts.run_table(ITEMS))) == 6
+
+
+@pytest.mark.parametrize(
+    ("request_", "status", "cause"),
+    [
+        ({"items": []}, 400, "there are none"),
+        ({"items": [f"Item {n}?" for n in range(501)]}, 400, "501, and the limit for a checklist is 500"),
+        ({"items": ["x" * 1001]}, 400, "the limit is 1,000"),
+        ({"items": [f"Item {n}?" for n in range(6)]}, 400, "12 cells, and the limit for a table is 10"),
+        ({"documents": ["c.md"]}, 404, "no document named 'c.md'"),
+        ({"documents": ["a.md"], "whole": True}, 400, "not of named documents"),
+        ({"role": "regulator"}, 404, "role 'regulator'"),
+    ],
+)
+def test_what_cannot_be_run_is_refused_by_name(contracts, monkeypatch, request_, status, cause):
+    monkeypatch.setattr(running, "MAX_CELLS", 10)
+    answered, reply = contracts.api("POST", "tables", {"name": "terms", "items": ITEMS} | request_)
+    assert (answered, cause in reply["message"]) == (status, True), reply
+
+
+def test_an_export_has_quotes_and_places_and_no_formula(contracts):
+    table = contracts.run_table([KEPT, "=1+1 must hold"])
+    lines = csv_rows(exported(contracts, contracts.post(f"tables/{table}/export", {"format": "csv"})))
+    assert lines[1][:6] == [
+        "a.md",
+        KEPT,
+        "answered",
+        "400 days",
+        "[1] Audit logs are kept for 400 days.",
+        "[1] a.md (vendor), Records",
+    ]
+    assert lines[2][1] == "'=1+1 must hold"
+    book = load_workbook(io.BytesIO(exported(contracts, contracts.post(f"tables/{table}/export"))))
+    assert list(book["Table"].values)[2] == ("b.md", "90 days", "not addressed")
+    assert (book["Table"]["C1"].data_type, book["Evidence"].max_row) == ("s", 5)
+
+
+def test_a_purge_erases_values_quotes_and_earlier_outcomes(contracts):
+    table = contracts.run_table(ITEMS)
+    contracts.run_table(ITEMS, whole=True)
+    decide(contracts, {"id": cells(contracts, table)["b.md", KEPT]["answer_id"]})
+    contracts.ingest("b.md", contract(47, 91))
+    contracts.run_table(ITEMS)
+    contracts.post(f"tables/{table}/export")
+    words = ("90 days", "91 days", "48 hours", "47 hours")
+    assert all(word in everything_stored(contracts) for word in words)
+    contracts.post(f"documents/{document_id('b.md')}/purge")
+    contracts.invoke("purge", contracts.last_job())
+    assert [word for word in words if word in everything_stored(contracts)] == []
+    assert statuses(contracts, table)[:2] == ["answered", "met"]
+
+
+def test_a_saved_checklist_takes_the_place_of_a_shipped_one_until_it_is_removed(world):
+    def listed():
+        return {each["name"]: (each["shipped"], len(each["items"])) for each in world.get("checklists")["items"]}
+
+    shipped = listed()
+    assert shipped == {"data-processing-agreement": (True, 12), "key-contract-terms": (True, 12)}
+    saved = world.post("checklists", {"name": "key-contract-terms", "items": [KEPT, f" {KEPT}", NOTIFY]})
+    assert listed() == shipped | {"key-contract-terms": (False, 2)}
+    assert world.get("checklists", collection="other")["items"][1]["shipped"]
+    world.api("DELETE", f"checklists/{saved['id']}")
+    assert listed() == shipped

@@ -1,0 +1,76 @@
+"""Checklists on the running workflow, from the command and in Chromium, with the real models."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from clausegate.app.api.table_shapes import MAX_CELLS
+from clausegate.app.tables.steps import BATCH
+from tests.stack import DEMO, doubtful_pdf
+from tests.workflow.console import go, saved
+
+LAW, NOTIFY = "Which law governs the agreement?", "Provider must notify us of a security incident within 24 hours."
+INSURED = "Provider must carry cyber insurance."
+AGREEMENT = (DEMO / "hosting-agreement.txt").read_text()
+NOTICE = "2.1 The Provider shall notify the Customer of a Security Incident within 48 hours of becoming aware of it."
+
+
+@pytest.fixture
+def contracts(collection, tmp_path):
+    (tmp_path / "slow.txt").write_text(AGREEMENT)
+    (tmp_path / "quick.txt").write_text(AGREEMENT.replace("48 hours", "12 hours").replace("Ireland", "France"))
+    collection.ingest(tmp_path / "slow.txt", tmp_path / "quick.txt")
+    return collection
+
+
+def test_a_table_is_run_survives_a_killed_worker_and_would_fit_aws_at_its_limit(contracts, stack, tmp_path):
+    (tmp_path / "held.pdf").write_bytes(doubtful_pdf())
+    contracts.ingest(tmp_path / "held.pdf")
+    (path := tmp_path / "terms.txt").write_text(f"{LAW}\n{NOTIFY}\n{INSURED}\n")
+    armed = [stack.inject(function, "kill") for function in ("controller", "questionnaire")]
+    cells = contracts.json("table", path)
+    assert [(cell["document"], cell["status"], cell["value"]) for cell in cells if cell["item"] != INSURED] == [
+        ("held.pdf", "unsearched", None),
+        ("held.pdf", "unsearched", None),
+        ("quick.txt", "answered", "France"),
+        ("quick.txt", "met", None),
+        ("slow.txt", "answered", "Ireland"),
+        ("slow.txt", "not_met", None),
+    ]
+    assert (cells[-2]["sources"][0]["quote"], cells[-1]["status"]) == (NOTICE, "not_addressed")
+    assert not any(fault.exists() for fault in armed)
+
+    parent, batch = contracts.executions()[-2:]
+    assert len(parent) * MAX_CELLS / BATCH < 25_000 > len(batch) / 6 * BATCH * 9  # A question has at most nine steps.
+    assert NOTIFY not in json.dumps([parent, batch], default=str)
+
+    (tmp_path / "slow.txt").write_text(AGREEMENT.replace("48 hours", "24 hours"))
+    contracts.ingest(tmp_path / "slow.txt")
+    told = contracts.run("table", path, "-o", tmp_path / "terms.csv")
+    assert "slow.txt: met (was: not met)" in told.stdout
+    assert "asked 3 of 9 cells, and 1 changed" in told.stdout
+    assert "held.pdf waits for review" in told.stderr
+    assert "within 24 hours of becoming aware" in (tmp_path / "terms.csv").read_text()
+
+
+def test_a_typed_checklist_fills_a_grid_whose_cells_open_their_quotes_and_can_be_corrected(contracts, page):
+    go(page, "Checklists")
+    page.get_by_label("Questions and requirements").fill(f"{LAW}\n{NOTIFY}")
+    page.get_by_label("Name", exact=True).fill("<b>Vendors")
+    page.get_by_role("button", name="Save the checklist").click()
+    expect(page.get_by_role("group", name="Saved checklists")).to_contain_text("<b>Vendors")
+    page.get_by_role("button", name="Run", exact=True).click()
+    expect(page.locator(".cell")).to_have_text(["France", "met", "Ireland", "not met"])
+
+    page.get_by_role("button", name="not met").click()
+    expect(page.locator(".detail blockquote")).to_have_text(NOTICE)
+    page.get_by_role("button", name="slow.txt, §2.1").click()
+    expect(page.locator("aside mark")).to_have_text(NOTICE)
+
+    page.locator(".cell").last.press("ArrowLeft")
+    expect(page.get_by_label("Value")).to_have_value("Ireland")
+    page.get_by_label("Value").fill("Irish law")
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.locator(".cell").nth(2)).to_have_text("Irish law✓ confirmed")
+    assert "Irish law" in saved(page, "Save as csv").path().read_text()
