@@ -57,6 +57,31 @@ Parameters:
     Type: Number
     Default: 90
     AllowedValues: [7, 14, 30, 60, 90, 180, 365, 731, 1827, 3653]
+  EnableTeamConsole:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: true hosts the console at an HTTPS address, for the people whom `clausegate users` invites.
+  TeamRequireMfa:
+    Type: String
+    Default: "false"
+    AllowedValues: ["true", "false"]
+    Description: true has each invited person set up an authenticator app at their next sign-in.
+  TeamSamlMetadataUrl:
+    Type: String
+    Default: ""
+    Description: To sign in through your company's SAML provider, its metadata. It must send the attribute `email`.
+  TeamOidcIssuer:
+    Type: String
+    Default: ""
+    Description: Or, to sign in through your company's OpenID Connect provider, its issuer's URL.
+  TeamOidcClientId:
+    Type: String
+    Default: ""
+  TeamOidcSecretArn:
+    Type: String
+    Default: ""
+    Description: A Secrets Manager secret whose value is that client's secret.
   LocalEndpoint:
     Type: String
     Default: ""
@@ -65,6 +90,11 @@ Parameters:
 Conditions:
   HasLlmSecret: !Not [!Equals [!Ref LlmSecretArn, ""]]
   HasLlmSecretKey: !Not [!Equals [!Ref LlmSecretKeyArn, ""]]
+  IsLocal: !Not [!Equals [!Ref LocalEndpoint, ""]]
+  HasTeam: !Equals [!Ref EnableTeamConsole, "true"]
+  RequiresMfa: !Equals [!Ref TeamRequireMfa, "true"]
+  UsesSaml: !Not [!Equals [!Ref TeamSamlMetadataUrl, ""]]
+  HasProvider: !And [!Condition HasTeam, !Or [!Condition UsesSaml, !Not [!Equals [!Ref TeamOidcIssuer, ""]]]]
   UsesBedrock: !And [!Equals [!Ref LlmProvider, bedrock], !Not [!Equals [!Ref LlmModel, ""]]]
 
 Globals:
@@ -153,6 +183,15 @@ Resources:
       CodeUri: functions/api/
       MemorySize: 1024
       Timeout: 29
+      Environment:
+        Variables:
+          CLAUSEGATE_CONSOLE_URL: !If [HasTeam, !GetAtt TeamAddress.Value, ""]
+          CLAUSEGATE_USER_POOL: !If [HasTeam, !Ref TeamPool, ""]
+          CLAUSEGATE_USER_POOL_CLIENT: !If [HasTeam, !Ref TeamClient, ""]
+          CLAUSEGATE_SIGN_IN_URL: !If
+            - HasTeam
+            - !If [IsLocal, !Ref LocalEndpoint, !Sub "https://${TeamDomain}.auth.${AWS::Region}.amazoncognito.com"]
+            - ""
       Events:
         Get: {Type: Api, Properties: {RestApiId: !Ref Api, Path: "/v1/{proxy+}", Method: get}}
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Path: "/v1/{proxy+}", Method: post}}
@@ -236,6 +275,12 @@ Resources:
             - Effect: Allow
               Action: [s3:GetObject, s3:PutObject]
               Resource: !Sub ${DerivedBucket.Arn}/listings/*
+            - !If
+              - HasTeam
+              - Effect: Allow
+                Action: [cognito-idp:AdminCreateUser, cognito-idp:AdminDeleteUser]
+                Resource: !GetAtt TeamPool.Arn
+              - !Ref AWS::NoValue
 
   IntakeFunction:
     Type: AWS::Serverless::Function
@@ -401,6 +446,9 @@ Resources:
       CodeUri: functions/review/
       MemorySize: 2048
       Timeout: 120
+      Environment:
+        Variables:
+          CLAUSEGATE_CONSOLE_URL: !If [HasTeam, !GetAtt TeamAddress.Value, ""]
       Policies:
         - Statement:
             - Effect: Allow
@@ -848,6 +896,198 @@ Resources:
       MethodSettings:
         - {ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: 100, ThrottlingBurstLimit: 200}
 
+  # The team's console: a second gateway to the API function. It is spelt out, as SAM's own would depend on that function,
+  # which must know its address.
+  TeamApi:
+    Type: AWS::ApiGateway::RestApi
+    Condition: HasTeam
+    Properties:
+      Name: !Sub ${AWS::StackName}-team
+      EndpointConfiguration: {Types: [REGIONAL]}
+
+  TeamAddress:
+    Type: AWS::SSM::Parameter
+    Condition: HasTeam
+    Properties:
+      Name: !Sub /clausegate/${AWS::StackName}/team-console
+      Type: String
+      Value: !If
+        - IsLocal
+        - !Sub ${LocalEndpoint}/_aws/execute-api/${TeamApi}/console/
+        - !Sub https://${TeamApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}/console/
+
+  TeamFilePath:
+    Type: AWS::ApiGateway::Resource
+    Condition: HasTeam
+    Properties: {RestApiId: !Ref TeamApi, ParentId: !GetAtt TeamApi.RootResourceId, PathPart: "{file}"}
+
+  TeamVersionPath:
+    Type: AWS::ApiGateway::Resource
+    Condition: HasTeam
+    Properties: {RestApiId: !Ref TeamApi, ParentId: !GetAtt TeamApi.RootResourceId, PathPart: v1}
+
+  TeamRoutesPath:
+    Type: AWS::ApiGateway::Resource
+    Condition: HasTeam
+    Properties: {RestApiId: !Ref TeamApi, ParentId: !Ref TeamVersionPath, PathPart: "{proxy+}"}
+
+  TeamPage:
+    Type: AWS::ApiGateway::Method
+    Condition: HasTeam
+    Metadata:
+      checkov:
+        skip:
+          - {id: CKV_AWS_59, comment: "The page's own files hold no data, and must load before anyone can sign in."}
+    Properties:
+      RestApiId: !Ref TeamApi
+      ResourceId: !GetAtt TeamApi.RootResourceId
+      HttpMethod: GET
+      AuthorizationType: NONE
+      Integration:
+        Type: AWS_PROXY
+        IntegrationHttpMethod: POST
+        Uri: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}:lambda:path/2015-03-31/functions/${ApiFunction.Arn}/invocations
+
+  TeamFiles:
+    Type: AWS::ApiGateway::Method
+    Condition: HasTeam
+    Metadata:
+      checkov:
+        skip:
+          - {id: CKV_AWS_59, comment: "The page's own files hold no data, and must load before anyone can sign in."}
+    Properties:
+      RestApiId: !Ref TeamApi
+      ResourceId: !Ref TeamFilePath
+      HttpMethod: GET
+      AuthorizationType: NONE
+      Integration:
+        Type: AWS_PROXY
+        IntegrationHttpMethod: POST
+        Uri: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}:lambda:path/2015-03-31/functions/${ApiFunction.Arn}/invocations
+
+  TeamRoutes:
+    Type: AWS::ApiGateway::Method
+    Condition: HasTeam
+    Properties:
+      RestApiId: !Ref TeamApi
+      ResourceId: !Ref TeamRoutesPath
+      HttpMethod: ANY
+      AuthorizationType: COGNITO_USER_POOLS
+      AuthorizerId: !Ref TeamAuthorizer
+      Integration:
+        Type: AWS_PROXY
+        IntegrationHttpMethod: POST
+        Uri: !Sub arn:${AWS::Partition}:apigateway:${AWS::Region}:lambda:path/2015-03-31/functions/${ApiFunction.Arn}/invocations
+
+  TeamAuthorizer:
+    Type: AWS::ApiGateway::Authorizer
+    Condition: HasTeam
+    Properties:
+      RestApiId: !Ref TeamApi
+      Name: team
+      Type: COGNITO_USER_POOLS
+      IdentitySource: method.request.header.Authorization
+      ProviderARNs: [!GetAtt TeamPool.Arn]
+      AuthorizerResultTtlInSeconds: 0
+
+  TeamDeployment:  # A deployment is a snapshot: give it a new name with any change to the methods above.
+    Type: AWS::ApiGateway::Deployment
+    Condition: HasTeam
+    DependsOn: [TeamPage, TeamFiles, TeamRoutes]
+    Properties: {RestApiId: !Ref TeamApi}
+
+  TeamStage:
+    Type: AWS::ApiGateway::Stage
+    Condition: HasTeam
+    Metadata:
+      checkov:
+        skip:
+          - {id: CKV_AWS_120, comment: "A cache could serve a quote from a deleted document."}
+          - {id: CKV_AWS_76, comment: "It would replace an account-wide role. The API function logs each caller."}
+    Properties:
+      RestApiId: !Ref TeamApi
+      DeploymentId: !Ref TeamDeployment
+      StageName: console
+      TracingEnabled: true
+      MethodSettings:
+        - {ResourcePath: /*, HttpMethod: "*", ThrottlingRateLimit: 100, ThrottlingBurstLimit: 200}
+        - {ResourcePath: /, HttpMethod: GET, ThrottlingRateLimit: 5, ThrottlingBurstLimit: 20}
+        - {ResourcePath: "/~1{file}", HttpMethod: GET, ThrottlingRateLimit: 20, ThrottlingBurstLimit: 80}
+
+  TeamPermission:
+    Type: AWS::Lambda::Permission
+    Condition: HasTeam
+    Properties:
+      FunctionName: !Ref ApiFunction
+      Action: lambda:InvokeFunction
+      Principal: apigateway.amazonaws.com
+      SourceArn: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${TeamApi}/console/*
+
+  TeamPool:
+    Type: AWS::Cognito::UserPool
+    Condition: HasTeam
+    Properties:
+      UserPoolName: !Ref AWS::StackName
+      UserPoolTier: LITE
+      UsernameAttributes: [email]
+      UsernameConfiguration: {CaseSensitive: false}
+      AutoVerifiedAttributes: [email]
+      UserAttributeUpdateSettings: {AttributesRequireVerificationBeforeUpdate: [email]}
+      AccountRecoverySetting: {RecoveryMechanisms: [{Name: verified_email, Priority: 1}]}
+      MfaConfiguration: !If [RequiresMfa, "ON", OPTIONAL]
+      EnabledMfas: [SOFTWARE_TOKEN_MFA]
+      Policies:
+        PasswordPolicy: {MinimumLength: 12, TemporaryPasswordValidityDays: 7}
+      AdminCreateUserConfig:
+        AllowAdminCreateUserOnly: true
+        InviteMessageTemplate:
+          EmailSubject: Your invitation to Clausegate
+          EmailMessage: !Sub "Sign in at ${TeamAddress.Value} as {username} within 7 days, with this temporary password: {####}"
+
+  TeamDomain:
+    Type: AWS::Cognito::UserPoolDomain
+    Condition: HasTeam
+    Properties:
+      UserPoolId: !Ref TeamPool
+      Domain: !Sub ["clausegate-${Unique}", {Unique: !Select [2, !Split [/, !Ref AWS::StackId]]}]
+
+  TeamProvider:
+    Type: AWS::Cognito::UserPoolIdentityProvider
+    Condition: HasProvider
+    Properties:
+      UserPoolId: !Ref TeamPool
+      ProviderName: company
+      ProviderType: !If [UsesSaml, SAML, OIDC]
+      AttributeMapping: {email: email}
+      ProviderDetails: !If
+        - UsesSaml
+        - {MetadataURL: !Ref TeamSamlMetadataUrl}
+        - oidc_issuer: !Ref TeamOidcIssuer
+          client_id: !Ref TeamOidcClientId
+          client_secret: !Sub "{{resolve:secretsmanager:${TeamOidcSecretArn}}}"
+          authorize_scopes: openid email
+          attributes_request_method: GET
+
+  TeamClient:  # It has no scope or flow whose token could change a person's own address.
+    Type: AWS::Cognito::UserPoolClient
+    Condition: HasTeam
+    Properties:
+      UserPoolId: !Ref TeamPool
+      GenerateSecret: false
+      ExplicitAuthFlows: [ALLOW_REFRESH_TOKEN_AUTH]
+      AllowedOAuthFlowsUserPoolClient: true
+      AllowedOAuthFlows: [code]
+      AllowedOAuthScopes: [openid, email]
+      CallbackURLs: [!GetAtt TeamAddress.Value]
+      LogoutURLs: [!GetAtt TeamAddress.Value]
+      SupportedIdentityProviders: !If [HasProvider, [COGNITO, !Ref TeamProvider], [COGNITO]]
+      PreventUserExistenceErrors: ENABLED
+      EnableTokenRevocation: true
+      IdTokenValidity: 10
+      AccessTokenValidity: 10
+      RefreshTokenValidity: 12
+      TokenValidityUnits: {IdToken: minutes, AccessToken: minutes, RefreshToken: hours}
+
   # Storage. All of it outlives the stack, except when a first deploy fails: its tables' names would block the next.
 
   UploadsBucket:  # What users put in.
@@ -864,6 +1104,14 @@ Resources:
         ServerSideEncryptionConfiguration: [{ServerSideEncryptionByDefault: {SSEAlgorithm: AES256}}]
       PublicAccessBlockConfiguration:
         {BlockPublicAcls: true, BlockPublicPolicy: true, IgnorePublicAcls: true, RestrictPublicBuckets: true}
+      CorsConfiguration: !If  # It only lets the team's page use the signed links that the API gives it.
+        - HasTeam
+        - CorsRules:
+            - AllowedOrigins: [!If [IsLocal, !Ref LocalEndpoint, !Sub "https://${TeamApi}.execute-api.${AWS::Region}.${AWS::URLSuffix}"]]
+              AllowedMethods: [GET, PUT]
+              AllowedHeaders: ["*"]
+              MaxAge: 3600
+        - !Ref AWS::NoValue
       NotificationConfiguration: {EventBridgeConfiguration: {EventBridgeEnabled: true}}
       LifecycleConfiguration:
         Rules:
@@ -922,7 +1170,7 @@ Resources:
             Condition: {Bool: {aws:SecureTransport: "false"}}
 
   # The first encrypted table in an account makes its AWS-managed key. Several at once can race, so the others wait.
-  CollectionsTable:  # Counters, the change log, and the claims of purges.
+  CollectionsTable:  # Counters, the change log, the claims of purges, and the team's access.
     Type: AWS::DynamoDB::Table
     DeletionPolicy: RetainExceptOnCreate
     UpdateReplacePolicy: Retain
@@ -1214,6 +1462,17 @@ Resources:
 Outputs:
   ApiUrl:
     Value: !Sub https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live
+  TeamConsoleUrl:
+    Condition: HasTeam
+    Description: Where the team signs in. Invite people with `clausegate users add`.
+    Value: !GetAtt TeamAddress.Value
+  TeamSignInUrl:
+    Condition: HasTeam
+    Description: A company's provider redirects to this, with /oauth2/idpresponse or /saml2/idpresponse after it.
+    Value: !Sub https://${TeamDomain}.auth.${AWS::Region}.amazoncognito.com
+  TeamUserPool:
+    Condition: HasTeam
+    Value: !Ref TeamPool
   ApiArn:
     Description: For the policies of docs/access.yaml.
     Value: !Sub arn:${AWS::Partition}:execute-api:${AWS::Region}:${AWS::AccountId}:${Api}/live

@@ -43,7 +43,7 @@ def refusals(calls, *, stack, buckets):
 
 
 def grants(function, *, stack, buckets):
-    """Give pairs of an action and the last part of an ARN. Statements under a condition are left out."""
+    """Give pairs of an action and the last part of an ARN. Of the conditional statements, only the team's count."""
     resources = template()["Resources"]
 
     def name_of(logical, attribute):
@@ -52,6 +52,8 @@ def grants(function, *, stack, buckets):
         kind, properties = resources[logical]["Type"], resources[logical].get("Properties", {})
         if kind == "AWS::S3::Bucket":
             return buckets[logical]
+        if kind == "AWS::Cognito::UserPool":
+            return "userpool"
         if kind == "AWS::SNS::Topic":
             return "topic" if logical == "ReviewTopic" else logical
         prefix = {"Table": "table/", "Function": "function:", "EventBus": "event-bus/"}.get(kind.split("::")[2], "")
@@ -67,7 +69,8 @@ def grants(function, *, stack, buckets):
     [policy] = resources[f"{function.capitalize()}Function"]["Properties"]["Policies"]
     return [
         (action, resolve(resource))
-        for statement in policy["Statement"]
+        for given in policy["Statement"]
+        for statement in [given["Fn::If"][1] if given.get("Fn::If", [""])[0] == "HasTeam" else given]
         if statement.get("Effect") == "Allow"
         for action in listed(statement["Action"])
         for resource in listed(statement["Resource"])

@@ -121,8 +121,8 @@ class World:
         finally:
             self.function = outer
 
-    def api(self, method, path, body=None, *, headers=None, collection="default", **query):
-        """Give the status and the JSON of a reply."""
+    def api(self, method, path, body=None, *, headers=None, collection="default", context=None, **query):
+        """Give the status and the JSON of a reply. A `context` stands for what another gateway says of the caller."""
         event = sample("api/list-documents") | {
             "httpMethod": method,
             "path": path if path.startswith("/") else f"/v1/collections/{collection}/{path}",
@@ -130,6 +130,7 @@ class World:
             "queryStringParameters": {name: str(value) for name, value in query.items()} or None,
             "multiValueQueryStringParameters": {name: [str(value)] for name, value in query.items()} or None,
         }
+        event["requestContext"] = context or event["requestContext"]
         event["headers"] |= headers or {}
         event["multiValueHeaders"] |= {name: [value] for name, value in (headers or {}).items()}
         reply = self.invoke("api", event)

@@ -29,9 +29,7 @@ def wheel(tmp_path_factory):
 def test_the_wheel_has_one_top_level_name_and_carries_the_bundle_and_the_page(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"clausegate"}
-    assert {"clausegate/bundle/template.yaml", "clausegate/cli/console/page/main.js", "clausegate/py.typed"} <= set(
-        names
-    )
+    assert {"clausegate/bundle/template.yaml", "clausegate/console/page/main.js", "clausegate/py.typed"} <= set(names)
     assert [name for name in names if "__pycache__" in name] == []
 
 

@@ -11,6 +11,7 @@ from typing import get_args
 
 import pytest
 
+from clausegate.app.api.access import ALLOWED, IAM_STAGE
 from clausegate.core.settings import Effort, LlmSettings, Provider
 from scripts import openapi
 from tests.policies import attached, grants, listed, refusals, template
@@ -205,6 +206,24 @@ def test_a_bucket_that_is_kept_keeps_its_policy():
 def test_whoever_reads_the_secret_may_use_its_key():
     functions = [json.dumps(each) for each in of_type("Serverless::Function").values()]
     assert {("GetSecretValue" in each, "kms:Decrypt" in each) for each in functions} == {(True, True), (False, False)}
+
+
+@pytest.mark.parametrize("access", ALLOWED)
+def test_a_person_who_signs_in_may_do_just_what_the_policy_of_that_name_allows(access):
+    assert ALLOWED[access] == may(access.capitalize(), "acme")
+
+
+def test_the_teams_console_is_off_unless_asked_for_and_then_admits_only_the_invited():
+    assert template()["Parameters"]["EnableTeamConsole"]["Default"] == "false"
+    doors = {
+        name: each for name, each in RESOURCES.items() if re.match("AWS::(ApiGateway|Cognito|Lambda)::", each["Type"])
+    }
+    assert {each["Condition"] for each in doors.values()} == {"HasTeam", "HasProvider"}
+    assert RESOURCES["TeamPool"]["Properties"]["AdminCreateUserConfig"]["AllowAdminCreateUserOnly"] is True
+    client = RESOURCES["TeamClient"]["Properties"]
+    assert (client["AllowedOAuthFlows"], client["AllowedOAuthScopes"]) == (["code"], ["openid", "email"])
+    assert client["ExplicitAuthFlows"] == ["ALLOW_REFRESH_TOKEN_AUTH"]
+    assert RESOURCES["TeamStage"]["Properties"]["StageName"] != IAM_STAGE == RESOURCES["Api"]["Properties"]["StageName"]
 
 
 def tasks(states):

@@ -7,7 +7,8 @@ from tests.stack import Laptop
 @pytest.fixture(scope="session")
 def stack(tmp_path_factory):
     """One running stack for all tests that can share it. It is given keys that it must never see."""
-    laptop = Laptop(tmp_path_factory.mktemp("home"), AWS_ACCESS_KEY_ID="a-real-key", AWS_PROFILE="a-real-profile")
+    keys = {"AWS_ACCESS_KEY_ID": "a-real-key", "AWS_PROFILE": "a-real-profile"}
+    laptop = Laptop(tmp_path_factory.mktemp("home"), CLAUSEGATE_TEAM_CONSOLE="true", **keys)
     with laptop.serving() as running:
         yield running
 

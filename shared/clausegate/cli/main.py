@@ -30,6 +30,7 @@ from clausegate.cli.commands import (
     sentinel,
     serve,
     tables,
+    users,
     verify,
 )
 from clausegate.cli.output.terminal import emit, out, warn
@@ -72,6 +73,7 @@ LISTS = {
     "library": library.app,
     "proposals": assess.app,
     "jobs": jobs.app,
+    "users": users.app,
 }
 for name, group in (LISTS | {"sentinel": sentinel.app, "models": models.app}).items():
     app.add_typer(group, name=name, no_args_is_help=True)

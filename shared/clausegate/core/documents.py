@@ -58,6 +58,7 @@ class Upload(BaseModel):
     uploaded_at: datetime
     etag: str = ""
     ticket: str | None = None  # From the API, so that an uploader can follow its own upload.
+    by: str | None = None  # Who asked the API for the upload. One that went straight to S3 says what its sender chose.
     role: Role | None = None
     supersedes: str | None = None
     metadata: dict[str, str] = {}  # Of the S3 object: a proposal's objective, a questionnaire's column.

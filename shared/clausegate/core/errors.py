@@ -32,6 +32,14 @@ class NotFoundError(ClausegateError):
     """The named collection, document, answer or review does not exist."""
 
 
+class SignedOutError(ClausegateError):
+    """A request to the team's console shows no person who has signed in."""
+
+
+class ForbiddenError(ClausegateError):
+    """The person who has signed in may not do this."""
+
+
 class ConflictError(ClausegateError):
     """The request contradicts what has already happened."""
 

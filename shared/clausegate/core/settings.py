@@ -49,6 +49,12 @@ class Settings(LlmSettings):
     breaker_parameter: str = Field(alias="CLAUSEGATE_BREAKER_PARAMETER")
     endpoint: str | None = Field(None, alias="CLAUSEGATE_ENDPOINT")  # The local engine. Unset on AWS.
 
+    # These four are set while the team's console is on.
+    console_url: str | None = Field(None, alias="CLAUSEGATE_CONSOLE_URL")
+    sign_in_url: str | None = Field(None, alias="CLAUSEGATE_SIGN_IN_URL")
+    user_pool: str | None = Field(None, alias="CLAUSEGATE_USER_POOL")
+    user_pool_client: str | None = Field(None, alias="CLAUSEGATE_USER_POOL_CLIENT")
+
     safe_controller: ControllerMode = Field("true", alias="ENABLE_SAFE_CONTROLLER")
     safe_collections: str = Field("", alias="SAFE_CONTROLLER_COLLECTIONS")
     log_text: bool = Field(False, alias="CLAUSEGATE_LOG_TEXT")

@@ -2,7 +2,7 @@
 
 from clausegate.app.api.replies import Answer
 from clausegate.cli.output.citations import ClausePrinter, show_ending
-from clausegate.cli.output.receipt_page import render_receipt
+from clausegate.console.receipt_page import render_receipt
 from clausegate.controller.response import REFERRALS
 from clausegate.core.receipts import Receipt
 

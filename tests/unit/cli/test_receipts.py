@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from clausegate.cli.main import app
-from clausegate.cli.output.receipt_page import render_receipt
+from clausegate.console.receipt_page import render_receipt
 from clausegate.core.answers import Clause, Source
 from clausegate.core.reading import READER_FINGERPRINT
 from clausegate.core.receipts import Receipt

@@ -8,12 +8,13 @@ from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
 from clausegate.app.answers import asking
 from clausegate.app.answers.receipts import issue_receipt
-from clausegate.app.api.documents import caller
+from clausegate.app.api.access import caller
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit, Wait
-from clausegate.app.api.replies import Answer, AnswerSummary, SearchResults, Trail, UnverifiedAnswer
+from clausegate.app.api.replies import Answer, AnswerSummary, ReceiptPage, SearchResults, Trail, UnverifiedAnswer
 from clausegate.app.api.requests import AnswerDecisionRequest, AskRequest, SearchRequest
 from clausegate.app.library.deciding import decide
 from clausegate.app.wiring import services
+from clausegate.console.receipt_page import render_receipt
 from clausegate.core.receipts import Receipt
 from clausegate.core.records import ResultPage
 
@@ -67,6 +68,11 @@ def show_trail(collection: str, answer_id: Identifier) -> Trail:
 @router.get(f"{PREFIX}/answers/<answer_id>/receipt", summary="Export an answer, for an auditor to check offline")
 def show_receipt(collection: str, answer_id: Identifier) -> Receipt:
     return issue_receipt(services(), asking.get_response(services(), collection, answer_id))
+
+
+@router.get(f"{PREFIX}/answers/<answer_id>/receipt/page", summary="Give that receipt as one printable page")
+def show_receipt_page(collection: str, answer_id: Identifier) -> ReceiptPage:
+    return ReceiptPage(html=render_receipt(show_receipt(collection, answer_id)))
 
 
 @router.post(f"{PREFIX}/search", summary="Find the closest passages, with no claim that they answer")

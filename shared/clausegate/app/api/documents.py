@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from aws_lambda_powertools.event_handler.openapi.params import Body, Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
+from clausegate.app.api.access import caller
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit
 from clausegate.app.api.replies import DocumentView, Excerpt, JobView, ReviewView, UploadTicket, UploadView
 from clausegate.app.api.requests import DecisionRequest, UploadRequest
@@ -23,7 +24,7 @@ router = APIGatewayRouter()
 
 @router.post(f"{PREFIX}/documents", summary="Get a URL to upload a document to")
 def request_upload(collection: str, request: UploadRequest) -> UploadTicket:
-    return uploading.request_upload(services(), collection, request)
+    return uploading.request_upload(services(), collection, request, by=caller(router, request.uploader))
 
 
 @router.get(f"{PREFIX}/uploads/<ticket>", summary="Follow an upload through the gate")
@@ -113,9 +114,3 @@ def decide(
 @router.post("/v1/gate", summary="Judge a schema map and report from your own extractor")
 def judge(state: Annotated[dict[str, Any], Body()]) -> GateDecision:
     return check_confidence(state, services().gate_config)
-
-
-def caller(asked: APIGatewayRouter, claimed: str | None) -> str:
-    """On AWS this is who signed the request. The local engine checks no signature, so there it is who they say."""
-    signer = asked.current_event.request_context.identity.user_arn
-    return (claimed if services().settings.endpoint else signer) or signer or "unknown"

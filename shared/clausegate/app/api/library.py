@@ -6,7 +6,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
 from clausegate.adapters.messaging import invoke
-from clausegate.app.api.documents import caller
+from clausegate.app.api.access import caller
 from clausegate.app.api.parameters import PREFIX, Cursor, Identifier, IdPrefix, Limit
 from clausegate.app.api.requests import ImportRequest, LibraryExportRequest, check_import_size
 from clausegate.app.api.review_replies import EntryView, Export, Imported, Quality

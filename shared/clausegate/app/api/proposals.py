@@ -3,7 +3,7 @@
 from aws_lambda_powertools.event_handler import Response
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
-from clausegate.app.api.documents import caller
+from clausegate.app.api.access import caller
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit, Wait
 from clausegate.app.api.replies import (
     BreakerView,
@@ -61,8 +61,10 @@ def list_objectives(collection: str, limit: Limit = 100, cursor: Cursor = None) 
 @router.post(f"{PREFIX}/proposal-files", summary="Get a URL to upload a proposal to, as a file")
 def request_proposal_upload(collection: str, request: ProposalFileRequest) -> UploadTicket:
     submitting.compose(services(), collection, "", "", request)  # Refuses now what would be refused after the gate.
-    metadata = request.model_dump(exclude={"name", "size"})
-    return uploading.issue_ticket(services(), collection, request, folder="proposals", metadata=metadata)
+    metadata = request.model_dump(exclude={"name", "size", "uploader"})
+    return uploading.issue_ticket(
+        services(), collection, request, folder="proposals", metadata=metadata, by=caller(router, request.uploader)
+    )
 
 
 @router.get(f"{PREFIX}/proposal-files", summary="List proposal files. An accepted upload's id is its proposal's")

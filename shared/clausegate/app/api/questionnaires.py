@@ -7,6 +7,7 @@ from aws_lambda_powertools.event_handler.openapi.params import Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
 from clausegate.adapters.messaging import invoke
+from clausegate.app.api.access import caller
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit
 from clausegate.app.api.replies import QuestionnaireView, UploadTicket
 from clausegate.app.api.requests import ColumnsRequest, ExportRequest, QuestionnaireRequest
@@ -25,7 +26,9 @@ router = APIGatewayRouter()
 def request_questionnaire_upload(collection: str, request: QuestionnaireRequest) -> UploadTicket:
     services().listings.current(collection).require()
     metadata = {"column": request.column, "columns": request.columns and json.dumps(request.columns)}
-    return issue_ticket(services(), collection, request, folder="questionnaires", metadata=metadata)
+    return issue_ticket(
+        services(), collection, request, folder="questionnaires", metadata=metadata, by=caller(router, request.uploader)
+    )
 
 
 @router.get(f"{PREFIX}/questionnaires", summary="List questionnaires")
@@ -46,7 +49,9 @@ def follow_questionnaire(collection: str, ticket: Identifier, name: Annotated[st
 def choose_columns(
     collection: str, questionnaire_id: Identifier, request: ColumnsRequest, idempotency_key: IdempotencyKey = None
 ) -> QuestionnaireView:
-    return following.fill_with_columns(services(), collection, questionnaire_id, request.columns, key=idempotency_key)
+    return following.fill_with_columns(
+        services(), collection, questionnaire_id, request.columns, by=caller(router), key=idempotency_key
+    )
 
 
 @router.get(f"{PREFIX}/questionnaires/<questionnaire_id>/rows", summary="List a questionnaire's rows, to review them")

@@ -131,6 +131,7 @@ class UploadView(BaseModel):
     version: str | None = None
     role: Role | None = None
     uploaded_at: datetime | None = None
+    by: str | None = None  # Who uploaded it.
     gate_decision: dict[str, Any] | None = None
     review_id: str | None = None
     fingerprints: dict[str, str] = {}
@@ -221,6 +222,10 @@ class Excerpt(BaseModel):
     before: str
     quote: str
     after: str
+
+
+class ReceiptPage(BaseModel):
+    html: str
 
 
 class QuestionnaireView(UploadView):

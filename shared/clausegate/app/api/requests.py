@@ -36,7 +36,7 @@ def bounded_text(limit: int, *, blank: bool = False) -> AfterValidator:
 
 QuestionText = Annotated[str, bounded_text(MAX_QUESTION_CHARACTERS)]
 ClaimedName = Annotated[
-    str | None, Field(max_length=200, description="On AWS the caller's IAM identity is stored instead.")
+    str | None, Field(max_length=200, description="On AWS the caller's own identity is stored instead.")
 ]
 Columns = Annotated[
     dict[Annotated[str, Field(max_length=100)], Annotated[str, Field(max_length=200)]],
@@ -51,6 +51,7 @@ class Request(BaseModel):
 class FileRequest(Request):
     name: str
     size: int | None = Field(None, ge=0, description="Lets a file that is too large be refused before the upload.")
+    uploader: ClaimedName = None
 
 
 class UploadRequest(FileRequest):

@@ -8,13 +8,28 @@ from aws_lambda_powertools.event_handler.middlewares import NextMiddleware
 from aws_lambda_powertools.event_handler.openapi.exceptions import RequestValidationError
 from aws_lambda_powertools.utilities.typing import LambdaContext
 
-from clausegate.app.api import answers, documents, library, obligations, operations, proposals, questionnaires, tables
+from clausegate.app.api import (
+    answers,
+    documents,
+    library,
+    obligations,
+    operations,
+    proposals,
+    questionnaires,
+    tables,
+    users,
+)
+from clausegate.app.api.access import IAM_STAGE, admit
+from clausegate.app.api.team_page import serve_page
 from clausegate.app.telemetry import logger
+from clausegate.app.wiring import services
 from clausegate.core import errors
 from clausegate.core.names import check_collection
 
 _STATUS: dict[type[Exception], tuple[int, str]] = {
     errors.InvalidInputError: (400, "invalid_input"),
+    errors.SignedOutError: (401, "signed_out"),
+    errors.ForbiddenError: (403, "forbidden"),
     errors.NotFoundError: (404, "not_found"),
     errors.ConflictError: (409, "conflict"),
     errors.BusyError: (429, "busy"),
@@ -23,15 +38,18 @@ _STATUS: dict[type[Exception], tuple[int, str]] = {
 }
 
 resolver = APIGatewayRestResolver(enable_validation=True)
-for module in (documents, answers, proposals, questionnaires, tables, library, obligations, operations):
+for module in (documents, answers, proposals, questionnaires, tables, library, obligations, operations, users):
     resolver.include_router(module.router)
 
 
 def serve(event: dict[str, Any], context: LambdaContext) -> dict[str, Any]:
     """Answer a request, and log who made it. The query is left out, as it can hold a document's name."""
+    if event["requestContext"].get("stage") != IAM_STAGE and not event["path"].startswith("/v1/"):
+        return serve_page(services(), event)
     reply = resolver.resolve(event, context)
     request = resolver.current_event
-    caller = request.request_context.identity.user_arn
+    claims = (event["requestContext"].get("authorizer") or {}).get("claims") or {}
+    caller = claims.get("email") or request.request_context.identity.user_arn
     logger.info("Request", method=request.http_method, path=request.path, status=reply["statusCode"], caller=caller)
     return reply
 
@@ -41,22 +59,36 @@ def _error(status: int, code: str, message: str) -> Response[dict[str, str]]:
     return Response(status, "application/json", {"error": code, "message": message}, headers=headers)
 
 
-def _check_collection(app: APIGatewayRestResolver, next_middleware: NextMiddleware) -> Response[Any]:
-    if (collection := app.context["_route_args"].get("collection")) is not None:
+def _refusal(error: errors.ClausegateError) -> Response[dict[str, str]]:
+    return _error(*next(answer for kind, answer in _STATUS.items() if isinstance(error, kind)), str(error))
+
+
+def _admit() -> None:
+    context = resolver.context
+    if (collection := context["_route_args"].get("collection")) is not None:
         logger.append_keys(collection=check_collection(collection))
+    context["user"] = admit(resolver.current_event, operation=context["_route"].func.__name__, collection=collection)
+
+
+def _admitted(app: APIGatewayRestResolver, next_middleware: NextMiddleware) -> Response[Any]:
+    _admit()
     return next_middleware(app)
 
 
-resolver.use([_check_collection])
+resolver.use([_admitted])
 
 
 @resolver.exception_handler(errors.ClausegateError)  # type: ignore[untyped-decorator]
 def _ours(error: errors.ClausegateError) -> Response[dict[str, str]]:
-    return _error(*next(answer for kind, answer in _STATUS.items() if isinstance(error, kind)), str(error))
+    return _refusal(error)
 
 
 @resolver.exception_handler(RequestValidationError)  # type: ignore[untyped-decorator]
 def _malformed(error: RequestValidationError) -> Response[dict[str, str]]:
+    try:
+        _admit()  # Powertools validates before any middleware, and a stranger is to hear only that they are one.
+    except errors.ClausegateError as refusal:
+        return _refusal(refusal)
     causes = []
     for item in error.errors():
         if item["type"] == "json_invalid":

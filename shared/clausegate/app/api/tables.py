@@ -69,7 +69,7 @@ def show_table(collection: str, table_id: Identifier) -> TableView:
 
 
 @router.get(f"{PREFIX}/tables/<table_id>/rows", summary="List a table's rows. Decide a cell by its answer's id")
-def show_rows(
+def show_table_rows(
     collection: str,
     table_id: Identifier,
     quotes: Annotated[bool, Query(description="Give each cell's sources.")] = False,

@@ -119,6 +119,7 @@ def _register(services: Services, document: Document, head: Head) -> list[OpenJo
         uploaded_at=head.modified,
         etag=head.etag,
         ticket=head.metadata.get("ticket"),
+        by=head.metadata.get("by", "")[:300] or None,
         role=(find_named(services, document.collection, document.name) if is_respelt else document).role,
         supersedes=head.metadata.get("supersedes") or None,
         metadata={name: value for name, value in head.metadata.items() if name in _KEPT_METADATA and value},

@@ -27,7 +27,7 @@ def too_large(size: int) -> str | None:
     return f"The file has {size / 2**20:.1f} MB, and the limit is {MAX_FILE_BYTES / 2**20:.0f} MB."
 
 
-def request_upload(services: Services, collection: str, request: UploadRequest) -> UploadTicket:
+def request_upload(services: Services, collection: str, request: UploadRequest, *, by: str) -> UploadTicket:
     """Give a URL to upload a document to, unless this very file is here already."""
     if (
         request.supersedes is not None
@@ -39,18 +39,24 @@ def request_upload(services: Services, collection: str, request: UploadRequest) 
     if latest and _is_unchanged(services, document, latest, request):
         return UploadTicket(document_id=document.id, unchanged=upload_view(services, document, latest))
     metadata = {"role": request.role, "supersedes": request.supersedes}
-    return issue_ticket(services, collection, request, folder="documents", metadata=metadata)
+    return issue_ticket(services, collection, request, folder="documents", metadata=metadata, by=by)
 
 
 def issue_ticket(
-    services: Services, collection: str, request: FileRequest, *, folder: Folder, metadata: Mapping[str, object]
+    services: Services,
+    collection: str,
+    request: FileRequest,
+    *,
+    folder: Folder,
+    metadata: Mapping[str, object],
+    by: str,
 ) -> UploadTicket:
     name, ticket = composed(check_document_name(request.name)), str(uuid.uuid4())
     if refusal := too_large(request.size or 0):
         raise InvalidInputError(refusal)
     given = {key: str(value) for key, value in metadata.items() if value}
     url, headers = services.uploads.presign_put(
-        upload_key(collection, name, folder), metadata=given | {"ticket": ticket}
+        upload_key(collection, name, folder), metadata=given | {"ticket": ticket, "by": by}
     )
     if sum(len(key) + len(value) for key, value in headers.items()) > MAX_METADATA_BYTES:
         raise InvalidInputError(f"{' and '.join(given)} must fit in S3's {MAX_METADATA_BYTES:,} bytes of metadata.")

@@ -61,6 +61,8 @@ def open_review(services: Services, job: Job, *, token: str, execution: str) -> 
     if not review.announced:
         # Mail leaves the account's access control, so it carries no text of the document.
         message = {"collection": job.collection, "review": review.id, "kind": job.kind, "subject": review.subject}
+        if console := services.settings.console_url:
+            message = {"link": f"{console}?collection={job.collection}#reviews/{review.id}"} | message
         subject = f"Clausegate review in {job.collection}"
         announce(
             services.aws, services.settings.review_topic, subject=subject, message=message, collection=job.collection

@@ -51,15 +51,15 @@ def find_filled(services: Services, collection: str, identifier: str) -> tuple[D
 
 
 def fill_with_columns(
-    services: Services, collection: str, identifier: str, columns: Mapping[str, str], *, key: str | None
+    services: Services, collection: str, identifier: str, columns: Mapping[str, str], *, by: str, key: str | None
 ) -> QuestionnaireView:
     """Fill a stored file from other columns. One that was filled already stays, and this is a new one beside it."""
     file, upload = _find(services, collection, identifier)
     ticket = stable_id("ticket", key) if key else str(uuid.uuid4())
     in_place = upload.status == "rejected" or upload.ticket == ticket
     name = file.name if in_place else f"{ticket[:8]}/{file.name.rpartition('/')[2]}"
-    metadata = {"columns": json.dumps(columns, ensure_ascii=False, separators=(",", ":")), "ticket": ticket}
-    if len(quote(metadata["columns"])) > MAX_METADATA_BYTES - 100:
+    metadata = {"columns": json.dumps(columns, ensure_ascii=False, separators=(",", ":")), "ticket": ticket, "by": by}
+    if len(quote(metadata["columns"])) > MAX_METADATA_BYTES - 100 - len(quote(by)):
         raise InvalidInputError(f"The columns must fit in S3's {MAX_METADATA_BYTES:,} bytes of metadata.")
     old, new = (upload_key(collection, each, "questionnaires") for each in (file.name, name))
     if not services.uploads.copy(old, new, etag=upload.etag, metadata=metadata):

@@ -14,10 +14,11 @@ from typing import TypeVar
 from clausegate.app.api.replies import DocumentView, ReviewView, UploadTicket, UploadView
 from clausegate.cli.api.client import Client, Json
 from clausegate.cli.files import Found, problem_with
-from clausegate.cli.output.terminal import progress_bar, safe
+from clausegate.cli.output.terminal import progress_bar
 from clausegate.core.documents import UploadStatus, document_id
 from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError
 from clausegate.core.names import check_document_name, composed
+from clausegate.core.text import safe
 from clausegate.reading.limits import MAX_FILE_BYTES
 
 INGEST_FUNCTIONS = ("intake", "reading", "gate", "indexing")
@@ -117,7 +118,7 @@ def _send(client: Client, name: str, path: Path, options: Json) -> _Sent | Uploa
         size = path.stat().st_size
         data = path.read_bytes() if size <= MAX_FILE_BYTES else b""  # The API refuses a larger one by its size.
         sha256 = hashlib.sha256(data).hexdigest()
-        request = {"name": check_document_name(name), "sha256": sha256, "size": size}
+        request = {"name": check_document_name(name), "sha256": sha256, "size": size, "uploader": user_name()}
         ticket = client.post(UploadTicket, "documents", request | options)
     except OSError as error:
         return _refused(name, "failed", f"{path} cannot be opened: {error.strerror}.")

@@ -13,10 +13,11 @@ from clausegate.cli.api.uploading import user_name
 from clausegate.cli.commands.library import ExpiresOption
 from clausegate.cli.output.approvals import show_entry, show_library
 from clausegate.cli.output.citations import ClausePrinter, describe_change, describe_status, show_ending
-from clausegate.cli.output.terminal import JsonOption, emit, err, out, safe, show_table
+from clausegate.cli.output.terminal import JsonOption, emit, err, out, show_table
 from clausegate.cli.requests import find_by_id
 from clausegate.core.answers import Scores
 from clausegate.core.errors import InvalidInputError
+from clausegate.core.text import safe
 
 app = typer.Typer(help="List, show, approve and decline stored answers.")
 AnswerArgument = Annotated[str, typer.Argument(metavar="ANSWER_ID", help="An answer's id, or the start of it.")]

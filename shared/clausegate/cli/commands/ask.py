@@ -17,9 +17,10 @@ from clausegate.cli.commands.ingest import ApproveOption, describe_upload
 from clausegate.cli.files import find_files
 from clausegate.cli.output.approvals import show_library
 from clausegate.cli.output.citations import ClausePrinter, show_ending, show_source
-from clausegate.cli.output.terminal import JsonOption, err, out, safe, warn
+from clausegate.cli.output.terminal import JsonOption, err, out, warn
 from clausegate.cli.requests import build_request, request_lines, run_requests
 from clausegate.core.answers import QueryPath, Role
+from clausegate.core.text import safe
 
 DocumentOption = Annotated[str | None, typer.Option(metavar="NAME", help="Look in this document only.")]
 RoleOption = Annotated[Role | None, typer.Option(help="Look in documents of this role only.")]

@@ -18,16 +18,17 @@ from clausegate.app.api.replies import (
 from clausegate.app.api.requests import ProposalRequest, ProposalTerms
 from clausegate.cli.api.client import Client, Json
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
-from clausegate.cli.api.uploading import follow
+from clausegate.cli.api.uploading import follow, user_name
 from clausegate.cli.batch import BatchOption, Line
 from clausegate.cli.commands.ask import WAIT_SECONDS
 from clausegate.cli.commands.ingest import describe_upload
 from clausegate.cli.files import read_file
 from clausegate.cli.output.citations import ClausePrinter, show_changes, show_unsearched
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table, warn
+from clausegate.cli.output.terminal import JsonOption, emit, out, show_table, warn
 from clausegate.cli.requests import build_request, find_by_id, request_lines, run_requests
 from clausegate.core.assessments import Stage
 from clausegate.core.errors import InvalidInputError
+from clausegate.core.text import safe
 
 app = typer.Typer(help="List and show proposals, and their objectives.")
 _COLOURS = {"accepted": "bold green", "held": "bold yellow", "rejected": "bold red", "failed": "bold red"}
@@ -132,7 +133,9 @@ def objectives(
 
 def _assess_file(client: Client, name: str, data: bytes, terms: Json) -> ProposalView | StoppedFile:
     """Give the proposal, or the upload if it did not get past the gate."""
-    ticket = client.post(UploadTicket, "proposal-files", {"name": name, "size": len(data), **terms})
+    ticket = client.post(
+        UploadTicket, "proposal-files", {"name": name, "size": len(data), "uploader": user_name(), **terms}
+    )
     client.put_file(ticket, data)
     upload = follow(client, name, ticket, "proposals")
     if upload.status == "accepted":

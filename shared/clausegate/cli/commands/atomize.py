@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clausegate.adapters.ocr import recognise
-from clausegate.cli.output.terminal import JsonOption, emit, err, out, safe
+from clausegate.cli.output.terminal import JsonOption, emit, err, out
 from clausegate.core.errors import InvalidInputError
 from clausegate.core.scans import Recognition, Scan
+from clausegate.core.text import safe
 
 if TYPE_CHECKING:
     from clausegate.app.documents.atomize import Atomized

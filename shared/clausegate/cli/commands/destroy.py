@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from clausegate.cli.output.terminal import out, safe
+from clausegate.cli.output.terminal import out
 from clausegate.core.errors import ClausegateError, NotFoundError
+from clausegate.core.text import safe
 
 if TYPE_CHECKING:
     from clausegate.adapters.aws import Aws

@@ -7,8 +7,9 @@ import typer
 from rich.text import Text
 
 from clausegate.cli.api.connection import StackOption, local_client, running_locally
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe
+from clausegate.cli.output.terminal import JsonOption, emit, out
 from clausegate.core.errors import ClausegateError, InvalidInputError
+from clausegate.core.text import safe
 
 if TYPE_CHECKING:
     from clausegate.cli.checks.findings import Finding

@@ -14,10 +14,11 @@ from clausegate.app.api.replies import (
 from clausegate.cli.api.client import Client
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.commands.jobs import await_jobs
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.cli.output.terminal import JsonOption, emit, out, show_table
 from clausegate.core.documents import document_id
 from clausegate.core.errors import ClausegateError, NotFoundError
 from clausegate.core.names import spellings
+from clausegate.core.text import safe
 
 app = typer.Typer(help="List, show, dismiss, delete and purge documents.")
 NameArgument = Annotated[str, typer.Argument(help="The document's name, as `list` shows it.")]

@@ -9,12 +9,14 @@ import typer
 from clausegate.adapters.onnx.config import ROLES
 from clausegate.app.api.replies import QuestionnaireView, UploadTicket
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.api.uploading import user_name
 from clausegate.cli.columns import ColumnOption, by_sheet
 from clausegate.cli.files import read_file
 from clausegate.cli.output.approvals import show_skipped
 from clausegate.cli.output.saving import check_suffix, check_writable, save
-from clausegate.cli.output.terminal import JsonOption, emit, out, progress_bar, safe
+from clausegate.cli.output.terminal import JsonOption, emit, out, progress_bar
 from clausegate.core.errors import ClausegateError, InvalidInputError
+from clausegate.core.text import safe
 
 
 def fill(
@@ -34,7 +36,9 @@ def fill(
     name = f"{uuid.uuid4().hex[:8]}/{safe(path.name)}"  # Two people may be filling files of one name.
     with connect(stack, collection, models=ROLES, warm=["intake", "questionnaire", "controller"]) as client:
         ticket = client.post(
-            UploadTicket, "questionnaires", {"name": name, "size": len(data), "columns": by_sheet(column)}
+            UploadTicket,
+            "questionnaires",
+            {"name": name, "size": len(data), "uploader": user_name(), "columns": by_sheet(column)},
         )
         client.put_file(ticket, data)
         with progress_bar("Answering", 0) as move:

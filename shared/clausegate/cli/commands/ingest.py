@@ -14,10 +14,11 @@ from clausegate.app.api.replies import (
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.api.uploading import INGEST_FUNCTIONS, Ingested, ingest_files, reindex_documents
 from clausegate.cli.files import find_files
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe
+from clausegate.cli.output.terminal import JsonOption, emit, out
 from clausegate.core.answers import Role
 from clausegate.core.errors import InvalidInputError
 from clausegate.core.names import composed
+from clausegate.core.text import safe
 
 ApproveOption = Annotated[bool, typer.Option("--approve", help="Approve the files that the gate holds for review.")]
 _COLOURS = {"accepted": "green", "held": "yellow"}

@@ -9,9 +9,10 @@ from clausegate.adapters.onnx.config import ROLES
 from clausegate.app.api.replies import JobView
 from clausegate.cli.api.client import Client, ticks
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.cli.output.terminal import JsonOption, emit, out, show_table
 from clausegate.cli.requests import find_by_id
 from clausegate.core.errors import InvalidInputError
+from clausegate.core.text import safe
 
 app = typer.Typer(help="List and retry jobs that have not ended well.")
 

@@ -15,10 +15,11 @@ from clausegate.cli.columns import AnswerColumnOption, ColumnOption, CommentColu
 from clausegate.cli.files import read_file
 from clausegate.cli.output.approvals import said, show_entry, show_leftovers, show_skipped
 from clausegate.cli.output.saving import check_writable, save
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.cli.output.terminal import JsonOption, emit, out, show_table
 from clausegate.cli.requests import find_by_id
 from clausegate.core.errors import InvalidInputError
 from clausegate.core.library import EntryStatus
+from clausegate.core.text import safe
 
 app = typer.Typer(help="List, import and export approved answers.")
 EntryArgument = Annotated[str, typer.Argument(metavar="ENTRY_ID", help="An entry's id, or the start of it.")]

@@ -11,8 +11,9 @@ from clausegate.app.api.obligation_replies import Obligation, ObligationPage
 from clausegate.cli.api.client import Client
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.output.saving import SpreadsheetOption, save, spreadsheet_kind
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe, warn
+from clausegate.cli.output.terminal import JsonOption, emit, out, warn
 from clausegate.core.answers import Role
+from clausegate.core.text import safe
 
 _CAVEAT = "They are found by rule, so some are missed and some are wrong: check each against its quote."
 _WIDTHS = {"Document": 28, "Role": 10, "Location": 20, "Party": 22, "Modality": 11, "Obligation": 60, "Deadline": 24}

@@ -12,8 +12,9 @@ from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.columns import AnswerColumnOption, CommentColumnOption, by_sheet
 from clausegate.cli.output.approvals import place, show_leftovers, show_skipped
 from clausegate.cli.output.saving import check_suffix, check_writable, save
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.cli.output.terminal import JsonOption, emit, out, show_table
 from clausegate.cli.requests import find_by_id
+from clausegate.core.text import safe
 
 app = typer.Typer(help="List, show and export filled questionnaires.")
 FormArgument = Annotated[str, typer.Argument(metavar="ID", help="A questionnaire's id, or the start of it.")]

@@ -11,12 +11,13 @@ from pydantic import ValidationError
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.commands.answers import AnswerArgument
 from clausegate.cli.files import find_files, read_file
-from clausegate.cli.output.receipt_page import embedded_json, render_receipt
 from clausegate.cli.output.saving import check_writable, save
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe, warn
+from clausegate.cli.output.terminal import JsonOption, emit, out, warn
 from clausegate.cli.requests import find_by_id
+from clausegate.console.receipt_page import embedded_json, render_receipt
 from clausegate.core.errors import InvalidInputError, UnreadableError, explain
 from clausegate.core.receipts import Receipt
+from clausegate.core.text import safe
 
 
 def receipt(

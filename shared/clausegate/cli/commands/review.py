@@ -13,10 +13,11 @@ from clausegate.cli.api.client import Client
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.api.uploading import settled_version, user_name
 from clausegate.cli.commands.ingest import describe_upload
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe
+from clausegate.cli.output.terminal import JsonOption, emit, out
 from clausegate.core.documents import document_id
 from clausegate.core.errors import InvalidInputError, NotFoundError
 from clausegate.core.names import ID_PREFIX_PATTERN, composed
+from clausegate.core.text import safe
 
 app = typer.Typer(help="List, approve and decline what waits for a person.")
 WhichArgument = Annotated[str, typer.Argument(metavar="REVIEW", help="Its id, the start of it, or a document's name.")]

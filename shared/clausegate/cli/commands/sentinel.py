@@ -10,10 +10,11 @@ from clausegate.app.api.replies import (
 from clausegate.app.api.requests import AdaptRequest
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.api.uploading import user_name
-from clausegate.cli.output.terminal import JsonOption, emit, out, safe, show_table
+from clausegate.cli.output.terminal import JsonOption, emit, out, show_table
 from clausegate.cli.requests import build_request
 from clausegate.core.assessments import AXES, Stage, Weights
 from clausegate.core.proposals import Adaptation
+from clausegate.core.text import safe
 from clausegate.sentinel.monitoring import Analysis
 
 app = typer.Typer(help="Watch and tune the sentinel, and the LLM's circuit breaker.")

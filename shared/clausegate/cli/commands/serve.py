@@ -48,6 +48,8 @@ def serve(
             "env_vars": str(_write_env_vars(address, home.path / "env.json")),
             "logs": str(home.logs),
         }
+        if team := address.variables.get("CLAUSEGATE_CONSOLE_URL"):
+            places["team_console"] = team
         _announce(places, as_json=as_json)
         while home.is_held("engine"):
             time.sleep(0.5)

@@ -24,10 +24,11 @@ from clausegate.cli.columns import ColumnOption, by_sheet
 from clausegate.cli.files import read_file
 from clausegate.cli.output.grid import show_rows
 from clausegate.cli.output.saving import SpreadsheetOption, save, spreadsheet_kind
-from clausegate.cli.output.terminal import JsonOption, emit, out, progress_bar, safe, show_table, warn
+from clausegate.cli.output.terminal import JsonOption, emit, out, progress_bar, show_table, warn
 from clausegate.cli.requests import find_by_id
 from clausegate.core.answers import Role
 from clausegate.core.errors import ClausegateError, InvalidInputError
+from clausegate.core.text import safe
 
 tables = typer.Typer(help="List, show and delete the tables that have been run.")
 checklists = typer.Typer(help="List, show, save and remove checklists.")

@@ -1,1 +1,1 @@
-"""The console: a static page, and the loopback server that signs its requests to the API."""
+"""The loopback server that gives a laptop the console, and signs its requests to the API."""

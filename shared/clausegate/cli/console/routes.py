@@ -9,10 +9,8 @@ from clausegate.app.api.replies import QuestionnaireView, UploadTicket
 from clausegate.app.api.review_replies import ExportFile
 from clausegate.cli.api.client import Client
 from clausegate.cli.api.uploading import user_name
-from clausegate.cli.output.receipt_page import render_receipt
 from clausegate.core.errors import InvalidInputError, NotFoundError
 from clausegate.core.names import check_collection
-from clausegate.core.receipts import Receipt
 
 
 @dataclass(frozen=True)
@@ -54,9 +52,6 @@ class Routes:
             case "GET", ["exports", collection, identifier]:
                 made = self._in(collection).get(ExportFile, f"exports/{identifier}")
                 return Reply(self.client.get_file(made.url), "application/octet-stream")
-            case "GET", ["receipts", collection, answer]:
-                receipt = self._in(collection).get(Receipt, f"answers/{answer}/receipt")
-                return Reply(render_receipt(receipt).encode(), "application/octet-stream")
         raise NotFoundError(f"The console has no route {method} {path}.")
 
     def _in(self, collection: str) -> Client:
@@ -64,7 +59,7 @@ class Routes:
 
     def _upload(self, client: Client, route: str, request: dict[str, str], data: bytes) -> Reply:
         known = {"sha256": hashlib.sha256(data).hexdigest()} if route == "documents" else {}
-        ticket = client.post(UploadTicket, route, {**request, **known, "size": len(data)})
+        ticket = client.post(UploadTicket, route, {**request, **known, "size": len(data), "uploader": user_name()})
         if ticket.url:
             client.put_file(ticket, data)
         return Reply(ticket.model_dump_json(include={"ticket", "unchanged"}).encode())

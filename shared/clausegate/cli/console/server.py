@@ -5,23 +5,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 from clausegate.cli.api.client import Client
 from clausegate.cli.console.access import refusal
 from clausegate.cli.console.routes import Reply, Routes
+from clausegate.console.files import page_file, security_headers
 from clausegate.core.errors import ClausegateError, InvalidInputError, NotFoundError
 from clausegate.reading.limits import MAX_FILE_BYTES
-
-_KINDS = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_HEADERS = {
-    # With trusted types on and no policy allowed, the browser itself refuses to turn any string into markup.
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'; trusted-types 'none'",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
 
 
 class Console(ThreadingHTTPServer):
@@ -30,13 +20,6 @@ class Console(ThreadingHTTPServer):
         self.routes = routes
         # Any user of this computer can reach loopback, and must not borrow this one's AWS credentials.
         self.key = secrets.token_urlsafe(24) if routes.stack else None
-        files = (path for path in (Path(__file__).parent / "page").iterdir() if path.suffix in _KINDS)
-        self.page = {
-            f"/{path.name}".removesuffix("index.html"): Reply(
-                path.read_bytes(), f"{_KINDS[path.suffix]}; charset=utf-8"
-            )
-            for path in files
-        }
 
 
 @contextmanager
@@ -65,7 +48,9 @@ class _Handler(BaseHTTPRequestHandler):
             status = {InvalidInputError: 400, NotFoundError: 404}.get(type(error), 502)
             reply = Reply.of({"error": "failed", "message": str(error)}, status)
         self.send_response(reply.status)
-        for name, value in (_HEADERS | {"Content-Type": reply.kind, "Content-Length": str(len(reply.body))}).items():
+        for name, value in (
+            security_headers() | {"Content-Type": reply.kind, "Content-Length": str(len(reply.body))}
+        ).items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(reply.body)
@@ -81,7 +66,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _reply(self) -> Reply:
         server = self.server
-        file = server.page.get(self.path.partition("?")[0]) if self.command == "GET" else None
+        found = page_file(self.path.partition("?")[0].removeprefix("/")) if self.command == "GET" else None
+        file = found and Reply(found[0].encode(), found[1])
         if reason := refusal(self.headers, port=server.server_port, is_page=bool(file), key=server.key):
             return Reply.of({"error": "forbidden", "message": reason}, 403)
         return file or server.routes.answer(self.command, self.path, self._body(), key=self.headers["Idempotency-Key"])

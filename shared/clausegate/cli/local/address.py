@@ -31,6 +31,7 @@ _ALLOWED = (
 _CHOICES = {
     "ENABLE_SAFE_CONTROLLER": ("true", "false", "shadow"),
     "CLAUSEGATE_LOG_TEXT": ("true", "false"),
+    "CLAUSEGATE_TEAM_CONSOLE": ("true", "false"),
     "CLAUSEGATE_LLM_PROVIDER": get_args(Provider),
     "CLAUSEGATE_LLM_EFFORT": get_args(Effort),
 }
@@ -64,6 +65,7 @@ def engine_environment(home: Home) -> dict[str, str]:
         "CLAUSEGATE_MODELS_DIR": str(models_dir()),
         "HOME": str(home.run / "tmp"),
         "TMPDIR": str(home.run / "tmp"),
+        "STATE_DIR": str(home.run / "tmp"),  # Where the engine keeps the key that signs its tokens.
         "no_proxy": unproxied,
         "AWS_ACCESS_KEY_ID": "local",
         "AWS_SECRET_ACCESS_KEY": "local",

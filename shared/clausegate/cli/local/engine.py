@@ -47,7 +47,8 @@ class Engine:
         """Refuse requests from browsers, and commit each write to disk before its response is sent."""
         if scope["type"] != "http":
             return None
-        if reason := refusal({name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}):
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+        if reason := refusal(headers, serves_pages=os.environ.get("CLAUSEGATE_TEAM_CONSOLE") == "true"):
             await send({"type": "http.response.start", "status": 403, "headers": []})
             body = json.dumps({"error": "forbidden", "message": reason}).encode()
             return await send({"type": "http.response.body", "body": body})

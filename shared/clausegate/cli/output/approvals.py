@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from clausegate.app.api.replies import Answer
 from clausegate.app.api.review_replies import EntryView, Leftover
 from clausegate.cli.output.citations import show_changes, show_source, show_unsearched
-from clausegate.cli.output.terminal import out, safe, show_table
+from clausegate.cli.output.terminal import out, show_table
 from clausegate.core.answers import Answered
 from clausegate.core.sheets import Sheet
+from clausegate.core.text import safe
 
 _VERDICTS = {"yes": "Yes", "no": "No", "na": "N/A"}
 _DECIDED = {"approved": "Approved", "declined": "Declined", "gap": "Marked as a gap", "open": "Last changed"}

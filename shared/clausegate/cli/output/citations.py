@@ -7,10 +7,11 @@ from rich.padding import Padding
 from rich.text import Text
 
 from clausegate.app.api.replies import Answer, ClauseView, UnverifiedAnswer
-from clausegate.cli.output.terminal import out, safe, show_table
+from clausegate.cli.output.terminal import out, show_table
 from clausegate.controller.response import REFERRALS
 from clausegate.core.answers import Referral, Source
 from clausegate.core.responses import Change
+from clausegate.core.text import safe
 
 NAMED = 8  # Of the documents that were not searched.
 RELATED_SHOWN = 3

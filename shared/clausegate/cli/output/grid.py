@@ -6,7 +6,8 @@ from textwrap import shorten
 
 from clausegate.app.api.table_shapes import CellView, TableRow, TableView
 from clausegate.app.tables.wording import remarks, short_answer, status_words, summary
-from clausegate.cli.output.terminal import out, safe
+from clausegate.cli.output.terminal import out
+from clausegate.core.text import safe
 
 _STYLES = {"met": "green", "not_met": "red", "failed": "red", "unsure": "yellow", "answered": ""}
 _QUOTE_CHARACTERS = 320

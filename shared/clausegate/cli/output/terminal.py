@@ -1,7 +1,6 @@
 """Writing to the terminal. Text from documents and users is data, so it is never markup or an escape code."""
 
 import json
-import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,18 +10,12 @@ import typer
 from pydantic_core import to_jsonable_python
 from rich.console import Console
 
+from clausegate.core.text import safe
+
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON only, one object a line.")]
-
-# Control characters, the marks that reorder text, and bytes of a file name that are not text.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def safe(text: str) -> str:
-    """Replace the characters that a terminal would act on."""
-    return _UNSAFE.sub("\ufffd", text)
 
 
 def emit(*values: object) -> None:

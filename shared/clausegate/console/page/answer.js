@@ -1,6 +1,6 @@
 // One answer: its clauses as they land, what was not searched, why, and its receipt.
 
-import { download, get } from "./api.js";
+import { get } from "./api.js";
 import { drawChanges } from "./changes.js";
 import { decisionEditor } from "./decision.js";
 import { drawClauses, drawUnsearched } from "./clauses.js";
@@ -69,7 +69,7 @@ function draw(answer) {
       el(
         "div.row",
         {},
-        button("Save receipt", async () => save(await download("receipts", id), `receipt-${id.slice(0, 8)}.html`)),
+        button("Save receipt", async () => save(new Blob([(await get(`answers/${id}/receipt/page`)).html]), `receipt-${id.slice(0, 8)}.html`)),
         quiet(`${when(answer.created_at)} · ${answer.path} path · ${answer.tier} tier · ${id.slice(0, 8)}`),
       ),
     ],

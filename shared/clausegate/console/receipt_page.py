@@ -8,9 +8,9 @@ import json
 import re
 from html import escape
 
-from clausegate.cli.output.terminal import safe
 from clausegate.core.answers import Clause, Source
 from clausegate.core.receipts import Receipt
+from clausegate.core.text import safe
 
 _OPENS = '<script type="application/json" id="receipt">'
 _STYLE = """

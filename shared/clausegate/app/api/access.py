@@ -1,0 +1,70 @@
+"""The one place that decides who may call what.
+
+API Gateway has checked who a caller is before this runs: by IAM on the stage `live`, and by Cognito on the team's. IAM
+has then also decided what they may do. For a person who has signed in, that is decided here, and a route that is not
+named below is refused. The sets are those of the policies in `docs/access.yaml`, which a test holds them to.
+"""
+
+from aws_lambda_powertools.event_handler.router import APIGatewayRouter
+from aws_lambda_powertools.utilities.data_classes.common import BaseProxyEvent
+
+from clausegate.app.users.managing import find_user
+from clausegate.app.wiring import Services, services
+from clausegate.core.errors import ForbiddenError, SignedOutError
+from clausegate.core.users import Access, User
+
+IAM_STAGE = "live"
+_FEDERATED = "company_"  # Cognito begins the name of a federated user with that of the template's provider.
+
+_FOLLOW_UPLOADS = "list_documents show_document follow_upload list_jobs"
+_READ = f"""{_FOLLOW_UPLOADS} show_excerpt list_reviews show_review list_answers show_answer show_trail show_receipt
+    show_receipt_page list_obligations list_proposals show_proposal list_proposal_files list_objectives analyze
+    list_adaptations list_questionnaires follow_questionnaire show_rows show_export list_entries show_entry show_quality
+    list_checklists list_tables show_table show_table_rows search export_questionnaire export_library export_table"""
+ALLOWED: dict[Access, frozenset[str]] = {
+    "asker": frozenset(
+        f"""{_READ} ask submit_proposal start_assessment request_proposal_upload request_questionnaire_upload
+        choose_columns save_checklist read_checklist run_table""".split()
+    ),
+    "uploader": frozenset(
+        f"{_FOLLOW_UPLOADS} request_upload reindex_document dismiss_upload delete_document retry_job".split()
+    ),
+    "reviewer": frozenset(
+        f"{_READ} decide decide_answer import_answers remove_entry delete_table remove_checklist".split()
+    ),
+}
+FOR_ANYONE = frozenset({"list_collections"})  # Who has signed in.
+
+
+def admit(event: BaseProxyEvent, *, operation: str, collection: str | None) -> User | None:
+    """Give the person who asks, or None for a caller of IAM's. Their access is read afresh for each request."""
+    if event["requestContext"].get("stage") == IAM_STAGE:
+        return None
+    user = find_user(services(), _signed_in(services(), event))
+    held = user.access.get(collection or "", [])
+    if operation in FOR_ANYONE or any(operation in ALLOWED[access] for access in held):
+        return user
+    if not (needed := [access for access, allowed in ALLOWED.items() if operation in allowed]):
+        raise ForbiddenError("Only an administrator can do this, and not in the console.")
+    lacks = f"This takes {' or '.join(needed)} access" if held else "You have no access to this collection"
+    raise ForbiddenError(f"{lacks}. Ask your administrator for it.")
+
+
+def caller(asked: APIGatewayRouter, claimed: str | None = None) -> str:
+    """Name who signed in, or signed the request. The local engine checks no signature, so there it is who they say."""
+    if user := asked.context["user"]:
+        return str(user.id)
+    signer = asked.current_event.request_context.identity.user_arn
+    return (claimed if services().settings.endpoint else signer) or signer or "unknown"
+
+
+def _signed_in(services: Services, event: BaseProxyEvent) -> str:
+    """The authorizer takes any token of the pool. Only an ID token of the console's, with a trusted address, counts."""
+    claims = (event["requestContext"].get("authorizer") or {}).get("claims") or {}
+    client = services.settings.user_pool_client
+    if not client or (claims.get("token_use"), claims.get("aud")) != ("id", client) or not claims.get("email"):
+        raise SignedOutError("Sign in first.")
+    is_federated = claims.get("cognito:username", "").startswith(_FEDERATED)
+    if not (is_federated or str(claims.get("email_verified")).lower() == "true") or not claims["email"].isascii():
+        raise ForbiddenError("Your e-mail address has not been verified.")
+    return str(claims["email"]).lower()

@@ -1,0 +1,23 @@
+"""The team's console, as its gateway serves it before anyone has signed in. None of it holds a collection's data."""
+
+import json
+from typing import Any
+from urllib.parse import urlsplit
+
+from clausegate.app.storage.keys import export_key
+from clausegate.app.wiring import Services
+from clausegate.console.files import page_file, security_headers
+
+
+def serve_page(services: Services, event: dict[str, Any]) -> dict[str, Any]:
+    settings, name = services.settings, event["path"].removeprefix("/")
+    if not name and not event["requestContext"]["path"].endswith("/"):  # The page names its files relative to itself.
+        return {"statusCode": 302, "headers": {"Location": settings.console_url}, "body": ""}
+    sign_in = {"url": settings.sign_in_url, "client": settings.user_pool_client, "callback": settings.console_url}
+    found = (json.dumps({"team": sign_in}), "application/json") if name == "context" else page_file(name)
+    body, kind = found or ("There is no such page.", "text/plain")
+    # Files go straight between the browser and S3, as a gateway takes only 10 MB.
+    bucket = urlsplit(services.uploads.presign_get(export_key("any", "any")))
+    headers = security_headers([str(settings.sign_in_url), f"{bucket.scheme}://{bucket.netloc}"])
+    headers |= {"Content-Type": kind, "Strict-Transport-Security": "max-age=31536000"}
+    return {"statusCode": 200 if found else 404, "headers": headers, "body": body}

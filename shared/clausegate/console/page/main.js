@@ -1,0 +1,81 @@
+// Choosing the section and the collection, both of which stand in the address.
+
+import { context, loadContext, may } from "./api.js";
+import { ask } from "./ask.js";
+import { checklists } from "./checklists.js";
+import { documents } from "./documents.js";
+import { busy, button, el, failure, put, quiet } from "./dom.js";
+import { pastAnswers } from "./history.js";
+import { library } from "./library.js";
+import { proposals } from "./proposals.js";
+import { questionnaires } from "./questionnaires.js";
+import { reviews } from "./reviews.js";
+import { signOut } from "./session.js";
+import { closeSource } from "./source.js";
+
+const SECTIONS = new Map(Object.entries({ ask, documents, reviews, proposals, questionnaires, checklists, library, history: pastAnswers }));
+const NAME = /^[A-Za-z0-9][A-Za-z0-9_-]{0,62}$/;
+const NAME_RULE = "A collection's name has only letters, digits, - and _.";
+const ANOTHER = " "; // No collection's name.
+const main = document.querySelector("main");
+const menu = document.querySelector("#collection");
+let first; // The collection for an address that names none.
+
+function show() {
+  context.collection = new URLSearchParams(location.search).get("collection") ?? first;
+  closeSource();
+  drawMenu();
+  const [, named, id] = /^#(\w+)(?:\/([\w-]+))?$/.exec(location.hash) ?? [];
+  const open = [...SECTIONS.keys()].filter((name) => may("asker", "reviewer") || (name === "documents" && may("uploader")));
+  const section = [named, may("asker") ? "ask" : "reviews", ...open].find((name) => open.includes(name));
+  for (const link of document.querySelectorAll("nav a")) {
+    link.hidden = !open.includes(link.hash.slice(1)) || (link.hash === "#ask" && !may("asker"));
+    link.ariaCurrent = link.hash === `#${section}` ? "page" : null;
+  }
+  put(main, section && NAME.test(context.collection) ? SECTIONS.get(section)(section === named ? id : undefined) : refusal());
+  document.title = `${main.querySelector("h1").textContent} · Clausegate`;
+  (main.querySelector("[name=question]") ?? main).focus();
+}
+
+function refusal() {
+  if (!context.team) return [el("h1", {}, "No such collection"), failure(NAME_RULE)];
+  const which = context.collections.length ? "this collection. Choose one of yours above, or ask" : "any collection. Ask";
+  return [el("h1", {}, "No access"), quiet(`${context.user} has no access to ${which} your administrator for it.`)];
+}
+
+function drawMenu() {
+  // A collection is made by its first document, so one that was only named here is kept for this visit.
+  if (!context.team && NAME.test(context.collection) && !context.collections.some((each) => each.name === context.collection)) {
+    context.collections.push({ name: context.collection });
+  }
+  const options = context.collections.map(({ name }) => el("option", { value: name }, name));
+  put(menu, options, !context.team && el("option", { value: ANOTHER }, "New collection…")).value = context.collection;
+}
+
+// The page is not loaded again, so files that are on their way go on to the collection that they were dropped in.
+menu.onchange = () => {
+  const name = menu.value === ANOTHER ? prompt("The new collection's name (letters, digits, - and _)")?.trim() : menu.value;
+  if (name && !NAME.test(name)) alert(NAME_RULE);
+  if (!name || !NAME.test(name)) return drawMenu();
+  history.pushState(null, "", `?collection=${name}${menu.value === ANOTHER ? "#documents" : location.hash.split("/")[0]}`);
+  show();
+};
+addEventListener("keydown", (event) => event.key === "Escape" && closeSource());
+// Left alone, a file dropped beside the target would replace the page.
+for (const name of ["dragover", "drop"]) {
+  addEventListener(name, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+}
+
+put(main, busy());
+try {
+  if (await loadContext()) {
+    first = context.collection ?? context.collections[0]?.name;
+    const who = context.team ? [context.user, " ", button("Sign out", signOut)] : `on ${context.stack ?? "this computer"}`;
+    put(document.querySelector("#who"), who);
+    document.querySelector("header").hidden = false;
+    addEventListener("popstate", show); // Following a link to a section fires this too.
+    show();
+  }
+} catch (error) {
+  put(main, el("h1", {}, "Clausegate"), failure(error.message), button("Try again", () => location.reload()));
+}
