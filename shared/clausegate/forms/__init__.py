@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
+from clausegate.core.advice import Advice
 from clausegate.core.errors import InvalidInputError, UnreadableError
 from clausegate.forms.answer_columns import AnswerColumns, find_answer_columns
 from clausegate.forms.answering import Placed, Reply, place_reply, read_reply
@@ -130,7 +131,7 @@ class Form:
 
     def _require_answer_column(self) -> None:
         if all(missing := [own.missing for own in self._own.values()]):
-            raise InvalidInputError(f"There is nowhere for answers: {missing[0]}. Name it with --answer-column.")
+            raise InvalidInputError(f"There is nowhere for answers: {missing[0]}. {Advice.ANSWER_COLUMN}")
 
 
 def open_file(data: bytes, name: str) -> "Workbook | WordForm | Delimited":

@@ -1,5 +1,6 @@
 """Read a checklist: a text file with an item on each line, or a column of a csv or xlsx file."""
 
+import re
 from collections.abc import Mapping
 from pathlib import PurePath
 
@@ -7,12 +8,16 @@ from clausegate.core.errors import InvalidInputError
 from clausegate.core.sheets import Sheet
 from clausegate.forms import as_invalid_input, open_file, wording
 from clausegate.forms.grid import Grid
+from clausegate.forms.rows import QuestionColumn
 from clausegate.forms.sheets import choose_columns
 from clausegate.reading.cleaning import clean
 from clausegate.reading.formats import recognise
 
 _TEXT, _SHEETS = ("", ".txt", ".md"), (".csv", ".tsv", ".xlsx")
-_HEADERS = {"item", "items", "checklist", "field", "fields", "check", "checks", "topic", "topics", "clause", "clauses"}
+_HEADER = re.compile(
+    r"(?:checklist )?(?:item|question|requirement|field|check|topic|clause)s?|checklist", re.IGNORECASE
+)
+_TITLE_ROWS = 6  # A title and a few remarks may stand above the header.
 
 
 def read_checklist(data: bytes, *, name: str, columns: Mapping[str, str]) -> tuple[list[str], list[Sheet]]:
@@ -25,18 +30,41 @@ def read_checklist(data: bytes, *, name: str, columns: Mapping[str, str]) -> tup
         if suffix not in _SHEETS:
             raise InvalidInputError(f"A checklist must be a txt, csv or xlsx file, and this one is {kind}.")
         grids = open_file(data, name).grids
-    if not columns and (plain := _plain_lists(grids)) is not None:
+    if not columns and (plain := _plain_list(grids)) is not None:
         return plain, []
     by_sheet = dict(columns)
     found, sheets = choose_columns(grids, by_sheet.pop("", None), by_sheet)
-    return [item for each in found for item in each.questions.values()], [each for each in sheets if each.skipped]
+    return [item for each in found for item in _items(each)], [each for each in sheets if each.skipped]
 
 
-def _plain_lists(grids: list[Grid]) -> list[str] | None:
-    """In a file of one column every cell is an item, also one as short as "Term", which a form takes for a heading."""
+def _items(found: QuestionColumn) -> list[str]:
+    """An item can be as short as "Term", which a form takes for a heading. Only one alone in its row is left out."""
+    below = (row for row in found.grid.rows if not found.header or row.number > found.header.number)
+    kept = (row for row in below if row.number in found.questions or len(row.filled) > 1)
+    return list(filter(None, (found.questions.get(row.number) or row.at(found.column) for row in kept)))
+
+
+def _plain_list(grids: list[Grid]) -> list[str] | None:
+    """In one sheet that has one column, or one headed "Item" beside remarks, every cell under the header is an item."""
     filled = [grid for grid in grids if grid.rows and not grid.hidden]
-    if len(filled) > 1 or any(len(row.filled) > 1 for grid in filled for row in grid.rows):
+    if len(filled) != 1:
+        return None if filled else []
+    rows = filled[0].rows
+    headers = [
+        (at, row.cells.index(cell))
+        for at, row in enumerate(rows[:_TITLE_ROWS])
+        for cell in row.filled
+        if _is_header(cell)
+    ]
+    if all(len(row.filled) == 1 for row in rows):
+        return [row.filled[0] for row in rows[headers[0][0] + 1 if headers else 0 :]]
+    if len(headers) != 1:
         return None
-    cells = [cell for grid in filled for row in grid.rows for cell in row.filled]
-    headed = cells and (wording.label(cells[0]) in ("question", "statement") or cells[0].casefold() in _HEADERS)
-    return cells[1:] if headed and not wording.has_question_mark(cells[0]) else cells
+    [(at, column)] = headers
+    if not all(wording.label(cell) in ("aside", "answer") or _is_header(cell) for cell in rows[at].filled):
+        return None
+    return [item for row in rows[at + 1 :] if (item := row.at(column))]
+
+
+def _is_header(cell: str) -> bool:
+    return _HEADER.fullmatch(cell) is not None

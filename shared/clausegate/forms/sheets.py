@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from clausegate.core.advice import Advice
 from clausegate.core.errors import InvalidInputError, UnclearColumnError
 from clausegate.core.sheets import Sheet
 from clausegate.forms import wording
@@ -34,7 +35,7 @@ def choose_columns(
         raise UnclearColumnError(_unclear(unclear[0] if unclear else candidates[_without_notes([*likely])[0]]), sheets)
     if filled := [found[grid] for grid in grids if grid in found and found[grid].questions]:
         return filled, sheets
-    raise InvalidInputError("No questions were found in the file's visible rows. Name their column with --column.")
+    raise InvalidInputError(f"No questions were found in the file's visible rows. {Advice.QUESTION_COLUMN}")
 
 
 def sheet_named(grids: list[Grid], name: str) -> Grid:
@@ -88,7 +89,7 @@ def _listed(candidates: list[Candidate]) -> str:
 
 def _unclear(candidates: list[Candidate]) -> str:
     sheet = f" of {grid}" if (grid := candidates[0].grid).name else ""
-    return f"The question column{sheet} is not clear: it could be {_listed(candidates)}. Name it with --column."
+    return f"The question column{sheet} is not clear: it could be {_listed(candidates)}. {Advice.QUESTION_COLUMN}"
 
 
 def _named(sheets: dict[Grid, list[Candidate]], wanted: str) -> dict[Grid, list[Candidate]]:
@@ -99,4 +100,6 @@ def _named(sheets: dict[Grid, list[Candidate]], wanted: str) -> dict[Grid, list[
         return {grid: named[grid] for grid in _without_notes(list(named))}
     others = _listed([each for candidates in sheets.values() for each in candidates])
     advice = f"Try {others}" if others else "Give a header's text or a letter"
-    raise InvalidInputError(f'The file has no column "{wanted[:80]}" with questions in it. {advice} as --column.')
+    raise InvalidInputError(
+        f'The file has no column "{wanted[:80]}" with questions in it. {Advice.QUESTION_COLUMN} {advice}.'
+    )

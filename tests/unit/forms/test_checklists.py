@@ -23,6 +23,9 @@ def items(data, name, **columns):
         ("A.TXT", ("# Ours\r\n\r\n" + " \r\n".join(ITEMS) + "\r\n\r\n").encode("utf-16")),
         ("a.csv", as_csv([[item] for item in ITEMS], "utf-8-sig")),
         ("a.csv", "\n".join(["Item", *ITEMS]).encode()),
+        ("a.csv", as_csv([["Vendor review"], [], ["Item"], *([item] for item in ITEMS)])),
+        ("a.csv", as_csv([["Item", "Notes"], *([item, "Ask the vendor about this one."] for item in ITEMS)])),
+        ("a.csv", as_csv([["Area", "Question"], *(["Legal", item] for item in ITEMS)])),
         ("a.xlsx", xlsx(List=[["Requirement"], *([item] for item in ITEMS)], Empty=[])),
     ],
 )

@@ -135,7 +135,9 @@ def test_a_hidden_column_is_no_rival():
     ],
 )
 def test_an_unclear_column_is_refused_with_the_candidates(rows, listed):
-    with pytest.raises(InvalidInputError, match=f"not clear: it could be {listed}. Name it with --column"):
+    with pytest.raises(
+        InvalidInputError, match=f"not clear: it could be {listed}. Say which column holds the questions"
+    ):
         find(rows)
 
 

@@ -1,6 +1,7 @@
 """`clausegate doctor`: say what would stop the user."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,7 +9,7 @@ from rich.text import Text
 
 from clausegate.cli.api.connection import StackOption, local_client, running_locally
 from clausegate.cli.output.terminal import JsonOption, emit, out
-from clausegate.core.errors import ClausegateError, InvalidInputError
+from clausegate.core.errors import ClausegateError, InvalidInputError, NotFoundError
 from clausegate.core.text import safe
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def _on_aws(stack: str, *, before_deploy: bool) -> Iterator["Finding"]:
     from clausegate.adapters.s3 import Bucket
     from clausegate.cli.api.deployed import deployed_client, stack_output, users_aws
     from clausegate.cli.checks.account import check_account
-    from clausegate.cli.checks.findings import checked
+    from clausegate.cli.checks.findings import Finding, checked
     from clausegate.cli.checks.laptop import check_config
     from clausegate.cli.checks.running import check_running
 
@@ -72,3 +73,8 @@ def _on_aws(stack: str, *, before_deploy: bool) -> Iterator["Finding"]:
         yield from check_running(
             deployed_client(stack, "default"), lambda: Bucket(aws, stack_output(aws, stack, "UploadsBucket"))
         )
+        with suppress(NotFoundError):  # It is off.
+            address = stack_output(aws, stack, "TeamConsoleUrl")
+            yield Finding(
+                check="team console", status="ok", message=f"{address} Invite people with `clausegate users add`."
+            )
