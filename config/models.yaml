@@ -48,3 +48,6 @@ comparer:  # docs/comparer.md is its model card.
   revision: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
   weights: model.safetensors
   max_tokens: 512
+  adapter:
+    file: comparer.safetensors
+    sha256: c6277daf91d0bb88a6a34923685870fc7101dcbb7d4deae13f56037315c4b7c9
