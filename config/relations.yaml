@@ -2,16 +2,16 @@
 comparer:  # The embedded one.
   retrieved: 16  # The ranker orders this many passages.
   read: 4  # The comparer's model reads at most this many of them.
-  margin: 8  # It reads none that is this far under the ranker's best.
+  margin: 5  # It reads none that the ranker puts this far under the best of the same document.
 
 requirements:  # Each is a probability from the comparer. A cell that none of these decides is `unsure`.
   min_met: 0.8  # A provision must agree this surely for `met`.
   min_not_met: 0.8  # It must conflict this surely for `not_met`.
   max_contrary: 0.5  # Neither is given if another provision says the opposite more surely than this.
-  min_unsure: 0.3  # If no provision is this likely to bear on the requirement, it is `not_addressed`.
+  min_unsure: 0.15  # If no provision is this likely to bear on the requirement, it is `not_addressed`.
 
 proposals:
-  min_conflicts: 0.5  # A conflict only sends a proposal to a person, so it needs less than `not_met` does.
+  min_conflicts: 0.4  # A conflict only sends a proposal to a person, so it needs less than `not_met` does.
   min_agrees: 0.7  # For `supports` and `covers`.
 
 min_covers: 0.6  # An agreeing rule `covers` a proposal if the entailment model is this sure that it already says so.

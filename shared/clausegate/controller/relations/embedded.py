@@ -34,12 +34,13 @@ class EmbeddedComparer:
 
 def closest_provisions(retrieved: Retrieved, models: Models, config: ComparerConfig) -> list[Provision]:
     """Give the provisions that are worth reading, the best first. None is a part of an earlier one's text."""
-    ranked = rank(retrieved, retrieved.best(config.retrieved), models)
     provisions: list[Provision] = []
-    for each in ranked:
-        if len(provisions) == config.read or each.merit < ranked[0].merit - config.margin:
+    best: dict[str, float] = {}  # By document, so that a close match in one hides no stricter rule in another.
+    for each in rank(retrieved, retrieved.best(config.retrieved), models):
+        if len(provisions) == config.read:
             break
-        if not any(earlier.holds(each.hit) for earlier in provisions):
+        close = each.merit >= best.setdefault(each.hit.document.name, each.merit) - config.margin
+        if close and not any(earlier.holds(each.hit) for earlier in provisions):
             provisions.append(read_provision(each.hit, retrieved.question.text))
     return provisions
 
