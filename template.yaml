@@ -685,7 +685,7 @@ Resources:
     Type: AWS::Serverless::Function
     Properties:
       FunctionName: !Sub ${AWS::StackName}-questionnaire
-      Description: Reads and writes questionnaires, checklists and tables
+      Description: Reads and writes questionnaires, checklists and tables, and draws pages
       CodeUri: functions/questionnaire/
       MemorySize: 2048
       Timeout: 900

@@ -32,10 +32,18 @@ with tempfile.TemporaryDirectory() as scratch:
         [row] = collection.json("questionnaires", "show", filled["id"])
         collection.run("answers", "approve", row["answer_id"], "--expires", "2999-12-31")
         collection.run("questionnaires", "export", filled["id"], "-o", Path(scratch) / "sent.csv")
+        api.post(
+            "checklists",
+            {"name": "terms", "items": ["How much notice must the tenant give?", "Invoices must be kept."]},
+        )
+        cell = next(each for each in collection.json("table", "terms") if each["status"] == "answered")
+        collection.run("answers", "approve", cell["answer_id"], "--text", "Three months")
+        collection.run("users", "add", "counsel@example.com", "--access", "reviewer")
         api.post("sentinel/adaptations", {"trust_threshold": 6.5, "changed_by": "operator"})
         api.post("proposals", {"text": "Keep invoices for 2 years.", "objective": "Hold less data"}, wait=25)
         until(lambda: not list(api.pages("jobs")))
         paths = ["documents", "answers", "reviews", "proposals", "sentinel/adaptations", "library"]
+        paths += ["tables", f"tables/{cell['table']}/rows", "/v1/users/default"]
         shown = {path: list(api.pages(path)) for path in paths}
         paths = [f"{kind}/{each['id']}" for kind in ("answers", "proposals") for each in shown[kind]]
         shown |= {

@@ -1,4 +1,4 @@
-"""Reads and writes questionnaires, checklists and tables."""
+"""Reads and writes questionnaires, checklists and tables, and draws pages."""
 
 from typing import Any
 

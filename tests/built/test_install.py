@@ -30,6 +30,9 @@ def test_the_wheel_has_one_top_level_name_and_carries_the_bundle_and_the_page(wh
     names = zipfile.ZipFile(wheel).namelist()
     assert {name.split("/")[0] for name in names if ".dist-info" not in name} == {"clausegate"}
     assert {"clausegate/bundle/template.yaml", "clausegate/console/page/main.js", "clausegate/py.typed"} <= set(names)
+    assert {f"clausegate/bundle/events/{name}" for name in ("questions.jsonl", "documents/vendor-register.csv")} <= set(
+        names
+    )
     assert [name for name in names if "__pycache__" in name] == []
 
 

@@ -20,7 +20,7 @@ RANKS = {
     "controller": 3,
     "reading": 3,
     "adapters": 3,
-    "console": 3,
+    "console": 4,
     "forms": 4,
     "app": 5,
     "cli": 6,

@@ -173,7 +173,7 @@ def may(role, collection):
             "Asker",
             "ask search submit_proposal start_assessment request_proposal_upload "
             "request_questionnaire_upload choose_columns export_questionnaire export_library "
-            "save_checklist read_checklist run_table export_table",
+            "save_checklist read_checklist run_table export_table dismiss_proposal_file dismiss_questionnaire",
         ),
         ("Uploader", "request_upload reindex_document dismiss_upload delete_document retry_job"),
         (

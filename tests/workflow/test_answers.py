@@ -79,7 +79,8 @@ def test_a_step_that_fails_ends_in_a_failed_job_that_can_be_retried(collection, 
     s3.put_object(Bucket=bucket, Key=key, Body=b"damaged")
     answer = collection.ask("Which law governs the agreement?")
     assert answer["status"] == "failed"
-    assert "clausegate reindex" in answer["error"]
+    assert "must be read again" in answer["error"]
+    assert "Run `clausegate reindex`." in collection.run("jobs").stdout.replace("\n", " ")
     assert collection.routes()[-1][-2:] == ["Mark failed", "Failed"]
     collection.run("reindex")
     assert [job["status"] for job in collection.json("jobs", "retry", "--all")] == ["done"]

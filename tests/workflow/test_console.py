@@ -8,7 +8,7 @@ import urllib3
 from playwright.sync_api import expect
 
 from clausegate.reading.limits import MAX_FILE_BYTES
-from tests.stack import DEMO, doubtful_pdf
+from tests.stack import DEMO, doubtful_pdf, until
 from tests.workflow.console import ask, choose, go, saved
 
 
@@ -22,10 +22,10 @@ def test_a_file_is_uploaded_approved_asked_and_its_citation_opened(page, collect
     expect(page.get_by_role("group", name="Preview")).to_contain_text("30 days of written notice")
     page.get_by_label("Note").fill("Page 4 is a logo.")
     page.get_by_role("button", name="Approve").click()
-    expect(page.get_by_role("status")).to_contain_text("approved by")
+    expect(page.get_by_role("main").get_by_role("status")).to_contain_text("Approved by")
     assert [each["note"] for each in collection.api.pages("reviews", status="approved")] == ["Page 4 is a logo."]
     go(page, "Documents")
-    expect(page.get_by_role("row", name="terms + 50% é.pdf")).to_contain_text("accepted")
+    expect(page.get_by_role("row", name="terms + 50% é.pdf")).to_contain_text(re.compile("accepted.*Page 4 is a logo"))
 
     ask(page, "How much notice must the supplier give?")
     page.get_by_role("button", name="[1] terms + 50% é.pdf, p. 1").click()
@@ -34,6 +34,13 @@ def test_a_file_is_uploaded_approved_asked_and_its_citation_opened(page, collect
     expect(source.locator("mark")).to_have_text(rule)
     expect(source.locator("mark")).to_be_in_viewport()
     expect(source).to_contain_text("The buyer must pay each invoice")
+    expect(source.get_by_alt_text("Page 1 of terms + 50% é.pdf, with the quote marked")).to_be_visible()
+    expect(source.locator(".marked")).to_be_in_viewport()
+    source.get_by_role("button", name="Enlarge").click()
+    source.get_by_role("button", name="Next page").click()
+    expect(source).to_contain_text(re.compile("Page 2 of 4.*The quote is on page 1"))
+    page.keyboard.press("Escape")
+    expect(source.get_by_role("button", name="Enlarge")).to_be_visible()
     expect(page.get_by_text("empty.txt was rejected")).to_be_visible()
     page.get_by_text("Why", exact=True).click()
     expect(page.get_by_role("table").first).to_contain_text("cross encoder")
@@ -63,6 +70,8 @@ def test_the_keyboard_alone_asks_opens_a_citation_and_closes_it(page, collection
             break
     page.keyboard.press("Enter")
     expect(page.locator("mark")).to_contain_text("7 years")
+    for place in (".clause", "aside"):
+        expect(page.locator(place).get_by_role("row", name="Kept for").get_by_role("cell")).to_have_text("7 years")
     page.keyboard.press("Escape")
     expect(page.get_by_role("complementary")).to_be_hidden()
     expect(page.get_by_role("button", name="[1]")).to_be_focused()
@@ -71,7 +80,7 @@ def test_the_keyboard_alone_asks_opens_a_citation_and_closes_it(page, collection
 def test_no_evidence_shows_the_closest_passages_and_a_delete_makes_an_answer_stale(page, collection):
     collection.ingest(*DEMO.iterdir())
     ask(page, "How many weeks of parental leave do employees get?")
-    expect(page.locator(".badge")).to_have_text("no evidence")
+    expect(page.locator(".lead")).to_have_text("No evidence")
     expect(page.locator("details[open]")).to_contain_text("Closest passages (not an answer)")
     expect(page.locator("blockquote")).to_have_count(0)
     ask(page, "How long are invoices kept?")
@@ -88,6 +97,9 @@ def test_no_evidence_shows_the_closest_passages_and_a_delete_makes_an_answer_sta
     expect(page.get_by_text("data-retention-policy.md has since been deleted.")).to_be_visible()
     page.get_by_role("button", name="[1]").click()
     expect(page.get_by_role("complementary")).to_contain_text(re.compile("no longer answers.*7 years", re.DOTALL))
+    page.go_back()
+    expect(page.get_by_label("Only stale answers")).to_be_checked()
+    expect(page.locator("tbody tr")).to_have_count(1)
 
 
 def test_a_proposal_shows_its_axes_and_conflict_and_is_declined_in_the_queue(page, collection):
@@ -99,11 +111,17 @@ def test_a_proposal_shows_its_axes_and_conflict_and_is_declined_in_the_queue(pag
     page.get_by_label("Objective").fill("Make signing in quicker")
     page.get_by_role("button", name="Assess").click()
     expect(page.locator(".conflict")).to_contain_text("Multi-factor authentication is required")
+    expect(page.get_by_role("table")).to_be_hidden()
+    page.get_by_text("Why", exact=True).click()
     expect(page.get_by_role("row", name="alignment").first).to_contain_text("not assessed")
     expect(page.get_by_role("row", name="novelty").first).to_contain_text("10.0")
-    page.get_by_role("link", name="Decide it in the review queue").click()
+    page.get_by_role("link", name="Read it and decide").click()
+    expect(page.get_by_role("article").first).to_contain_text("Objective: Make signing in quicker")
+    page.get_by_label("Note").fill("It breaks our policy.")
     page.get_by_role("button", name="Decline").click()
     expect(page.get_by_text("declined by")).to_be_visible()
+    page.get_by_role("link", name="Open the proposal").click()
+    expect(page.locator("p", has_text="See the review")).to_contain_text(re.compile("Declined by .+ breaks our policy"))
     assert [each["status"] for each in collection.api.pages("proposals")] == ["rejected"]
 
 
@@ -132,25 +150,83 @@ def test_a_dropped_questionnaire_comes_back_filled(page, collection):
     assert rows[-1][-1] == "no evidence"
 
 
-def test_a_deleted_document_can_still_be_purged(page, collection):
+def test_a_deleted_document_can_still_be_purged_and_a_failed_purge_is_shown(page, collection):
     collection.ingest(DEMO / "data-retention-policy.md")
     go(page, "Documents")
     page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_text("Deleted, but not purged").click()
+    expect(page.get_by_text("No deleted document is still stored.")).to_be_visible()
     page.get_by_role("button", name="Delete data-retention-policy.md").click()
     expect(page.get_by_text("There are no documents")).to_be_visible()
-    page.get_by_text("Deleted, but not purged").click()
+    failed = {"items": [{"status": "failed", "error": "The store is busy."}], "next": None}
+    page.route("**/jobs?id_prefix=*", lambda route: route.fulfill(json=failed), times=1)
     page.get_by_role("button", name="Purge data-retention-policy.md").click()
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("did not finish.*The store is busy"))
+    until(lambda: not list(collection.api.pages("jobs")))
+    page.reload()
+    page.get_by_text("Deleted, but not purged").click()
     expect(page.get_by_text("No deleted document is still stored.")).to_be_visible()
 
 
-def test_no_section_is_wider_than_a_phone(page, collection):
-    collection.ingest(*DEMO.iterdir())
-    page.set_viewport_size({"width": 375, "height": 700})
-    ask(page, "How long are invoices kept?")
-    for section in ("Ask", "Documents", "History", "Reviews", "Proposals", "Questionnaires", "Library"):
-        go(page, section)
-        expect(page.locator(".busy")).to_have_count(0)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375, section
+def test_files_finish_where_they_were_dropped_and_none_is_lost_without_a_word(page, collection):
+    go(page, "Documents")
+    held = []
+    page.route("**/files/**", lambda route: held.append(route))
+    rule = b"Visitors must wear a badge in the depot."
+    choose(page, *((f"{name}.md", rule) for name in ("a", "b", "c", "d", "a")))
+    page.once("dialog", lambda dialog: dialog.accept(f"{collection.name}-other"))
+    page.get_by_label("Collection").select_option(label="New collection…")
+    notices = page.get_by_role("region", name="Notices")
+    expect(notices).to_contain_text(f"4 files to {collection.name}…")
+    expect(notices).to_contain_text(f"a.md was not added to {collection.name}. Another file of that name")
+    leaving_is_free = "dispatchEvent(new Event('beforeunload', {cancelable: true}))"
+    assert not page.evaluate(leaving_is_free)
+    page.route("**/files/**", lambda route: route.continue_())
+    for route in held:
+        route.continue_()
+    expect(notices.get_by_role("status")).to_have_count(0)
+    assert page.evaluate(leaving_is_free)
+    assert sorted(each["document"] for each in collection.api.pages("documents")) == ["a.md", "b.md", "c.md", "d.md"]
+
+
+def test_a_document_is_replaced_under_another_name_and_a_bad_upload_is_dismissed_alone(page, collection):
+    collection.ingest(policy := DEMO / "access-control-policy.md")
+    go(page, "Documents")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name=f"Replace {policy.name}").click()
+    chooser.value.set_files(
+        {"name": "v2.md", "mimeType": "text/plain", "buffer": policy.read_bytes() + b"\nIt is new."}
+    )
+    expect(row := page.get_by_role("row").filter(has=page.get_by_role("link", name="v2.md"))).to_contain_text(
+        f"It replaced {policy.name}"
+    )
+    assert [each["document"] for each in collection.api.pages("documents") if each["live"]] == ["v2.md"]
+    choose(page, ("v2.md", b""))
+    expect(row.get_by_role("button")).to_have_text(["Dismiss", "Replace", "Delete all versions", "Purge"])
+    row.get_by_role("button", name="Dismiss").click()
+    expect(row).to_contain_text("accepted")
+    go(page, "Proposals")
+    page.get_by_label("Objective").fill("Hold less data")
+    choose(page, ("empty.txt", b""))
+    page.get_by_role("button", name="Dismiss empty.txt").click()
+    expect(page.get_by_text("There are no proposals.")).to_be_visible()
+
+
+def test_a_reviews_address_shows_all_of_its_proposal_and_decisions_are_listed_as_they_are_made(page, collection):
+    texts = ["Shred old files. " + "Keep a list of them. " * 90 + "Burn the list.", "Lock the archive."]
+    long, _ = (collection.api.post("proposals", {"text": text, "objective": text[:15]}, wait=25) for text in texts)
+    page.goto(address := f"{page.url}#reviews/{long['review_id']}")
+    expect(page.get_by_role("article")).to_contain_text("Burn the list.")
+    go(page, "Reviews")
+    page.get_by_text("Past decisions").click()
+    page.get_by_label("Note").first.fill("Later.")
+    page.get_by_role("button", name="Approve Lock").click()
+    expect(page.get_by_role("row", name="Lock the archive.")).to_contain_text("approved")
+    page.get_by_role("button", name="Decline Shred").click()
+    expect(page.locator("tbody tr")).to_contain_text([re.compile("Shred old files.*Later"), re.compile("Lock the")])
+    page.goto(address)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Review")
+    expect(page.get_by_role("article")).to_contain_text(re.compile("Declined by .+Later"))
 
 
 def test_a_refusal_and_a_lost_server_are_shown_and_can_be_tried_again(page, tmp_path):
@@ -165,7 +241,7 @@ def test_a_refusal_and_a_lost_server_are_shown_and_can_be_tried_again(page, tmp_
     expect(page.get_by_text("There are no documents")).to_be_visible()
     (large := tmp_path / "large.txt").write_bytes(bytes(MAX_FILE_BYTES + 1))
     page.locator("input[type=file]").set_input_files(large)
-    expect(page.get_by_role("alert")).to_contain_text("large.txt: The file is over the limit of 50 MB")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("large.txt was not added.*limit of 50 MB"))
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ def test_a_workbook_is_reviewed_by_keyboard_exported_reused_and_goes_stale(page,
     expect(page.get_by_label("Answer", exact=True)).to_have_value(re.compile("legal hold"))
     expect(page.get_by_text("4 of 5 done")).to_be_visible()
     page.get_by_role("button", name="approved 2").click()
-    expect(page.get_by_role("option")).to_have_count(2)
+    expect(page.get_by_role("listbox", name="Rows").get_by_role("option")).to_have_count(2)
 
     page.get_by_text("Export", exact=True).click()
     sent = forms.opened(saved(page, "Save the form").path().read_bytes())
@@ -81,7 +81,9 @@ def test_a_workbook_is_reviewed_by_keyboard_exported_reused_and_goes_stale(page,
     ]
     near = ["Is multi-factor authentication optional for remote access?", "How often are firewall rules reviewed?"]
     review(page, "second.csv", "\n".join([*reworded, *near]).encode())
-    assert ["reused" in each for each in page.get_by_role("option").all_inner_texts()] == [True, True, False, False]
+    assert [
+        "reused" in each for each in page.get_by_role("listbox", name="Rows").get_by_role("option").all_inner_texts()
+    ] == [True, True, False, False]
 
     (newer := tmp_path / POLICIES[0].name).write_text(POLICIES[0].read_text().replace("90 days", "180 days"))
     collection.ingest(newer)
@@ -98,6 +100,7 @@ def test_a_workbook_is_reviewed_by_keyboard_exported_reused_and_goes_stale(page,
     expect(page.get_by_role("button", name="approved 2")).to_be_visible()
     ask(page, REVIEWS)
     expect(page.get_by_role("article").first).to_contain_text(re.compile("Approved answer.*Every 180 days"))
+    expect(page.locator(".finding, article").first).to_contain_text("Approved answer")
 
 
 @pytest.mark.parametrize(("choice", "kept"), [("Keep mine", "Mine."), ("Take theirs", "Theirs.")])

@@ -45,9 +45,14 @@ def test_a_store_shows_what_it_showed_and_still_works(store, laptop):
             assert "Fill it again to review it" in collection.run("questionnaires", "show", form, exits=1).stderr
         else:
             assert b"7 years" in api.client.get_file(api.post(f"questionnaires/{form}/export", {})["url"])
+            assert "Three months" in [cell["value"] for cell in collection.json("table", "terms")]
         assert "90 days" in collection.ask("How much notice must the tenant give?")["response"]
         twin = {"text": "Keep invoices for 2 years.", "objective": "To hold less data"}
         assert api.post("proposals", twin, wait=25)["decision"] == "reject"
+        [held] = [each for each in api.pages("documents") if each["document"] == "contract.pdf"]
+        stored = {"document": "contract.pdf", "version": held["version"], "reader": held["fingerprints"]["reader"]}
+        page = api.get("page", **stored, start=0, end=12)
+        assert (page["count"], len(page["marks"])) == (4, 1)
         assert "accepted" in collection.run("review", "approve", "contract.pdf").stdout
         assert ("Needs reindex" in collection.run("documents").stdout) is (store.name == "0.1")
         if store.name == "0.1":

@@ -97,9 +97,12 @@ def test_two_people_each_do_their_work_and_see_nothing_of_the_others(stack, invi
     legal, security = stack.collection(), stack.collection()
     counsel = invited(legal, "asker", "uploader", "reviewer", link="#documents")
     page = counsel.page
+    expect(page.get_by_role("button", name="Load the demo's documents")).to_be_visible()
+    assert page.evaluate("fetch('demo.json').then((reply) => reply.json())")["documents"]
     choose(page, ("hosting.txt", (DEMO / "hosting-agreement.txt").read_bytes()), ("held.pdf", doubtful_pdf()))
     expect(page.get_by_role("row", name="hosting.txt")).to_contain_text("accepted")
-    pass  # PURGE
+    expect(page.get_by_role("button", name="Delete hosting.txt")).to_be_visible()
+    expect(page.get_by_role("button", name="Purge")).to_have_count(0)
     [review] = until(lambda: list(legal.api.pages("reviews")))
     page.goto(f"{stack.places['team_console']}?collection={legal.name}#reviews/{review['id']}")  # As the mail links.
     page.get_by_role("button", name="Decline held.pdf").click()
@@ -121,10 +124,16 @@ def test_two_people_each_do_their_work_and_see_nothing_of_the_others(stack, invi
     expect(page.get_by_label("Collection").locator("option")).to_have_text([security.name])
     ask(page, "How often are access rights reviewed?")
     expect(page.get_by_role("main")).to_contain_text("every 90 days")
-    pass  # APPROVE
+    expect(page.get_by_role("button", name="Save receipt")).to_be_visible()
+    expect(page.get_by_text("Approve or correct")).to_have_count(0)
+    go(page, "Questionnaires")
+    choose(page, ("form.csv", b"Question\nHow often are access rights reviewed?\n"))
+    page.get_by_role("link", name="Open form.csv").click()
+    expect(evidence := page.get_by_role("region", name="Evidence")).to_contain_text("every 90 days")
+    expect(evidence.locator("textarea, input, button:not(.citation)")).to_have_count(0)
     go(page, "Documents")
     expect(page.get_by_role("row")).to_have_count(2)
-    pass  # FILE
+    expect(page.locator("input[type=file], main button")).to_have_count(0)
     page.goto(answer)
     expect(page.get_by_role("heading", level=1)).to_have_text("No access")
     assert "Ireland" not in page.content()

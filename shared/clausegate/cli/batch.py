@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from clausegate.cli.output.hints import hinted
 from clausegate.cli.output.terminal import emit, warn
 from clausegate.core.errors import ClausegateError, InvalidInputError, UnreadableError
 
@@ -73,9 +74,9 @@ def run_batch(
             result = work(line)
         except ClausegateError as error:
             succeeded = False
-            warn(f"Error in {'a line' if line.get('ref') is None else line['ref']}: {error}")
+            warn(f"Error in {'a line' if line.get('ref') is None else line['ref']}: {hinted(error)}")
             if show is None:
-                emit({"ref": line.get("ref"), "status": "failed", "error": str(error)})
+                emit({"ref": line.get("ref"), "status": "failed", "error": hinted(error)})
             continue
         succeeded = succeeded and result.get("status") != "failed"
         if show is None:

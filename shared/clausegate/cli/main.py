@@ -33,6 +33,7 @@ from clausegate.cli.commands import (
     users,
     verify,
 )
+from clausegate.cli.output.hints import hinted
 from clausegate.cli.output.terminal import emit, out, warn
 from clausegate.core.errors import ClausegateError, InvalidInputError
 
@@ -113,7 +114,7 @@ def main() -> None:
 
 
 def _fail(error: ClausegateError, *, as_json: bool) -> NoReturn:
-    warn(f"Error: {error}")
+    warn(f"Error: {hinted(error)}")
     if as_json:
-        emit({"status": "failed", "error": str(error)})
+        emit({"status": "failed", "error": hinted(error)})
     sys.exit(2 if isinstance(error, InvalidInputError) else 1)

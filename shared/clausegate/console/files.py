@@ -1,10 +1,13 @@
 """The page's files as they are served, and the headers that go with them."""
 
+import json
 import re
 from collections.abc import Iterable
 from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
+
+from clausegate.adapters.bundle import bundle_root
 
 FOLDER = Path(__file__).parent / "page"
 _KINDS = {"": "text/html", "style.css": "text/css", "icon.svg": "image/svg+xml", "main.js": "text/javascript"}
@@ -14,6 +17,8 @@ _EXPORT = re.compile(r"^export (?=(?:async )?(?:function|const) (\w+))", re.MULT
 
 def page_file(name: str) -> tuple[str, str] | None:
     """Give a file's text and its media type. The page itself has the empty name."""
+    if name == "demo.json":
+        return _demo(), "application/json"
     if name not in _KINDS:
         return None
     text = _script() if name == "main.js" else (FOLDER / (name or "index.html")).read_text("utf-8")
@@ -31,6 +36,14 @@ def security_headers(reachable: Iterable[str] = ()) -> dict[str, str]:
         "X-Content-Type-Options": "nosniff",
         "Cache-Control": "no-store",
     }
+
+
+def _demo() -> str:
+    """The page uploads these as it would a person's own files, so loading them takes the same access."""
+    folder = bundle_root() / "events"
+    documents = {path.name: path.read_text("utf-8") for path in sorted((folder / "documents").glob("[!.]*"))}
+    lines = (folder / "questions.jsonl").read_text("utf-8").splitlines()
+    return json.dumps({"documents": documents, "questions": [json.loads(line)["question"] for line in lines]})
 
 
 @cache

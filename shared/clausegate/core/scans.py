@@ -15,6 +15,7 @@ class Scan:
 
     number: int  # Among the scans of one file. Reading the file again gives the same numbers.
     png: Callable[[], bytes]  # Rendering is slow, so it is left until the picture is needed.
+    page: int  # From 1, in the PDF or picture file that it is of.
 
 
 class RecognisedWord(BaseModel):
@@ -32,6 +33,8 @@ class Recognition(BaseModel):
     width: float
     height: float
     turned: int = 0  # Degrees anticlockwise, by which the scan was turned to make it upright.
+    skew: float = 0.0  # Degrees anticlockwise, by which it was straightened as well.
+    scanned: tuple[float, float] | None = None  # Its width and height before either.
     is_blank: bool = False  # It has next to no ink, like the back of a sheet.
     words: list[RecognisedWord] = []
     horizontal: list[tuple[float, float, float]] = []  # Each line's position, start and end.

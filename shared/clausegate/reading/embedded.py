@@ -1,6 +1,6 @@
 """What a reader hands on: pictures of text, to OCR, and files inside the file, to their own readers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 
 from clausegate.core.errors import LimitError, UnreadableError
 from clausegate.core.reading import Reading
@@ -17,10 +17,12 @@ class Embedded:
         self._reader, self._ocr = reader, ocr
         self._scans = self._files = self._bytes = self._depth = 0
 
-    def recognise(self, pictures: Sequence[Callable[[], bytes]]) -> list[Recognition | None]:
+    def recognise(self, pictures: Mapping[int, Callable[[], bytes]]) -> list[Recognition | None]:
+        """The pictures are given by the numbers of their pages."""
         first, self._scans = self._scans, self._scans + len(pictures)
         limits.enforce(self._scans, limits.MAX_SCANS, "scanned pages")
-        return [self._ocr(Scan(number, png)) if self._ocr else None for number, png in enumerate(pictures, first)]
+        scans = (Scan(number, png, page) for number, (page, png) in enumerate(pictures.items(), first))
+        return [self._ocr(scan) if self._ocr else None for scan in scans]
 
     def read(self, data: bytes, name: str) -> Reading | str:
         """Give the reading of an inner file, or the reason why it has none."""

@@ -19,7 +19,7 @@ def write(composer: Composer, data: bytes) -> Iterator[Fragment]:
     with opened(data) as picture:
         limits.enforce(picture.width * picture.height, limits.MAX_PIXELS, "pixels in a picture")
         count = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
-    results = composer.embedded.recognise([partial(_page, data, index) for index in range(count)])
+    results = composer.embedded.recognise({index + 1: partial(_page, data, index) for index in range(count)})
     if not any(found and found.words for found in results):
         raise UnreadableError("The picture has no legible text. Upload a version that has text, or a clearer scan.")
     size, labels = usual_size(results), [str(number) for number in range(1, count + 1)]

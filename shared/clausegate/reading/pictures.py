@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 
 from PIL import Image, ImageChops, ImageOps
 
@@ -37,17 +38,21 @@ def opened(data: bytes) -> Iterator[Image.Image]:
 
 
 def in_grey(picture: Image.Image, longest: int = SCAN_PIXELS) -> Image.Image:
+    return as_shown(picture, "L", longest)
+
+
+def as_shown(picture: Image.Image, mode: Literal["L", "RGB"], longest: int) -> Image.Image:
     """Give a picture as a viewer shows it: turned as the camera says, with square pixels, and on white."""
     limits.enforce(picture.width * picture.height, limits.MAX_PIXELS, "pixels in a picture")
     across, down = picture.info.get("dpi", (1, 1))
-    picture.draft("L", (longest, longest * picture.height // picture.width))
+    picture.draft(mode, (longest, longest * picture.height // picture.width))
     picture = ImageOps.exif_transpose(picture) if picture.format != "PNG" else picture
     if picture.mode.startswith("I"):
         picture = picture.point(lambda level: level / 257)
     if picture.has_transparency_data:
-        shades, opacity = picture.convert("LA").split()
-        picture = Image.composite(shades, Image.new("L", picture.size, 255), opacity)
-    picture = picture.convert("L")
+        clear = picture.convert(f"{mode}A")
+        picture = Image.composite(clear.convert(mode), Image.new(mode, picture.size, "white"), clear.getchannel("A"))
+    picture = picture.convert(mode)
     if down and 1.5 < across / down < 3:  # A fax has half as many rows.
         picture = picture.resize((picture.width, round(picture.height * across / down)))
     picture.thumbnail((longest, longest), reducing_gap=1.0)

@@ -130,7 +130,7 @@ def test_lists_come_in_pages(world):
 @pytest.mark.parametrize(
     ("method", "path", "body", "status", "cause"),
     [
-        ("POST", "answers", {"question": " "}, 400, "question: is empty"),
+        ("POST", "answers", {"question": " "}, 400, "The question is empty"),
         ("POST", "answers", {"question": "why " * 600}, 400, "the limit is 2,000"),
         ("POST", "answers", {"question": "Why?", "documnet": "a"}, 400, "documnet"),
         ("POST", "answers", {"question": "Why?", "document": "other.md"}, 404, "no document named 'other.md'"),

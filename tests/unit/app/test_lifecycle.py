@@ -152,7 +152,7 @@ def test_a_changed_embedder_takes_a_document_out_of_search_until_it_is_reindexed
     world.ingest("a.md", contract(30))
     world.restart()
     world.services.model_fingerprints = world.services.model_fingerprints | {"embedder": "another"}
-    assert "clausegate reindex" in world.api("POST", "answers", {"question": QUESTION})[1]["message"]
+    assert "must be read again" in world.api("POST", "answers", {"question": QUESTION})[1]["message"]
     world.api("POST", f"documents/{document_id('a.md')}/reindex")
     world.repeat("indexing", world.gate(world.last_job()))
     assert "30 days" in world.ask(QUESTION)["response"]

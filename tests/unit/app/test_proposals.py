@@ -240,7 +240,7 @@ def test_a_proposal_file_without_an_objective_is_rejected_with_the_cause_and_is_
 def test_bad_input_is_refused_by_name_and_nothing_is_stored(world):
     good = {"text": TWIN, "objective": "Hold less data"}
     for change, cause in [
-        ({"text": " "}, "text: is empty"),
+        ({"text": " "}, "The text is empty"),
         ({"text": "a" * 20_001}, "the limit is 20,000"),
         ({"objective": None}, "no objective"),
         ({"parent": "nobody"}, "no proposal nobody"),

@@ -159,8 +159,8 @@ def test_a_deleted_table_stops_and_leaves_no_cell(contracts):
 @pytest.mark.parametrize(
     ("request_", "status", "cause"),
     [
-        ({"items": []}, 400, "there are none"),
-        ({"items": [f"Item {n}?" for n in range(501)]}, 400, "501, and the limit for a checklist is 500"),
+        ({"items": []}, 400, "The checklist has no items"),
+        ({"items": [f"Item {n}?" for n in range(501)]}, 400, "501 items, and the limit for a checklist is 500"),
         ({"items": ["x" * 1001]}, 400, "the limit is 1,000"),
         ({"items": [f"Item {n}?" for n in range(6)]}, 400, "12 cells, and the limit for a table is 10"),
         ({"documents": ["c.md"]}, 404, "no document named 'c.md'"),

@@ -27,7 +27,7 @@ def test_damaged_bytes_are_refused(damage):
         Segment.from_bytes(damage(SEGMENT.to_bytes()))
 
 
-@pytest.mark.parametrize(("version", "advice"), [(FORMAT_VERSION + 1, "upgrade"), (FORMAT_VERSION - 1, "reindex")])
+@pytest.mark.parametrize(("version", "advice"), [(FORMAT_VERSION + 1, "upgrade"), (FORMAT_VERSION - 1, "read again")])
 def test_another_format_says_what_to_do(version, advice):
     data = SEGMENT.to_bytes()
     with pytest.raises(SegmentError, match=advice):

@@ -22,7 +22,8 @@ _RULE_POINTS = (30, 11, 3.5)  # The shortest line across and down, and the thick
 def recognise_page(png: bytes) -> Recognition:
     with Image.open(io.BytesIO(png)) as opened:
         page, point = opened.convert("L"), max(1.0, opened.info.get("dpi", (SCAN_DPI,))[0]) / 72
-    page, lines, turned = _upright(page)
+    scanned = page.width / point, page.height / point
+    page, lines, turned, straightened = _upright(page)
     ink = _ink(page, point)
     across, down = _ruling_lines(ink, point)
     is_blank = bool(ink.mean() < 0.0005)
@@ -38,6 +39,8 @@ def recognise_page(png: bytes) -> Recognition:
         width=page.width / point,
         height=page.height / point,
         turned=turned,
+        skew=straightened,
+        scanned=scanned,
         is_blank=is_blank,
         words=_in_rows(found),
         horizontal=[((r.top + r.bottom) / 2 / point, r.left / point, r.right / point) for r in across],
@@ -45,9 +48,9 @@ def recognise_page(png: bytes) -> Recognition:
     )
 
 
-def _upright(page: Image.Image) -> tuple[Image.Image, list[Region], int]:
-    """Give the page turned and straightened, the boxes of its lines, and the right angle that it was turned by."""
-    marked, turned = detect(page), 0
+def _upright(page: Image.Image) -> tuple[Image.Image, list[Region], int, float]:
+    """Give the page turned and straightened, the boxes of its lines, and the angles of the turn and the skew."""
+    marked, turned, straightened = detect(page), 0, 0.0
     if sum(region.height - region.width for region in regions(marked)) > 0:
         page, turned = page.rotate(90, expand=True), 90
         marked = detect(page)
@@ -55,6 +58,7 @@ def _upright(page: Image.Image) -> tuple[Image.Image, list[Region], int]:
         mask = Image.fromarray(marked).convert("L").resize((page.width // 2 + 1, page.height // 2 + 1))
         marked = np.asarray(mask.rotate(degrees, Image.Resampling.BILINEAR, expand=abs(degrees) > 3)) > 127
         page = page.rotate(degrees, Image.Resampling.BICUBIC, expand=abs(degrees) > 3, fillcolor=255)
+        straightened = float(degrees)
     lines = [_grown(region, marked, page) for region in regions(marked) if min(region.width, region.height) > 2]
     samples = [page.crop(line) for line in sorted(lines, key=lambda line: -line.width)[:3]]
     samples = [each.crop((0, 0, min(each.width, 12 * each.height), each.height)) for each in samples]
@@ -62,8 +66,8 @@ def _upright(page: Image.Image) -> tuple[Image.Image, list[Region], int]:
     if as_it_is < 0.97 * len(samples) and sum(_confidence(spell(each.rotate(180))) for each in samples) > as_it_is:
         width, height = page.size
         lines = [Region(width - r.right, height - r.bottom, width - r.left, height - r.top) for r in lines]
-        return page.rotate(180), lines, turned + 180
-    return page, lines, turned
+        return page.rotate(180), lines, turned + 180, straightened
+    return page, lines, turned, straightened
 
 
 def _grown(core: Region, marked: Bitmap, page: Image.Image) -> Region:

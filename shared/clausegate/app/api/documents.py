@@ -5,13 +5,16 @@ from typing import Annotated, Any, Literal
 from aws_lambda_powertools.event_handler.openapi.params import Body, Query
 from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 
+from clausegate.adapters.messaging import invoke
 from clausegate.app.api.access import caller
+from clausegate.app.api.page_shapes import PageRequest, PageView
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit
-from clausegate.app.api.replies import DocumentView, Excerpt, JobView, ReviewView, UploadTicket, UploadView
+from clausegate.app.api.replies import DocumentView, Excerpt, JobView, ReviewText, ReviewView, UploadTicket, UploadView
 from clausegate.app.api.requests import DecisionRequest, UploadRequest
 from clausegate.app.documents import managing, uploading
 from clausegate.app.documents.views import document_view
 from clausegate.app.jobs import reviews
+from clausegate.app.jobs.review_text import review_text
 from clausegate.app.storage.finding import find_document
 from clausegate.app.storage.readings import excerpt
 from clausegate.app.wiring import services
@@ -80,6 +83,24 @@ def show_excerpt(
     return excerpt(services(), found, version=version, reader=reader, start=start, end=end)
 
 
+@router.get(f"{PREFIX}/page", summary="Show a page of a PDF or a scan as an image, with the place of a source on it")
+def show_page(
+    collection: str,
+    document: Annotated[str, Query()],
+    version: Annotated[str, Query(pattern="^[0-9a-f]{64}$")],
+    number: Annotated[int | None, Query(ge=1, description="By default, where the span begins, or else 1.")] = None,
+    start: Annotated[int | None, Query(ge=0)] = None,
+    end: Annotated[int | None, Query(ge=0)] = None,
+    reader: Annotated[str, Query()] = READER_FINGERPRINT,
+    folder: Annotated[Literal["documents", "proposals"], Query()] = "documents",
+) -> PageView:
+    request = PageRequest(
+        document=document, folder=folder, version=version, reader=reader, number=number, start=start, end=end
+    )
+    payload = {"show_page": request.model_dump(), "collection": collection}
+    return PageView.model_validate(invoke(services().aws, services().settings.questionnaire_function, payload))
+
+
 @router.post(f"{PREFIX}/documents/<document_id>/reindex", summary="Read and index a document again")
 def reindex_document(collection: str, document_id: Identifier) -> UploadTicket:
     return managing.reindex_document(services(), collection, document_id)
@@ -100,6 +121,11 @@ def list_reviews(
 @router.get(f"{PREFIX}/reviews/<review_id>", summary="Show a review")
 def show_review(collection: str, review_id: Identifier) -> ReviewView:
     return ReviewView.of(reviews.get_review(services(), collection, review_id))
+
+
+@router.get(f"{PREFIX}/reviews/<review_id>/text", summary="Give all that was read from a review's file, in parts")
+def show_review_text(collection: str, review_id: Identifier, start: Annotated[int, Query(ge=0)] = 0) -> ReviewText:
+    return review_text(services(), reviews.get_review(services(), collection, review_id), start=start)
 
 
 @router.post(f"{PREFIX}/reviews/<review_id>/decision", summary="Approve or decline; the first decision wins")

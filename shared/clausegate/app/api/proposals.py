@@ -12,6 +12,7 @@ from clausegate.app.api.replies import (
     ProposalSummary,
     ProposalView,
     UploadTicket,
+    UploadView,
 )
 from clausegate.app.api.requests import AdaptRequest, ProposalFileRequest, ProposalRequest
 from clausegate.app.documents import managing, uploading
@@ -70,6 +71,11 @@ def request_proposal_upload(collection: str, request: ProposalFileRequest) -> Up
 @router.get(f"{PREFIX}/proposal-files", summary="List proposal files. An accepted upload's id is its proposal's")
 def list_proposal_files(collection: str, limit: Limit = 100, cursor: Cursor = None) -> ResultPage[DocumentView]:
     return managing.list_documents(services(), collection, folder="proposals", limit=limit, cursor=cursor)
+
+
+@router.post(f"{PREFIX}/proposal-files/<document_id>/dismiss", summary="Take a refused file off the list")
+def dismiss_proposal_file(collection: str, document_id: Identifier) -> UploadView:
+    return managing.dismiss_file(services(), collection, document_id, folder="proposals")
 
 
 @router.get(f"{PREFIX}/sentinel/analysis", summary="Report how the sentinel has been doing")

@@ -9,9 +9,10 @@ from aws_lambda_powertools.event_handler.router import APIGatewayRouter
 from clausegate.adapters.messaging import invoke
 from clausegate.app.api.access import caller
 from clausegate.app.api.parameters import PREFIX, Cursor, IdempotencyKey, Identifier, IdPrefix, Limit
-from clausegate.app.api.replies import QuestionnaireView, UploadTicket
+from clausegate.app.api.replies import QuestionnaireView, UploadTicket, UploadView
 from clausegate.app.api.requests import ColumnsRequest, ExportRequest, QuestionnaireRequest
 from clausegate.app.api.review_replies import Export, ExportFile, FormRows
+from clausegate.app.documents.managing import dismiss_file
 from clausegate.app.documents.uploading import issue_ticket
 from clausegate.app.questionnaires import following
 from clausegate.app.questionnaires.rows import list_rows
@@ -52,6 +53,11 @@ def choose_columns(
     return following.fill_with_columns(
         services(), collection, questionnaire_id, request.columns, by=caller(router), key=idempotency_key
     )
+
+
+@router.post(f"{PREFIX}/questionnaires/<questionnaire_id>/dismiss", summary="Take a refused file off the list")
+def dismiss_questionnaire(collection: str, questionnaire_id: Identifier) -> UploadView:
+    return dismiss_file(services(), collection, questionnaire_id, folder="questionnaires")
 
 
 @router.get(f"{PREFIX}/questionnaires/<questionnaire_id>/rows", summary="List a questionnaire's rows, to review them")

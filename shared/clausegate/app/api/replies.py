@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, RootModel
 
+from clausegate.app.api.page_shapes import QuotePart
 from clausegate.app.api.review_replies import DecisionView, EntryView
 from clausegate.core.answers import (
     AnswerStatus,
@@ -178,6 +179,7 @@ class ReviewView(BaseModel):
     kind: JobKind
     subject: str
     subject_id: str
+    job_id: str = ""  # Of the upload or the proposal that was held.
     status: ReviewStatus
     reason: str
     explanation: str = ""  # The reason, in an analyst's words.
@@ -190,8 +192,16 @@ class ReviewView(BaseModel):
 
     @classmethod
     def of(cls, review: Review) -> "ReviewView":
-        fields = dict(review) | {"explanation": review.explanation or review.reason}
+        fields = dict(review) | {"explanation": review.explanation or review.reason, "job_id": review.job.id}
         return cls(kind=review.job.kind, subject_id=review.job.document_id or review.job.id, **fields)
+
+
+class ReviewText(BaseModel):
+    text: str
+    next: int | None  # The `start` of the next part.
+    version: str
+    reader: str
+    by: str | None  # Who uploaded it.
 
 
 class JobView(BaseModel):
@@ -222,6 +232,8 @@ class Excerpt(BaseModel):
     before: str
     quote: str
     after: str
+    has_pages: bool = False  # The route `page` can show them.
+    parts: list[QuotePart] = []  # The quote as prose and table rows, if it has any rows.
 
 
 class ReceiptPage(BaseModel):

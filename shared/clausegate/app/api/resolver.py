@@ -20,10 +20,12 @@ from clausegate.app.api import (
     users,
 )
 from clausegate.app.api.access import IAM_STAGE, admit
+from clausegate.app.api.faults import describe_faults
 from clausegate.app.api.team_page import serve_page
 from clausegate.app.telemetry import logger
 from clausegate.app.wiring import services
 from clausegate.core import errors
+from clausegate.core.advice import crashed, for_anyone
 from clausegate.core.names import check_collection
 
 _STATUS: dict[type[Exception], tuple[int, str]] = {
@@ -60,7 +62,8 @@ def _error(status: int, code: str, message: str) -> Response[dict[str, str]]:
 
 
 def _refusal(error: errors.ClausegateError) -> Response[dict[str, str]]:
-    return _error(*next(answer for kind, answer in _STATUS.items() if isinstance(error, kind)), str(error))
+    status, code = next(answer for kind, answer in _STATUS.items() if isinstance(error, kind))
+    return _error(status, code, for_anyone(type(error), str(error)))
 
 
 def _admit() -> None:
@@ -89,14 +92,7 @@ def _malformed(error: RequestValidationError) -> Response[dict[str, str]]:
         _admit()  # Powertools validates before any middleware, and a stranger is to hear only that they are one.
     except errors.ClausegateError as refusal:
         return _refusal(refusal)
-    causes = []
-    for item in error.errors():
-        if item["type"] == "json_invalid":
-            causes.append("The body is not valid JSON")
-        else:
-            field = ".".join(map(str, item["loc"][1:] or item["loc"]))
-            causes.append(f"{field}: {item['msg'].removeprefix('Value error, ')}")
-    return _error(400, "invalid_input", "; ".join(causes) + ".")
+    return _error(400, "invalid_input", describe_faults(error.errors(), skip=1))
 
 
 @resolver.exception_handler(RecursionError)  # type: ignore[untyped-decorator]
@@ -114,4 +110,4 @@ def _no_route(_: NoRouteError) -> Response[dict[str, str]]:
 @resolver.exception_handler(Exception)  # type: ignore[untyped-decorator]
 def _unexpected(error: Exception) -> Response[dict[str, str]]:
     logger.exception("Unexpected error")
-    return _error(500, "failed", f"The request failed with {type(error).__name__}. The function's log has the details.")
+    return _error(500, "failed", crashed(f"The request failed with {type(error).__name__}."))

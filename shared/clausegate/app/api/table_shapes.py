@@ -21,11 +21,11 @@ CellStatus = Literal[Decided, "running", "failed", "unsearched"]
 
 def _checked(items: list[str]) -> list[str]:
     if not items:
-        raise ValueError("there are none")
+        raise ValueError("has no items")
     if len(distinct := list({" ".join(item.split()): item for item in items}.values())) > MAX_ITEMS:
-        raise ValueError(f"there are {len(distinct):,}, and the limit for a checklist is {MAX_ITEMS}")
+        raise ValueError(f"has {len(distinct):,} items, and the limit for a checklist is {MAX_ITEMS}")
     if (size := len("".join(distinct).encode())) > MAX_CHECKLIST_BYTES:
-        raise ValueError(f"they have {size:,} bytes, and the limit for a checklist is {MAX_CHECKLIST_BYTES:,}")
+        raise ValueError(f"has {size:,} bytes, and the limit for a checklist is {MAX_CHECKLIST_BYTES:,}")
     return distinct
 
 

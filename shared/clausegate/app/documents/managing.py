@@ -2,7 +2,7 @@
 
 import uuid
 
-from clausegate.app.api.replies import DocumentView, JobView, UploadTicket
+from clausegate.app.api.replies import DocumentView, JobView, UploadTicket, UploadView
 from clausegate.app.documents.intake import sync
 from clausegate.app.documents.views import document_view
 from clausegate.app.storage.finding import find_twins
@@ -28,6 +28,7 @@ def list_documents(
     """List what is in the bucket, or with `deleted`, what has left it and has not been purged."""
     page = services.records.page(Document, folder_partition(collection, folder), limit=limit, cursor=cursor)
     wanted = [each for each in page.items if (each.versions and not each.stamp if deleted else each.stamp)]
+    wanted = [each for each in wanted if folder == "documents" or each.shown]
     items = [document_view(services, each) for each in wanted if deleted or not _is_respelt(services, each)]
     return ResultPage(items=items, next=page.next)
 
@@ -75,6 +76,23 @@ def dismiss_upload(services: Services, collection: str, identifier: str) -> Docu
     return document_view(services, document)
 
 
+@retried
+def dismiss_file(services: Services, collection: str, identifier: str, *, folder: Folder) -> UploadView:
+    """Take a refused proposal or questionnaire off its list. Its record stays, for a purge to find."""
+    file = services.records.get(Document, folder_partition(collection, folder), identifier)
+    if file is None or file.latest is None:
+        raise NotFoundError(f"The collection {collection!r} has no such file.")
+    if file.latest.status not in ("rejected", "failed"):
+        raise ConflictError("Only a file that was rejected or has failed can be dismissed.")
+    refused = [each for each in file.uploads if each.status in ("rejected", "failed", "superseded", "deleted")]
+    for upload in refused:
+        upload.dismissed = True
+    commit(services, file)
+    for upload in refused:
+        drop(services, file.job(upload))
+    return UploadView.of(file, file.latest)
+
+
 def start_purge(services: Services, collection: str, identifier: str) -> JobView:
     """Delete a document at once, and start the job that erases the rest. Its row goes when it has finished."""
     deleted = delete_document(services, collection, identifier)
@@ -90,7 +108,7 @@ def reindex_document(services: Services, collection: str, identifier: str) -> Up
     """Read and index the live file again with this release's reader and embedder. It keeps its place in order."""
     document = get_document(services, collection, identifier)
     if (live := document.live) is None:
-        raise ConflictError(f"The document {document.name!r} has no accepted version to reindex.")
+        raise ConflictError(f"The document {document.name!r} has no accepted version to read again.")
     again = str(uuid.uuid4())
     afresh = {"id": again, "ticket": again, "status": "processing", "supersedes": None, "scans": 0, "replaced": None}
     upload = live.model_copy(update=afresh)

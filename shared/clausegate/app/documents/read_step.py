@@ -8,6 +8,7 @@ from clausegate.app.storage.derived import put_derived
 from clausegate.app.storage.finding import find_upload
 from clausegate.app.storage.keys import file_key, reading_key, upload_key
 from clausegate.app.storage.locking import retried
+from clausegate.app.storage.readings import has_pages
 from clausegate.app.storage.scans import StoredScans
 from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.wiring import Services
@@ -50,6 +51,8 @@ def _read(services: Services, job: Job, data: bytes, document: Document, upload:
         if services.derived.head(key) is None:
             if reading := _read_if_recognised(data, document.name, scans):
                 put_derived(services.derived, document, file_key(job.collection, version), data)
+                if has_pages(reading):
+                    scans.keep()
                 put_derived(services.derived, document, key, reading.to_json())
             elif _note(services, job, version, scans=scans.total()):
                 for scan in (batch := scans.waiting[:SCANS_A_ROUND]):

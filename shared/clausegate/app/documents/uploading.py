@@ -11,6 +11,7 @@ from clausegate.app.documents.views import upload_view
 from clausegate.app.storage.finding import find_document, find_named, find_successor
 from clausegate.app.storage.keys import upload_key
 from clausegate.app.wiring import Services
+from clausegate.core.advice import DETAILS
 from clausegate.core.documents import Document, Folder, Upload, document_id
 from clausegate.core.errors import InvalidInputError, NotFoundError
 from clausegate.core.names import check_document_name, composed
@@ -59,7 +60,8 @@ def issue_ticket(
         upload_key(collection, name, folder), metadata=given | {"ticket": ticket, "by": by}
     )
     if sum(len(key) + len(value) for key, value in headers.items()) > MAX_METADATA_BYTES:
-        raise InvalidInputError(f"{' and '.join(given)} must fit in S3's {MAX_METADATA_BYTES:,} bytes of metadata.")
+        limit = f"{' and '.join(given)} must fit in S3's {MAX_METADATA_BYTES:,} bytes of metadata."
+        raise InvalidInputError(f"What was typed to go with the file is too long. Shorten it.{DETAILS}{limit}")
     return UploadTicket(document_id=document_id(name), ticket=ticket, url=url, headers=headers)
 
 

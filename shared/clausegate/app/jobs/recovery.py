@@ -14,6 +14,7 @@ from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.telemetry import count, logger
 from clausegate.app.wiring import Services
 from clausegate.core import errors
+from clausegate.core.advice import crashed, for_anyone
 from clausegate.core.errors import BusyError, ConflictError, NotFoundError
 from clausegate.core.jobs import Job, OpenJob, new_execution_name
 from clausegate.core.proposals import Proposal
@@ -144,5 +145,5 @@ def _explain(caught: dict[str, str]) -> str:
     name = caught.get("Error", "")
     if isinstance(kind := getattr(errors, name, None), type) and issubclass(kind, errors.ClausegateError):
         with suppress(ValueError, KeyError):
-            return str(json.loads(caught["Cause"])["errorMessage"])[:1000]
-    return f"A step failed with {name}. The function's log has the details."
+            return for_anyone(kind, str(json.loads(caught["Cause"])["errorMessage"])[:1000])
+    return crashed(f"A step failed with {name}.")

@@ -116,13 +116,14 @@ def _store_decision(
     services: Services, collection: str, identifier: str, request: DecisionRequest, who: str, key: str | None
 ) -> tuple[Review, OpenJob | None]:
     review = get_review(services, collection, identifier)
+    subject = "this proposal" if review.job.kind == "proposal" else repr(review.subject)
     if review.status == "closed":
-        raise ConflictError(f"The review of {review.subject!r} is closed. {review.note}")
+        raise ConflictError(f"The review of {subject} is closed. {review.note}")
     if key and (review.decision_key, review.decided_by) == (key, who):  # The reply to it was lost.
         left = services.records.get(OpenJob, collection, review.job.id)
         return review, left if left and left.execution is None else None
     if review.status != "open":
-        raise ConflictError(f"The review of {review.subject!r} was already {review.status} by {review.decided_by}.")
+        raise ConflictError(f"The review of {subject} was already {review.status} by {review.decided_by}.")
     review.status = "approved" if request.decision == "approve" else "declined"
     review.decided_by, review.decided_at, review.note = who, now(), request.note
     review.decision_key = key

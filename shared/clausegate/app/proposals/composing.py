@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from clausegate import __version__
 from clausegate.app.api.requests import ProposalTerms
+from clausegate.core.advice import Advice
 from clausegate.core.errors import InvalidInputError
 from clausegate.core.fingerprints import fingerprint
 from clausegate.core.proposals import Proposal
@@ -22,10 +23,7 @@ def new_proposal(
     """A request becomes a proposal, with the objective and step that it inherits."""
     objective = config.objective(terms.objective or (parent.objective if parent else None))
     if objective is None:
-        raise InvalidInputError(
-            "The proposal has no objective. Give one, or set default_objective in sentinel.yaml. "
-            "`clausegate proposals objectives` lists earlier ones."
-        )
+        raise InvalidInputError(f"The proposal has no objective. {Advice.OBJECTIVE}")
     step = terms.step or (parent.step + 1 if parent else 1)
     return Proposal(
         collection=collection,

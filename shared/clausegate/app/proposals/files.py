@@ -2,6 +2,7 @@
 
 from pydantic import ValidationError
 
+from clausegate.app.api.faults import describe_faults
 from clausegate.app.api.requests import ProposalRequest, ProposalTerms
 from clausegate.app.proposals.submitting import compose
 from clausegate.app.storage.finding import find_upload
@@ -9,7 +10,7 @@ from clausegate.app.storage.locking import retried
 from clausegate.app.storage.readings import upload_reading
 from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.wiring import Services
-from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError, explain
+from clausegate.core.errors import ConflictError, InvalidInputError, NotFoundError
 from clausegate.core.jobs import Job, OpenJob
 from clausegate.core.proposals import Proposal
 
@@ -28,7 +29,8 @@ def adopt_file(services: Services, job: Job) -> Job:
         request = ProposalRequest.model_validate({"text": upload_reading(services, file, upload).text, **terms})
         proposal = compose(services, job.collection, job.id, request.text, request)
     except (ValidationError, InvalidInputError, NotFoundError, ConflictError) as error:
-        upload.status, upload.reason = "rejected", explain(error) if isinstance(error, ValidationError) else str(error)
+        upload.status = "rejected"
+        upload.reason = describe_faults(error.errors()) if isinstance(error, ValidationError) else str(error)
         commit(services, file, ends=job)
         return job.decided("reject")
     proposal.file, proposal.status = file.name, "running"

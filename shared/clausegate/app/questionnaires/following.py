@@ -35,9 +35,8 @@ def list_questionnaires(
 ) -> ResultPage[QuestionnaireView]:
     partition = folder_partition(collection, "questionnaires")
     page = services.records.page(Document, partition, limit=limit, cursor=cursor, prefix=id_prefix)
-    return ResultPage(
-        items=[_view(services, file, file.latest) for file in page.items if file.latest and file.stamp], next=page.next
-    )
+    listed = [(file, file.latest) for file in page.items if file.stamp and file.latest and not file.latest.dismissed]
+    return ResultPage(items=[_view(services, file, upload) for file, upload in listed], next=page.next)
 
 
 def find_filled(services: Services, collection: str, identifier: str) -> tuple[Document, Upload, Filling]:
@@ -60,7 +59,7 @@ def fill_with_columns(
     name = file.name if in_place else f"{ticket[:8]}/{file.name.rpartition('/')[2]}"
     metadata = {"columns": json.dumps(columns, ensure_ascii=False, separators=(",", ":")), "ticket": ticket, "by": by}
     if len(quote(metadata["columns"])) > MAX_METADATA_BYTES - 100 - len(quote(by)):
-        raise InvalidInputError(f"The columns must fit in S3's {MAX_METADATA_BYTES:,} bytes of metadata.")
+        raise InvalidInputError(f"The columns must fit in {MAX_METADATA_BYTES:,} bytes. Choose them for fewer sheets.")
     old, new = (upload_key(collection, each, "questionnaires") for each in (file.name, name))
     if not services.uploads.copy(old, new, etag=upload.etag, metadata=metadata):
         raise ConflictError(FILE_GONE)

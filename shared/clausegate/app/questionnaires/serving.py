@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from clausegate.app.api.page_shapes import PageRequest
 from clausegate.app.api.requests import ExportRequest, ImportRequest, LibraryExportRequest
 from clausegate.app.api.table_shapes import ChecklistFileRequest
 from clausegate.app.library.files import export_library, import_answers
@@ -27,6 +28,10 @@ def run_questionnaires(services: Services, event: dict[str, Any]) -> dict[str, A
             return export_table(services, collection, identifier, LibraryExportRequest(**request)).model_dump(
                 mode="json"
             )
+        case {"show_page": request, "collection": collection}:
+            from clausegate.app.documents.pages import page_view  # Loading PDFium would slow every other cold start.
+
+            return page_view(services, collection, PageRequest(**request)).model_dump(mode="json")
         case {"kind": "table" | "cells"}:
             return table_step(services, Job.model_validate(event))
     return fill(services, Job.model_validate(event))

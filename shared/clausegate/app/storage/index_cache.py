@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from clausegate.adapters.s3 import Bucket
 from clausegate.app.storage.live_versions import LiveVersions
 from clausegate.app.storage.segment_packs import fetch_segments
+from clausegate.core.advice import Advice
 from clausegate.core.errors import BusyError, ConflictError
 from clausegate.evidence.index import Index, IndexedDocument
 from clausegate.evidence.segment import Segment, SegmentError
@@ -48,7 +49,7 @@ class IndexCache:
         documents = []
         for name, upload in searchable.live.items():
             if upload.segment not in segments:  # A purge has just taken it, or someone emptied the bucket.
-                raise BusyError(f"The index of {name!r} is missing. If this lasts, run `clausegate reindex`.")
+                raise BusyError(f"The index of {name!r} is missing. If this lasts, it {Advice.READ_AGAIN}.")
             documents.append(
                 IndexedDocument(name, upload.version, upload.role, upload.reader, segments[upload.segment])
             )

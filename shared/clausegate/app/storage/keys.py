@@ -58,6 +58,11 @@ def scans_prefix(reading: str) -> str:
     return f"parts/{reading.removeprefix('readings/')}/scans/"
 
 
+def scan_key(reading: str, page: int) -> str:
+    """Where OCR found each word of a page, kept beside the reading so that a quote can be marked."""
+    return f"{reading}-scans/{page}"
+
+
 def report_key(collection: str, version: str, upload_id: str) -> str:
     return f"reports/{collection}/{version}/{upload_id}"
 

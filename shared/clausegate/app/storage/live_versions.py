@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
+from clausegate.core.advice import Advice
 from clausegate.core.answers import Role, Source
 from clausegate.core.errors import ConflictError, NotFoundError
 from clausegate.core.listings import Listing, LiveUpload
@@ -28,7 +29,7 @@ class LiveVersions:
             if accepted[name].embedder == embedder:
                 live[name] = accepted[name]
             else:
-                unsearched[name] = "was indexed by another embedder; run `clausegate reindex`"
+                unsearched[name] = f"{Advice.READ_AGAIN}, as the search models have changed"
         return cls(collection, {entry.name: entry.etag for entry in entries}, live, unsearched)
 
     def spelled(self, name: str) -> str:
@@ -45,7 +46,7 @@ class LiveVersions:
     def require(self, *, document: str | None = None, role: Role | None = None) -> None:
         """Refuse a search that has nothing to look in: "no evidence" would be a false finding."""
         if not self.etags:
-            raise NotFoundError(f"The collection {self.collection!r} is empty or does not exist. Ingest a document.")
+            raise NotFoundError(f"The collection {self.collection!r} is empty or does not exist. {Advice.ADD_DOCUMENT}")
         document = document and self.spelled(document)
         if document is not None and document not in self.live:
             if document in self.unsearched:
@@ -53,6 +54,7 @@ class LiveVersions:
             raise NotFoundError(f"The collection {self.collection!r} has no document named {document!r}.")
         if not self.live:
             why = "".join(f" {name} {reason}." for name, reason in list(self.unsearched.items())[:5])
+            why = why or f" {Advice.ADD_DOCUMENT}"
             raise ConflictError(f"The collection {self.collection!r} is empty: no document is searchable.{why}")
         chosen = self.live.values() if document is None else [self.live[document]]
         if role is not None and all(upload.role != role for upload in chosen):

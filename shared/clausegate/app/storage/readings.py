@@ -1,6 +1,7 @@
 """Opening the stored reading of an upload."""
 
 from clausegate.app.api.replies import Excerpt
+from clausegate.app.documents.quoted_rows import quote_parts
 from clausegate.app.storage.keys import reading_key
 from clausegate.app.wiring import Services
 from clausegate.core.documents import Document, Upload
@@ -23,14 +24,30 @@ def upload_reading(services: Services, document: Document, upload: Upload) -> Re
     return load_reading(services, document.collection, name=document.name, version=version, reader=reader)
 
 
-def excerpt(services: Services, document: Document, *, version: str, reader: str, start: int, end: int) -> Excerpt:
-    """Give a span with the lines around it, from the very version that was cited."""
+def version_reading(services: Services, document: Document, *, version: str, reader: str) -> Reading:
+    """A purged version is refused even if another document has the same file."""
     if version not in document.versions:
         raise NotFoundError(f"The text of this version of {document.name!r} is not stored.")
-    reading = load_reading(services, document.collection, name=document.name, version=version, reader=reader)
+    return load_reading(services, document.collection, name=document.name, version=version, reader=reader)
+
+
+def has_pages(reading: Reading) -> bool:
+    """Whether its pages can be shown. Those of other formats are laid out by the program that opens them."""
+    return reading.format in ("pdf", "image") and bool(reading.pages)
+
+
+def check_span(reading: Reading, start: int | None, end: int | None) -> tuple[int, int]:
+    length = len(reading.text)
+    if start is None or end is None or not start < end <= min(length, start + MAX_EXCERPT):
+        raise InvalidInputError(f"start and end must mark 1 to {MAX_EXCERPT:,} of the text's {length:,} characters.")
+    return start, end
+
+
+def excerpt(services: Services, document: Document, *, version: str, reader: str, start: int, end: int) -> Excerpt:
+    """Give a span with the lines around it, from the very version that was cited."""
+    reading = version_reading(services, document, version=version, reader=reader)
+    check_span(reading, start, end)
     text = reading.text
-    if not start < end <= min(len(text), start + MAX_EXCERPT):
-        raise InvalidInputError(f"start and end must mark 1 to {MAX_EXCERPT:,} of the text's {len(text):,} characters.")
     first, last = max(0, start - AROUND), end + AROUND
     first = first and (text.find("\n", first, start) + 1 or first)
     last = cut if last < len(text) and (cut := text.rfind("\n", end, last)) >= 0 else last
@@ -42,4 +59,6 @@ def excerpt(services: Services, document: Document, *, version: str, reader: str
         before=text[first:start],
         quote=text[start:end],
         after=text[end:last],
+        has_pages=has_pages(reading),
+        parts=quote_parts(reading, start, end),
     )

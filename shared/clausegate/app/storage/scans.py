@@ -4,21 +4,29 @@ from functools import cached_property
 
 from clausegate.adapters.s3 import Bucket
 from clausegate.app.storage.derived import put_derived
-from clausegate.app.storage.keys import reading_key, scans_prefix
+from clausegate.app.storage.keys import reading_key, scan_key, scans_prefix
 from clausegate.core.documents import Document, Upload
 from clausegate.core.reading import READER_FINGERPRINT
 from clausegate.core.scans import Recognition, Scan
+
+
+def kept_scan(bucket: Bucket, reading: str, page: int) -> Recognition | None:
+    data = bucket.get(scan_key(reading, page))
+    return Recognition.model_validate_json(data) if data else None
 
 
 class StoredScans:
     def __init__(self, bucket: Bucket, document: Document, upload: Upload) -> None:
         reading = reading_key(document.collection, str(upload.version), name=document.name, reader=READER_FINGERPRINT)
         self._bucket, self._owner, self._prefix = bucket, document, scans_prefix(reading)
+        self._reading = reading
+        self._used: dict[int, bytes] = {}  # The results that `look_up` gave, by page.
         self.waiting: list[Scan] = []  # Those that `look_up` had no result for.
 
     def look_up(self, scan: Scan) -> Recognition | None:
         """Stand in for OCR while a file is read."""
         if data := self._results.get(self._result_key(scan.number)):
+            self._used[scan.page] = data
             return Recognition.model_validate_json(data)
         self.waiting.append(scan)
         return None
@@ -39,6 +47,11 @@ class StoredScans:
     def save(self, number: int, result: Recognition) -> None:
         put_derived(self._bucket, self._owner, self._result_key(number), result.model_dump_json().encode())
         self._bucket.delete(self._picture_key(number))
+
+    def keep(self) -> None:
+        """Store the results for as long as the reading, to which they give positions."""
+        for page, data in self._used.items():
+            put_derived(self._bucket, self._owner, scan_key(self._reading, page), data)
 
     def delete(self) -> None:
         for key in self._bucket.keys(self._prefix):

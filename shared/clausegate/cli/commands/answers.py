@@ -13,6 +13,7 @@ from clausegate.cli.api.uploading import user_name
 from clausegate.cli.commands.library import ExpiresOption
 from clausegate.cli.output.approvals import show_entry, show_library
 from clausegate.cli.output.citations import ClausePrinter, describe_change, describe_status, show_ending
+from clausegate.cli.output.hints import hinted
 from clausegate.cli.output.terminal import JsonOption, emit, err, out, show_table
 from clausegate.cli.requests import find_by_id
 from clausegate.core.answers import Scores
@@ -75,7 +76,7 @@ def show(
         ClausePrinter().show(found)
     show_ending(found)
     if found.error:
-        out.print(safe(found.error), style="red")
+        out.print(safe(hinted(found.error)), style="red")
     if trail:
         rows = [("clause", each.sub_query, _listed(each.scores)) for each in trail.clauses]
         rows += [("rejected", each.text, f"{each.reason} {_listed(each.scores)}") for each in trail.rejected]

@@ -17,6 +17,7 @@ from clausegate.cli.commands.ingest import ApproveOption, describe_upload
 from clausegate.cli.files import find_files
 from clausegate.cli.output.approvals import show_library
 from clausegate.cli.output.citations import ClausePrinter, show_ending, show_source
+from clausegate.cli.output.hints import hinted
 from clausegate.cli.output.terminal import JsonOption, err, out, warn
 from clausegate.cli.requests import build_request, request_lines, run_requests
 from clausegate.core.answers import QueryPath, Role
@@ -114,5 +115,5 @@ def await_answer(
             break
         answer = client.get(AnyAnswer, f"answers/{answer.id}", wait=WAIT_SECONDS).root
     if answer.status == "failed":
-        warn(f"Error: the answer failed. {answer.error}")
+        warn(f"Error: the answer failed. {hinted(answer.error)}")
     return answer

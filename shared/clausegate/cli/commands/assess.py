@@ -24,6 +24,7 @@ from clausegate.cli.commands.ask import WAIT_SECONDS
 from clausegate.cli.commands.ingest import describe_upload
 from clausegate.cli.files import read_file
 from clausegate.cli.output.citations import ClausePrinter, show_changes, show_unsearched
+from clausegate.cli.output.hints import hinted
 from clausegate.cli.output.terminal import JsonOption, emit, out, show_table, warn
 from clausegate.cli.requests import build_request, find_by_id, request_lines, run_requests
 from clausegate.core.assessments import Stage
@@ -147,7 +148,7 @@ def _await(client: Client, proposal: ProposalView) -> ProposalView:
     while proposal.status == "running":
         proposal = client.get(ProposalView, f"proposals/{proposal.id}", wait=WAIT_SECONDS)
     if proposal.status == "failed":
-        warn(f"Error: the assessment failed. {proposal.error}")
+        warn(f"Error: the assessment failed. {hinted(proposal.error)}")
     return proposal
 
 

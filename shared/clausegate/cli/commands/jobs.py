@@ -9,6 +9,7 @@ from clausegate.adapters.onnx.config import ROLES
 from clausegate.app.api.replies import JobView
 from clausegate.cli.api.client import Client, ticks
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
+from clausegate.cli.output.hints import hinted
 from clausegate.cli.output.terminal import JsonOption, emit, out, show_table
 from clausegate.cli.requests import find_by_id
 from clausegate.core.errors import InvalidInputError
@@ -24,7 +25,7 @@ def list_jobs(collection: CollectionOption = "default", stack: StackOption = Non
         jobs = sorted(client.pages(JobView, "jobs"), key=lambda job: job.created_at)
     if as_json:
         return emit(*jobs)
-    rows = [(job.id, job.status, job.subject or job.kind, job.error) for job in jobs]
+    rows = [(job.id, job.status, job.subject or job.kind, job.error and hinted(job.error)) for job in jobs]
     show_table(("Job", "Status", "For", ""), rows, empty="No job is running, and none has failed.")
 
 

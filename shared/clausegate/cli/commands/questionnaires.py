@@ -11,6 +11,7 @@ from clausegate.app.api.review_replies import Export, FormRows
 from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.columns import AnswerColumnOption, CommentColumnOption, by_sheet
 from clausegate.cli.output.approvals import place, show_leftovers, show_skipped
+from clausegate.cli.output.hints import hinted
 from clausegate.cli.output.saving import check_suffix, check_writable, save
 from clausegate.cli.output.terminal import JsonOption, emit, out, show_table
 from clausegate.cli.requests import find_by_id
@@ -35,7 +36,7 @@ def list_questionnaires(
             each.uploaded_at and each.uploaded_at.date(),
             each.document.rpartition("/")[2],
             "filled" if each.status == "accepted" else each.status,
-            each.reason or f"{each.questions or 0} questions",
+            hinted(each.reason) if each.reason else f"{each.questions or 0} questions",
         )
         for each in forms
     ]

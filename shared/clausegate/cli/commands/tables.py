@@ -23,6 +23,7 @@ from clausegate.cli.api.connection import CollectionOption, StackOption, connect
 from clausegate.cli.columns import ColumnOption, by_sheet
 from clausegate.cli.files import read_file
 from clausegate.cli.output.grid import show_rows
+from clausegate.cli.output.hints import hinted
 from clausegate.cli.output.saving import SpreadsheetOption, save, spreadsheet_kind
 from clausegate.cli.output.terminal import JsonOption, emit, out, progress_bar, show_table, warn
 from clausegate.cli.requests import find_by_id
@@ -221,6 +222,6 @@ def _report(client: Client, state: TableView, output: Path | None, *, as_json: b
     else:
         show_rows(state, rows, written=output)
     for name, why in {name: why for row in rows for name, why in row.unsearched.items()}.items():
-        warn(f"Not searched: the newest upload of {name} {why}.")
+        warn(hinted(f"Not searched: the newest upload of {name} {why}."))
     if any(cell.status == "failed" for row in rows for cell in row.cells):
         raise typer.Exit(1)

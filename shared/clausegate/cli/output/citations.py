@@ -7,6 +7,7 @@ from rich.padding import Padding
 from rich.text import Text
 
 from clausegate.app.api.replies import Answer, ClauseView, UnverifiedAnswer
+from clausegate.cli.output.hints import hinted
 from clausegate.cli.output.terminal import out, show_table
 from clausegate.controller.response import REFERRALS
 from clausegate.core.answers import Referral, Source
@@ -142,4 +143,4 @@ def show_unsearched(reasons: dict[str, str], outdated: Sequence[str]) -> None:
         out.print(safe(f"{name}: The newest upload {reasons[name]}, and the earlier version answered."), style="yellow")
     if others := [f"{name} {reason}" for name, reason in reasons.items() if name not in outdated[:NAMED]]:
         more = f"; and {len(others) - NAMED} more" if len(others) > NAMED else ""
-        out.print(safe(f"Not searched: {'; '.join(others[:NAMED])}{more}."), style="yellow")
+        out.print(safe(hinted(f"Not searched: {'; '.join(others[:NAMED])}{more}.")), style="yellow")

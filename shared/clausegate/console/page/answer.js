@@ -1,27 +1,20 @@
 // One answer: its clauses as they land, what was not searched, why, and its receipt.
 
-import { get } from "./api.js";
+import { get, may } from "./api.js";
 import { drawChanges } from "./changes.js";
 import { decisionEditor } from "./decision.js";
-import { drawClauses, drawUnsearched } from "./clauses.js";
-import {
-  badge,
-  busy,
-  button,
-  caution,
-  disclosure,
-  el,
-  failure,
-  live,
-  put,
-  quiet,
-  save,
-  spaced,
-  table,
-  when,
-} from "./dom.js";
-import { drawEntry } from "./entry.js";
+import { drawClauses, drawConfidence, drawUnsearched } from "./clauses.js";
+import { badge, busy, button, caution, disclosure, el, failure, link, live, put, quiet, save, spaced, table, when } from "./dom.js";
+import { drawEntry, VERDICTS } from "./entry.js";
+import { quotation } from "./rows.js";
 import { citation } from "./source.js";
+
+const FINDINGS = {
+  partial: ["doubt", "Partly answered", "The documents answer only part of this."],
+  not_sure: ["doubt", "Not sure", "The passages below may answer this. Read them before you rely on one."],
+  no_evidence: ["none", "No evidence", "Nothing that answers this was found in the documents that were searched."],
+  needs_a_table: ["doubt", "This needs a checklist"],
+};
 
 export function answerView(id) {
   const node = live(
@@ -43,37 +36,52 @@ function draw(answer) {
   const { id, status } = answer;
   const ending = status === "running" ? busy("Looking for evidence") : answer.error && failure(answer.error);
   if (!answer.verified) {
-    const warning = caution("Unverified: the controller is off, and nothing has checked this.");
+    const warning = caution("Unverified: checking is turned off, so nothing has compared this with the documents.");
     return [warning, el("p.wording", {}, answer.response), ending];
   }
   const notice = answer.referral && answer.response.split("\n")[0];
   const shown = outcome({ ...answer, unsure: answer.possible.length > 0 });
-  const fromLibrary = el("div", {}, drawLibrary(answer));
-  const saved = (latest) => put(fromLibrary, drawLibrary(latest));
-  const lead = [{ yes: "Yes", no: "No" }[answer.verdict], answer.value].filter(Boolean).join(" · ");
+  const top = el("div");
+  function drawTop(latest) {
+    const { approved, draft, verdict } = latest;
+    const parts = [drawFinding(latest, shown, notice), drawLibrary(latest)];
+    // Where a person has approved something else, that leads, and the draft's verdict or value must not stand over it.
+    put(top, approved && (approved.text !== draft || approved.verdict !== verdict) ? parts.reverse() : parts);
+  }
+  drawTop(answer);
+  // With nothing found, the finding has said all that the clauses would.
+  const clauses = answer.clauses.filter((clause) => clause.text !== notice && status !== "no_evidence");
   return [
-    el("div.row", {}, el("h2", {}, answer.question), badge(shown), answer.stale && badge("stale")),
+    el("div.row", {}, el("h2.question", {}, answer.question), answer.stale && badge("stale")),
     (answer.document || answer.role) && quiet(`Searched only ${answer.document ?? `documents of role ${answer.role}`}.`),
-    fromLibrary,
+    top,
     drawChanges(answer.changes),
-    lead && el("p.lead", {}, lead),
-    notice && caution(notice, " ", el("a", { href: "#checklists" }, "Open Checklists")),
-    drawClauses(answer.clauses.filter((clause) => clause.text !== notice)),
+    drawClauses(clauses),
     drawPossible(answer.possible),
     drawUnsearched(answer.unsearched_reasons, answer.outdated),
-    answer.fallback_reason && caution(`Answered without the LLM: ${answer.fallback_reason}`),
+    answer.fallback_reason && caution("The LLM could not be used, so the built-in models answered."),
     ending || [
       drawRelated(answer),
-      status !== "failed" && disclosure("Approve or correct", () => decisionEditor(answer, { saved })),
-      disclosure("Why", () => live(() => get(`answers/${id}/trail`), drawTrail)),
+      status !== "failed" && may("reviewer") && disclosure("Approve or correct", () => decisionEditor(answer, { saved: drawTop })),
+      disclosure("Why", () => live(() => get(`answers/${id}/trail`), (trail) => drawTrail(trail, answer))),
       el(
         "div.row",
         {},
-        button("Save receipt", async () => save(new Blob([(await get(`answers/${id}/receipt/page`)).html]), `receipt-${id.slice(0, 8)}.html`)),
-        quiet(`${when(answer.created_at)} · ${answer.path} path · ${answer.tier} tier · ${id.slice(0, 8)}`),
+        status !== "failed" && button("Save receipt", async () => save(new Blob([(await get(`answers/${id}/receipt/page`)).html]), `receipt-${id.slice(0, 8)}.html`)),
+        quiet(`Asked ${when(answer.created_at)}`),
       ),
     ],
   ];
+}
+
+// What the answer comes to, before anything else: its verdict or value, or that there is none and which kind of none.
+function drawFinding({ verdict, value }, shown, notice) {
+  const lead = [VERDICTS[verdict], value].filter(Boolean).join(" · ");
+  if (shown === "answered") return el("div.finding.good", {}, el("p.lead", {}, lead || "Answered"), lead && badge(shown));
+  if (!FINDINGS[shown]) return null;
+  const [tone, title, meaning] = FINDINGS[shown];
+  const said = notice ? [notice, " ", link("#checklists", "Open Checklists")] : meaning;
+  return el(`div.finding.${tone}`, {}, el("p.lead", {}, lead || title), lead && badge(shown), el("p", {}, said));
 }
 
 function drawLibrary({ approved, suggested }) {
@@ -84,18 +92,18 @@ function drawLibrary({ approved, suggested }) {
 }
 
 function drawPossible(possible) {
-  const passages = possible.map((source) => el("div.passage", {}, citation(source), el("p", {}, source.quote)));
-  return passages.length && [el("h3", {}, "Possible passages (read them before you rely on one)"), passages];
+  const passages = possible.map((source) => el("div.passage", {}, citation(source), quotation(source, el("p", {}, source.quote))));
+  return passages.length && [el("h3", {}, "Possible passages"), passages];
 }
 
 function drawRelated({ status, related, possible }) {
   if (!related.length) return null;
-  const passages = related.map((source) => el("div.passage", {}, citation(source), quiet(source.quote)));
+  const passages = related.map((source) => el("div.passage", {}, citation(source), quotation(source, quiet(source.quote))));
   const label = status === "answered" ? "Related passages" : "Closest passages (not an answer)";
   return el("details", { open: status !== "answered" && !possible.length }, el("summary", {}, label), passages);
 }
 
-function drawTrail(trail) {
+function drawTrail(trail, answer) {
   const scores = (checked) =>
     Object.entries(checked.scores)
       .filter(([, score]) => typeof score === "number")
@@ -109,5 +117,8 @@ function drawTrail(trail) {
     drafts.length
       ? table(["Rejected draft (not an answer)", "Reason", "Scores"], drafts)
       : quiet("No draft was rejected."),
+    drawConfidence(answer.clauses),
+    answer.fallback_reason && quiet(answer.fallback_reason),
+    quiet(`${answer.path} path · ${answer.tier} tier · answer ${answer.id.slice(0, 8)}`),
   ];
 }

@@ -75,16 +75,29 @@ export async function loadContext() {
   return true;
 }
 
-export const get = (path, query) => json("GET", route(path), { query });
-export const remove = (path) => json("DELETE", route(path));
-export const post = (path, body = {}) => json("POST", route(path), posting(body));
+export const get = (path, query, collection) => json("GET", route(path, collection), { query });
+export const remove = (path, collection) => json("DELETE", route(path, collection));
+export const post = (path, body = {}, collection) => json("POST", route(path, collection), posting(body));
+export const demoFiles = () => json("GET", "demo.json");
+
+// The same calls, bound to the present collection, for work that goes on after the person has chosen another.
+export function here() {
+  const { collection } = context;
+  return {
+    get: (path, query) => get(path, query, collection),
+    remove: (path) => remove(path, collection),
+    post: (path, body) => post(path, body, collection),
+    list: (path, query) => list(path, query, Infinity, collection),
+    download: (kind, id) => download(kind, id, collection),
+  };
+}
 
 // Give a list's items, or its first `most`. A page can be empty and still have a next one.
-export async function list(path, query = {}, most = Infinity) {
+export async function list(path, query = {}, most = Infinity, collection = context.collection) {
   const items = [];
   let page = {};
   do {
-    page = await get(path, { ...query, cursor: page.next });
+    page = await get(path, { ...query, cursor: page.next }, collection);
     items.push(...page.items);
   } while (page.next && items.length < most);
   return items.slice(0, most);
@@ -122,9 +135,9 @@ async function sha256(file) {
 }
 
 // Fetch a file of "exports", or the "filled" file of a questionnaire.
-export async function download(kind, id) {
-  if (!context.team) return (await send("GET", `${kind}/${context.collection}/${id}`)).blob();
-  const { url } = (kind === "exports" ? await get(`exports/${id}`) : (await list("questionnaires", { id_prefix: id }))[0]) ?? {};
+export async function download(kind, id, collection = context.collection) {
+  if (!context.team) return (await send("GET", `${kind}/${collection}/${id}`)).blob();
+  const { url } = (kind === "exports" ? await get(`exports/${id}`, {}, collection) : (await list("questionnaires", { id_prefix: id }, 1, collection))[0]) ?? {};
   const reply = url && (await reach(url));
   if (!reply?.ok) throw new Error("The file is no longer there.");
   return reply.blob();

@@ -1,7 +1,7 @@
 // The Checklists section: choose or type a checklist, hold it against documents, and find earlier tables.
-import { base64, list, post, remove } from "./api.js";
+import { base64, list, may, post, remove } from "./api.js";
 import { ROLES } from "./documents.js";
-import { badge, button, choice, dropZone, el, failure, field, form, live, put, quiet, table, when } from "./dom.js";
+import { badge, button, choice, dropZone, el, failure, field, form, listing, live, put, quiet, table, when } from "./dom.js";
 import { grid, scopeOf } from "./grid.js";
 import { drawSkipped } from "./sheets.js";
 
@@ -9,7 +9,7 @@ const EXAMPLE = "Which law governs the agreement?\nThe provider must notify us o
 
 export function checklists(id) {
   if (id) return grid(id);
-  const earlier = live(
+  const earlier = listing(
     async () => (await list("tables")).sort((a, b) => b.started_at.localeCompare(a.started_at)),
     (found) =>
       found.length
@@ -20,7 +20,7 @@ export function checklists(id) {
   return [
     el("h1", {}, "Checklists"),
     quiet("Ask the same questions of many documents, or check which of them meet your requirements."),
-    composer(),
+    may("asker") && composer(),
     el("h2", {}, "Tables"),
     earlier,
   ];
@@ -33,7 +33,7 @@ function row(found, refresh) {
     [el("a", { href: `#checklists/${found.id}` }, found.name), quiet(scopeOf(found))],
     badge(found.status),
     when(found.started_at),
-    el("div.actions", {}, button("Delete", drop, { ariaLabel: `Delete the table ${found.name}` })),
+    may("reviewer") && el("div.actions", {}, button("Delete", drop, { ariaLabel: `Delete the table ${found.name}` })),
   ];
 }
 
@@ -52,7 +52,7 @@ function composer() {
   const typed = () => ({ name: name.value, items: items.value.split("\n").filter((line) => line.trim()) });
   const use = (checklist) => ([name.value, items.value] = [checklist.name, checklist.items.join("\n")]);
 
-  const saved = live(
+  const saved = listing(
     () => list("checklists"),
     (found) => {
       const drop = async (each) => confirm(`Remove the checklist “${each.name}”?`) && (await remove(`checklists/${each.id}`), saved.refresh());
@@ -61,7 +61,7 @@ function composer() {
           "span.actions",
           {},
           button(each.name, () => use(each)),
-          !each.shipped && button("×", () => drop(each), { ariaLabel: `Remove the checklist ${each.name}` }),
+          !each.shipped && may("reviewer") && button("×", () => drop(each), { ariaLabel: `Remove the checklist ${each.name}` }),
         );
       return el("div.row", { role: "group", ariaLabel: "Saved checklists" }, el("span.quiet", {}, "Start from"), found.map(offer));
     },

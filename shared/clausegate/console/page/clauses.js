@@ -1,6 +1,7 @@
 // The clauses of an answer or an assessment.
 
-import { badge, caution, el, quiet } from "./dom.js";
+import { badge, caution, el, link, quiet, shortened } from "./dom.js";
+import { quotation } from "./rows.js";
 import { citation } from "./source.js";
 
 export function drawClauses(clauses) {
@@ -15,7 +16,7 @@ export function drawClauses(clauses) {
     const rivals = clauses.filter((each) => clause.disagrees_with.includes(each.id)).flatMap((each) => each.sources);
     const verbatim = clause.kind === "quoted";
     const cited = (source) => [
-      verbatim && source.quote ? el("blockquote", {}, source.quote) : null,
+      verbatim && source.quote ? quotation(source) : null,
       citation(source, number(source)),
     ];
     return el(
@@ -25,17 +26,21 @@ export function drawClauses(clauses) {
       rivals.length && caution(`This source disagrees with ${rivals.map(number).join("")}.`),
       (!verbatim || clause.sources.some((source) => !source.quote)) && el("p.wording", {}, clause.text),
       clause.sources.map(cited),
-      quiet(`${clause.kind}, confidence ${clause.confidence.toFixed(2)}`),
+      !verbatim && quiet("Reworded from its sources, and checked against them."),
     );
   });
+}
+
+export function drawConfidence(clauses) {
+  const supported = clauses.filter((clause) => clause.status === "supported");
+  return supported.map((clause) => quiet(`“${shortened(clause.text)}”: ${clause.kind}, confidence ${clause.confidence.toFixed(2)}`));
 }
 
 export function drawUnsearched(reasons, outdated = []) {
   const others = Object.keys(reasons).filter((name) => !outdated.includes(name));
   const earlier = (name) => `${name}: The newest upload ${reasons[name]}, and the earlier version answered.`;
   const items = others.map((name) => el("li", {}, `${name} ${reasons[name]}.`));
-  return [
-    outdated.map((name) => el("div.caution", {}, earlier(name))),
-    items.length && el("div.caution", {}, "Not searched:", el("ul", {}, items)),
-  ];
+  const listed = items.length && ["Not searched:", el("ul", { tabIndex: items.length > 3 ? 0 : -1 }, items)]; // A long one scrolls.
+  const said = [outdated.map((name) => el("div", {}, earlier(name))), listed];
+  return Object.keys(reasons).length && el("div.caution", {}, said, link("#documents", "Open Documents"));
 }

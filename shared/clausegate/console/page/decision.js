@@ -1,24 +1,15 @@
 // Deciding on one answer, in a questionnaire, a table or Ask. Each change is saved at once, if nobody else has made one.
 
-import { context, get, post } from "./api.js";
+import { context, here, may } from "./api.js";
 import { drawChanges } from "./changes.js";
 import { drawUnsearched } from "./clauses.js";
 import { badge, button, caution, el, failure, field, form, put, quiet, when } from "./dom.js";
 import { drawEntry, VERDICTS } from "./entry.js";
+import { distinct, DONE, drawDoubts, isOwn, offered, placeOf, readOnlyEvidence, same } from "./evidence.js";
+import { quotation } from "./rows.js";
 import { citation } from "./source.js";
 
-const DONE = { approved: "Approved", declined: "Declined", gap: "Marked as a gap", open: "Saved" };
 const LOOK = { verdicts: VERDICTS, text: "Answer", approve: "Approve", refusals: true }; // A table's cell has its own.
-const placeOf = ({ document, version, reader, start, end }) => ({ document, version, reader, start, end });
-const same = (a, b) => JSON.stringify(placeOf(a)) === JSON.stringify(placeOf(b));
-const distinct = (sources) => sources.filter((a, n) => sources.findIndex((b) => same(a, b)) === n);
-const isOwn = (decision) => decision && (decision.edited || decision.status === "approved");
-
-// What there is to approve: a person's own words, or else the reused entry, or else the draft.
-function offered({ decision, approved, draft, verdict, clauses, changes }) {
-  if (isOwn(decision)) return decision;
-  return approved ?? { text: draft, verdict, changes, sources: distinct(clauses.flatMap((clause) => clause.sources)) };
-}
 
 // Act on a key: one of `moves`, or one of the editor's. Held down, a key moves on and on, but decides only once.
 export function pressKey(event, moves, editor) {
@@ -32,6 +23,8 @@ export function pressKey(event, moves, editor) {
 
 // `row` has a form's dropdown. `saved` is told of each stored change, and whether it settles the answer.
 export function decisionEditor(first, { row = { options: [], words: {} }, look = LOOK, saved = () => {} } = {}) {
+  if (!may("reviewer")) return readOnlyEvidence(first, look);
+  const { get, post } = here();
   let answer = first;
   let queue = Promise.resolve();
   let found = [];
@@ -143,15 +136,13 @@ export function decisionEditor(first, { row = { options: [], words: {} }, look =
       el(
         "div.passage",
         {},
-        source.quote && el("blockquote", {}, source.quote),
+        source.quote && quotation(source),
         el("div.actions", {}, citation(source), button("Remove", () => drop(source), { ariaLabel: `Remove the quote of ${source.document}` })),
       );
-    const disagree = !isOwn(decision) && !reused && answer.clauses.some((clause) => clause.disagrees_with.length);
     put(
       evidence,
       el("h3", {}, "Evidence"),
-      disagree && caution("These sources disagree."),
-      !isOwn(decision) && !reused && answer.status === "partial" && caution("Part of the question has no evidence."),
+      drawDoubts(answer),
       now.sources.length ? now.sources.map(quote) : quiet("No quote. If approved, this is kept as a person's statement."),
       drawUnsearched(answer.unsearched_reasons, answer.outdated),
       !approved && answer.suggested.filter((entry) => entry !== own).map(suggest),

@@ -1,87 +1,137 @@
-// The Documents section: drop files, follow them through the gate, and delete them.
+// The Documents section: drop files, follow them through the gate, replace and delete them, and trace one's uploads.
 
-import { get, list, post, remove } from "./api.js";
-import { badge, button, caution, choice, disclosure, dropZone, el, field, live, quiet, table, when } from "./dom.js";
+import { get, here, list, may } from "./api.js";
+import { badge, button, caution, choice, disclosure, dropZone, el, field, link, listing, notify, quiet, refreshLists, table, when, why, worded } from "./dom.js";
+import { demoQuestions, drawSuggestions, welcome } from "./first_visit.js";
+import { drawOutcome } from "./review_outcome.js";
 import { sendFiles } from "./uploads.js";
 
 export const ROLES = ["ours", "regulator", "vendor", "template"];
+const COLUMNS = ["Document", "Status", "Decision", "Actions"];
+const UNEXPLAINED = "The file may not have been read well.";
 
-export function documents() {
+const isRead = (found) => found.status === "processing";
+const byName = (a, b) => a.document.localeCompare(b.document);
+const sentBy = ({ uploaded_at: at, by }) => [when(at), by].filter(Boolean).join(" by ");
+
+export function documents(id) {
+  if (id) return oneDocument(id);
   const role = choice("role", ROLES, "None, or as before");
-  const notes = el("div", { ariaLive: "polite" });
-  const listing = documentList({}, "There are no documents in this collection.");
-  const send = (files) => sendFiles("documents", files, { role: role.value }, { notes, noticed: listing.refresh });
+  const current = listing(
+    async () => {
+      const found = (await list("documents")).sort(byName);
+      return { found, reviews: await reviewsOf(found), questions: await demoQuestions(found) };
+    },
+    ({ found, reviews, questions }) =>
+      found.length
+        ? [table(COLUMNS, found.map((each) => row(each, reviews))), drawSuggestions(questions)]
+        : welcome("There are no documents in this collection", "Drop your policies, contracts or regulations above."),
+    ({ found }) => found.some(isRead),
+  );
+  const deleted = () =>
+    listing(
+      async () => (await list("documents", { deleted: true })).sort(byName),
+      (found) => (found.length ? table(COLUMNS, found.map((each) => row(each, {}))) : quiet("No deleted document is still stored.")),
+    );
+  const send = (files) => sendFiles("documents", files, { role: role.value });
   return [
     el("h1", {}, "Documents"),
-    el("div.row", {}, field("Role of the next files", role)),
-    dropZone("Drop documents, sheets, slides, e-mails or scans here, or choose them", send, { multiple: true }),
-    notes,
-    listing,
-    disclosure("Deleted, but not purged", () => documentList({ deleted: true }, "No deleted document is still stored.")),
+    may("uploader") && [
+      el("div.row", {}, field("Role of the next files", role)),
+      dropZone("Drop documents, sheets, slides, e-mails or scans here, or choose them", send, { multiple: true }),
+    ],
+    current,
+    disclosure("Deleted, but not purged", deleted),
   ];
 }
 
-function documentList(query, empty) {
-  const listing = live(
-    async () => (await list("documents", query)).sort((a, b) => a.document.localeCompare(b.document)),
-    (found) =>
-      found.length
-        ? table(
-            ["Document", "Status", "Decision", "Actions"],
-            found.map((each) => row(each, listing.refresh)),
-          )
-        : quiet(empty),
-    (found) => found.some((each) => each.status === "processing"),
+function oneDocument(id) {
+  const past = (upload, reviews) => [
+    [sentBy(upload), upload.dismissed && quiet("Dismissed")],
+    badge(upload.status),
+    [decision(upload, reviews[upload.upload_id]), upload.version && why(el("p", {}, upload.gate_decision?.rationale), quiet(`SHA-256 ${upload.version}`))],
+  ];
+  const shown = listing(
+    async () => {
+      const found = await get(`documents/${id}`);
+      return { found, reviews: await reviewsOf([found]) };
+    },
+    ({ found, reviews }) => [
+      el("div.row", {}, el("h2", {}, found.document), badge(found.status), found.role && badge(found.role)),
+      actions(found, { alone: true }),
+      table(["Uploaded", "Status", "Decision"], found.uploads.map((upload) => past(upload, reviews))),
+    ],
+    ({ found }) => isRead(found),
   );
-  return listing;
+  return [el("h1", {}, "Document"), shown, el("p", {}, link("#documents", "All documents"))];
 }
 
-function row(found, refresh) {
-  const { document: name, document_id: id, status } = found;
-  const act = (verb, question, work) =>
-    button(verb, () => (!question || confirm(question)) && work().then(refresh), { ariaLabel: `${verb} ${name}` });
-  const purging = `Purge ${name}? Its file, its text and its quotes in stored answers are erased for good.`;
+// Reviews by the id of their upload. Most collections have none, and are spared the request.
+async function reviewsOf(found) {
+  const wasHeld = (upload) => upload.gate_decision?.decision === "human_review";
+  if (!may("asker", "reviewer") || !found.some((each) => each.uploads.some(wasHeld))) return {};
+  return Object.fromEntries((await list("reviews", { status: "all" })).map((review) => [review.job_id, review]));
+}
+
+function row(found, reviews) {
+  const { status, live } = found;
   return [
-    [name, quiet([found.role, when(found.uploaded_at), found.version?.slice(0, 12)].filter(Boolean).join(" · "))],
+    [link(`#documents/${found.document_id}`, found.document), quiet([found.role, sentBy(found)].filter(Boolean).join(" · "))],
     badge(status),
     [
-      status === "processing" && found.scans ? scanProgress(found) : found.explanation,
+      decision(found, reviews[found.upload_id]),
       found.needs_reindex && caution("An earlier release read this file, and may quote text that it hides. Read it again."),
-      found.replaced && status === "accepted" && quiet(replacement(found)),
-      found.live && status !== "accepted" && quiet(`The version of ${when(found.live.uploaded_at)} still answers.`),
+      live && status !== "accepted" && quiet(`The version of ${when(live.uploaded_at)} still answers.`),
     ],
-    el(
-      "div.actions",
-      {},
-      status === "held" && el("a", { href: "#reviews" }, "Review"),
-      found.needs_reindex && status === "accepted" && act("Read again", null, () => post(`documents/${id}/reindex`)),
-      status === "failed" && act("Retry", null, () => post(`jobs/${found.upload_id}/retry`)),
-      found.live && ["rejected", "failed"].includes(status) && act("Dismiss", null, () => post(`documents/${id}/dismiss`)),
-      status !== "deleted" &&
-        act("Delete", `Delete every version of ${name}? Stored answers keep their quotes.`, () => remove(`documents/${id}`)),
-      act("Purge", purging, () => purge(id)),
-    ),
+    actions(found),
   ];
 }
 
-function replacement({ document: name, replaced }) {
-  const what = replaced.document.normalize() === name.normalize() ? "the version" : replaced.document;
-  return `It replaced ${what} of ${when(replaced.uploaded_at)}.`;
+function decision(upload, review) {
+  const { status, replaced, scans, scans_done: done } = upload;
+  if (isRead(upload) && scans) return [el("progress", { max: scans, value: done, ariaLabel: "Scanned pages read" }), ` ${done} of ${scans} scans`];
+  const what = replaced && (replaced.document.normalize() === upload.document.normalize() ? "the version" : replaced.document);
+  const isDeclined = status === "rejected" && review?.status === "declined";
+  return [
+    !isDeclined && worded(upload.explanation, UNEXPLAINED),
+    review && drawOutcome(review, { linked: true }),
+    replaced && status === "accepted" && quiet(`It replaced ${what} of ${when(replaced.uploaded_at)}.`),
+  ];
 }
 
-function scanProgress({ scans, scans_done: done }) {
-  return [el("progress", { max: scans, value: done, ariaLabel: "Scanned pages read" }), ` ${done} of ${scans} scans`];
+function actions(found, { alone = false } = {}) {
+  const { document: name, document_id: id, status, live } = found;
+  const api = here();
+  const act = (verb, question, work, ariaLabel = `${verb} ${name}`) =>
+    button(verb, () => (!question || confirm(question)) && work().finally(refreshLists), { ariaLabel });
+  const hasTwo = live && status !== "accepted"; // The row shows one version, and another answers.
+  const also = hasTwo ? ` That includes the version of ${when(live.uploaded_at)}, which answers now.` : "";
+  const deleting = [`Delete every version of ${name}?${also} Stored answers keep their quotes.`, () => api.remove(`documents/${id}`)];
+  const purging = `Purge ${name}?${also} Its file, its text and its quotes in stored answers are erased for good.`;
+  const replace = () => el("input", { type: "file", onchange: (event) => sendFiles("documents", [...event.target.files], { supersedes: name }) }).click();
+  return el(
+    "div.actions",
+    {},
+    may("uploader") && [
+      status === "failed" && act("Retry", null, () => api.post(`jobs/${found.upload_id}/retry`)),
+      live && ["rejected", "failed"].includes(status) && act("Dismiss", null, () => api.post(`documents/${id}/dismiss`)),
+      live && !isRead(found) && (alone || found.needs_reindex) && act("Read again", null, () => api.post(`documents/${id}/reindex`)),
+      live && button("Replace", replace, { ariaLabel: `Replace ${name}` }),
+      status !== "deleted" && (hasTwo ? act("Delete all versions", ...deleting, `Delete all versions of ${name}`) : act("Delete", ...deleting)),
+    ],
+    may() && act("Purge", purging, () => purge(api, found)),
+  );
 }
 
 // Wait for the job, as a purge that failed must not look like one that is done.
-async function purge(id) {
-  let job = await post(`documents/${id}/purge`);
-  const isOurs = (each) => each.id === job.id;
+async function purge(api, { document: name, document_id: id }) {
+  let job = await api.post(`documents/${id}/purge`);
+  refreshLists();
   while (job?.status === "running") {
     await new Promise((done) => setTimeout(done, 500));
-    job = (await list("jobs")).find(isOurs);
+    [job] = await api.list("jobs", { id_prefix: job.id });
   }
-  if (job) throw new Error(`The purge did not finish: ${job.error}`);
-  const { reason, still_stored_as: copies } = await get(`documents/${id}`);
-  if (copies.length) alert(reason);
+  if (job) throw new Error(`The purge of ${name} did not finish. Purge it again, under “Deleted, but not purged”. ${job.error}`);
+  const { reason, still_stored_as: copies } = await api.get(`documents/${id}`);
+  if (copies.length) notify(caution(`${name}: ${reason}`));
 }

@@ -20,12 +20,13 @@ export function put(node, ...children) {
 const TONES = {
   good: ["accepted", "answered", "approved", "supports", "covers", "filled", "reused", "met", "done"],
   doubt: [
-    "held", "partial", "not_sure", "needs_a_table", "open", "superseded", "changed", "edited", "expired", "gap",
+    "held", "partial", "not_sure", "needs_a_table", "needs_a_column", "open", "superseded", "changed", "edited", "expired", "gap",
     "possible", "unsure", "stricter",
   ],
+  none: ["no_evidence", "not_addressed"],
   bad: ["rejected", "failed", "declined", "conflicts", "stale", "deleted", "not_met"],
 };
-const WORDS = { held: "waits for review", partial: "partly answered", changed: "source changed", unsearched: "not searched", stricter: "the proposal is stricter" };
+const WORDS = { held: "waits for review", processing: "being read", partial: "partly answered", changed: "source changed", unsearched: "not searched", stricter: "the proposal is stricter" };
 
 export function badge(status) {
   const tone = Object.keys(TONES).find((each) => TONES[each].includes(status)) ?? "plain";
@@ -36,9 +37,31 @@ export const spaced = (name) => name.replaceAll("_", " ");
 export const when = (time) => time && new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 export const quiet = (...text) => el("p.quiet", {}, text);
 export const caution = (...text) => el("p.caution", {}, text);
-export const failure = (text) => el("p.failure", { role: "alert" }, text);
+export const failure = (text) => el("div.failure", { role: "alert" }, worded(text));
+export const link = (href, ...text) => el("a", { href }, text);
+export const why = (...content) => el("details", {}, el("summary", {}, "Why"), content);
+export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+export const shortened = (text, most = 100) => ([...text].length > most ? `${[...text].slice(0, most).join("").trimEnd()}…` : text);
 export const busy = (text = "Loading") => el("p.busy", { role: "status" }, `${text}…`);
 export const field = (label, control) => el("label.field", {}, el("span", {}, label), control);
+
+// A message of the server's, with what it has marked as an administrator's details under "Why". The first release
+// stored a formula as a decision's only reason, and `instead` is said for one.
+export function worded(text, instead) {
+  if (!text) return null;
+  const [said, ...details] = instead && /\w=[\d.]+( \(a default\))? </.test(text) ? [instead, text] : text.split(" Details: ");
+  return [said, details.length && why(details.map((each) => quiet(each)))];
+}
+
+// Say something that stays, whatever section or collection is shown, until it is closed.
+export function notify(content) {
+  const close = el("button", { type: "button", ariaLabel: "Close this notice", onclick: () => node.remove() }, "×");
+  const node = document.querySelector("#notices").appendChild(el("div.notice", {}, content, close));
+}
+
+// A filter is kept with the browser's history, so that Back finds it as it was left.
+export const recall = (name) => history.state?.[name];
+export const remember = (name, value) => history.replaceState({ ...history.state, [name]: value }, "");
 
 export function choice(name, values, blank) {
   const options = values.map((value) => el("option", { value }, value));
@@ -55,13 +78,14 @@ export function table(header, rows) {
     el(
       "tr",
       {},
-      row.map((cell) => el("td", {}, cell)),
+      header.map((name, position) => el("td", { "data-label": name }, row[position])),
     ),
   );
-  return el("table", {}, el("thead", {}, head), el("tbody", {}, body));
+  return el("table.list", {}, el("thead", {}, head), el("tbody", {}, body));
 }
 
-// Run some work for a control: not twice at once, and with its failure shown beside it.
+// Run some work for a control: not twice at once, and with its failure shown beside it. A list's row can be
+// redrawn at any time, so its failures are notices, as are those of a control that has gone.
 async function attempt(control, work) {
   if (control.ariaBusy === "true") return;
   control.ariaBusy = "true";
@@ -69,7 +93,8 @@ async function attempt(control, work) {
   try {
     await work();
   } catch (error) {
-    control.after(failure(error.message));
+    if (control.isConnected && !control.matches(".listing .actions > *")) control.after(failure(error.message));
+    else notify(failure(error.message));
   } finally {
     control.ariaBusy = "false";
   }
@@ -113,30 +138,43 @@ export function dropZone(label, work, properties = {}) {
 // A region that loads a value and draws it, and loads it again for as long as `pending` holds and it is on the page.
 export function live(load, draw, pending = () => false) {
   const node = el("div", {}, busy());
-  let latest = 0;
-  let shown;
-  node.refresh = async () => {
-    const turn = ++latest;
+  let [shown, loading, again, timer] = [undefined, false, false, undefined];
+  async function update(pause) {
+    clearTimeout(timer);
+    if ((again = loading)) return; // A hundred uploads cause one more load, and not a hundred at once.
+    loading = true;
     try {
-      for (let pause = 150; ; pause = Math.min(pause * 1.3, 2000)) {
-        const value = await load();
-        if (turn !== latest) return;
-        // Drawing what has not changed would only take the focus from a keyboard user.
-        if (shown !== (shown = JSON.stringify(value))) redraw(node, draw(value));
-        if (!pending(value)) return;
-        await new Promise((done) => setTimeout(done, pause));
-        if (!node.isConnected) return;
-      }
+      const value = await load();
+      // Drawing what has not changed would only take the focus from a keyboard user.
+      if (shown !== (shown = JSON.stringify(value))) redraw(node, draw(value));
+      if (pending(value)) timer = setTimeout(() => node.isConnected && update(Math.min(pause * 1.3, 2000)), pause);
     } catch (error) {
       shown = undefined;
-      if (turn === latest) put(node, failure(error.message), button("Try again", node.refresh));
+      put(node, failure(error.message), button("Try again", node.refresh));
     }
-  };
+    loading = false;
+    if (again) node.refresh();
+  }
+  node.refresh = () => update(150);
   node.refresh();
   return node;
 }
 
+// A live region that is loaded again whenever something may have changed it.
+export function listing(...parts) {
+  const node = live(...parts);
+  node.classList.add("listing");
+  return node;
+}
+
+export function refreshLists() {
+  for (const node of document.querySelectorAll(".listing")) node.refresh();
+}
+
+document.addEventListener("visibilitychange", () => document.hidden || refreshLists());
+
 function redraw(node, content) {
+  if (content && content === node.firstChild) return; // It has brought itself up to date.
   const name = (control) => control.ariaLabel ?? control.textContent;
   const focused = node.contains(document.activeElement) && name(document.activeElement);
   put(node, content);
@@ -149,6 +187,7 @@ function redraw(node, content) {
 export function disclosure(label, make) {
   const node = el("details", {}, el("summary", {}, label));
   node.addEventListener("toggle", () => node.append(make()), { once: true });
+  node.firstChild.onclick = () => node.open || node.querySelector(".listing")?.refresh();
   return node;
 }
 

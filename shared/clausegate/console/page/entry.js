@@ -2,6 +2,7 @@
 
 import { drawChanges } from "./changes.js";
 import { badge, el, quiet, when } from "./dom.js";
+import { quotation } from "./rows.js";
 import { citation } from "./source.js";
 
 export const VERDICTS = { yes: "Yes", no: "No", na: "N/A" };
@@ -25,9 +26,9 @@ export function drawEntry(entry, { heading, actions, use } = {}) {
     ),
     heading && quiet(`For: ${entry.question}`),
     (entry.document || entry.role) && quiet(`Only for ${entry.document ?? `documents of role ${entry.role}`}.`),
-    el("p.wording", {}, entry.verdict && el("strong", {}, `${VERDICTS[entry.verdict]}. `), entry.text),
+    el("p.wording", {}, entry.verdict && el("strong.verdict", {}, `${VERDICTS[entry.verdict]}. `), entry.text),
     entry.sources.map((source) => [
-      !entry.text.includes(source.quote) && el("blockquote", {}, source.quote),
+      !entry.text.includes(source.quote) && quotation(source),
       citation(source),
     ]),
     drawChanges(entry.changes, use),

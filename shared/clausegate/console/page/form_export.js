@@ -1,10 +1,11 @@
 // Exporting a questionnaire with its approved answers, and saying which rows are still open.
 
-import { download, post } from "./api.js";
+import { here } from "./api.js";
 import { button, el, field, put, save } from "./dom.js";
 import { drawLeftovers } from "./sheets.js";
 
 export function exportPanel({ id, name }, before) {
+  const { download, post } = here();
   const [citations, reused] = [false, true].map((checked) => el("input", { type: "checkbox", checked }));
   const [answers, comments] = [1, 2].map(() => el("input", { placeholder: "Found by itself", size: 14 }));
   const named = (input) => (input.value.trim() ? { "": input.value.trim() } : {});

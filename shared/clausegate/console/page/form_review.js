@@ -1,8 +1,8 @@
 // Working through a filled questionnaire: its rows on the left, and the chosen one with its evidence on the right.
 
-import { get } from "./api.js";
+import { get, may } from "./api.js";
 import { decisionEditor, pressKey } from "./decision.js";
-import { badge, busy, button, caution, el, failure, put, quiet, spaced } from "./dom.js";
+import { badge, busy, button, caution, el, failure, put, quiet, recall, remember, spaced } from "./dom.js";
 import { exportPanel } from "./form_export.js";
 import { drawSkipped } from "./sheets.js";
 import { closeSource } from "./source.js";
@@ -30,6 +30,7 @@ export function formReview(id) {
   const load = () => get(`questionnaires/${id}/rows`);
   load().then(
     (form) => {
+      if (!node.isConnected) return;
       title.textContent = form.name;
       start(node, form, load);
     },
@@ -65,7 +66,7 @@ function start(node, form, load) {
 
   // A row that no longer fits stays until the filter is chosen again, so that nothing moves under the hand.
   function narrow(status) {
-    filter = status;
+    remember("filter", (filter = status));
     rows.forEach((row, position) => (items[position].hidden = Boolean(status) && row.status !== status));
     drawCounts();
     return choose(items.findIndex((item) => !item.hidden));
@@ -143,8 +144,9 @@ function start(node, form, load) {
     exportPanel(form, () => editor?.flush()),
     filters,
     el("div.split", {}, list, detail),
-    el("p.quiet.keys", {}, KEYS.map(([keys, what]) => el("span", {}, el("kbd", {}, keys), ` ${what}`))),
+    el("p.quiet.keys", {}, KEYS.slice(0, may("reviewer") ? KEYS.length : 1).map(([keys, what]) => el("span", {}, el("kbd", {}, keys), ` ${what}`))),
   );
-  choose(Math.max(0, rows.findIndex((row) => !row.prefilled && !SETTLED.includes(row.status))));
+  if (recall("filter")) narrow(recall("filter"));
+  else choose(Math.max(0, rows.findIndex((row) => !row.prefilled && !SETTLED.includes(row.status))));
   setTimeout(() => node.isConnected && poll(), POLL_MS);
 }

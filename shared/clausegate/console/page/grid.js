@@ -1,5 +1,5 @@
 // One table: its cells as they fill, and the chosen one with its evidence, to confirm or correct.
-import { download, get, post } from "./api.js";
+import { get, here, may } from "./api.js";
 import { drawUnsearched } from "./clauses.js";
 import { decisionEditor, pressKey } from "./decision.js";
 import { badge, busy, button, caution, el, failure, put, quiet, save, spaced, when } from "./dom.js";
@@ -46,6 +46,7 @@ function drawCell(cell) {
 
 function start(node, state, reopen) {
   const { id, items, whole } = state;
+  const { download, get, post } = here();
   const names = whole ? ["All documents"] : state.documents;
   const [rows, summary, detail] = [[], el("div"), el("div.detail", { hidden: true })];
   let [current, editor] = [null, null];
@@ -168,7 +169,7 @@ function start(node, state, reopen) {
       "div.row",
       {},
       el("span.quiet.wide", {}, `${scopeOf(state)}. Choose a cell to read its quote.`),
-      button("Run again", runAgain),
+      may("asker") && button("Run again", runAgain),
       button("Save as xlsx", exportAs("xlsx")),
       button("Save as csv", exportAs("csv")),
     ),

@@ -1,15 +1,15 @@
-// The History section: stored answers, and those that have gone stale.
+// The History section: stored answers, and at `#history/stale` those that have gone stale.
 
 import { outcome } from "./answer.js";
 import { list } from "./api.js";
 import { describeChange } from "./changes.js";
-import { badge, button, el, live, quiet, table, when } from "./dom.js";
+import { badge, button, el, link, listing, quiet, recall, remember, table, when } from "./dom.js";
 
-export function pastAnswers() {
-  const stale = el("input", { type: "checkbox" });
-  let most = 100;
-  const more = () => ((most *= 2), listing.refresh());
-  const listing = live(
+export function pastAnswers(filter) {
+  const stale = el("input", { type: "checkbox", checked: filter === "stale" });
+  let most = recall("most") ?? 100;
+  const more = () => (remember("most", (most *= 2)), answers.refresh());
+  const answers = listing(
     async () => ({ stale: stale.checked, most, found: await list("answers", { stale: stale.checked || null }, most) }),
     ({ found }) => [
       found.length
@@ -17,21 +17,18 @@ export function pastAnswers() {
         : quiet(stale.checked ? "No answer is stale." : "Nothing has been asked in this collection."),
       found.length === most && button("Show older answers", more),
     ],
+    ({ found }) => found.some((each) => each.status === "running"),
   );
-  stale.onchange = listing.refresh;
-  return [
-    el("h1", {}, "History"),
-    el("p", {}, el("label", {}, stale, " Only stale answers: a quote is gone")),
-    listing,
-  ];
+  stale.onchange = () => {
+    history.replaceState(history.state, "", stale.checked ? "#history/stale" : "#history");
+    answers.refresh();
+  };
+  return [el("h1", {}, "History"), el("p", {}, el("label", {}, stale, " Only stale answers: a quote is gone")), answers];
 }
 
 function row(answer) {
   return [
-    [
-      el("a", { href: `#ask/${answer.id}` }, answer.question),
-      answer.changes.map((each) => quiet(describeChange(each))),
-    ],
+    [link(`#ask/${answer.id}`, answer.question), answer.changes.map((each) => quiet(describeChange(each)))],
     badge(answer.stale ? "stale" : answer.changes.length ? "changed" : outcome(answer)),
     when(answer.created_at),
   ];

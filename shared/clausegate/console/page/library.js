@@ -1,18 +1,21 @@
 // The Library section: approved answers, those that have lapsed first, and how often drafts were approved as they stood.
 
-import { base64, context, download, get, list, post, remove } from "./api.js";
-import { busy, button, choice, disclosure, dropZone, el, failure, field, live, put, quiet, save, table } from "./dom.js";
+import { base64, context, here, may } from "./api.js";
+import { button, choice, disclosure, dropZone, el, failure, field, listing, notify, put, quiet, recall, refreshLists, remember, save, table, why } from "./dom.js";
 import { drawEntry } from "./entry.js";
 import { drawLeftovers, drawSkipped } from "./sheets.js";
+import { inBackground } from "./uploads.js";
 
 const SHOWN = 50;
 
 export function library() {
+  const { download, get, list, post, remove } = here();
   const [words, status] = [el("input.wide", { type: "search" }), choice("status", ["current", "stale", "expired"], "All")];
   const [shown, notes] = [el("div"), el("div", { ariaLive: "polite" })];
+  [words.value, status.value] = recall("filter") ?? ["", ""];
   let [entries, most] = [[], SHOWN];
   const order = (a, b) => (a.status === "current") - (b.status === "current") || a.question.localeCompare(b.question);
-  const listing = live(
+  const all = listing(
     () => list("library", { limit: 200 }),
     (found) => ((entries = found.toSorted(order)), draw()),
   );
@@ -23,7 +26,7 @@ export function library() {
     const found = entries.filter((entry) => [entry.status, ""].includes(status.value) && fits(entry));
     return put(
       shown,
-      quiet(entries.length ? `${found.length} of ${entries.length}` : "The library is empty. Approve an answer, or import some."),
+      quiet(entries.length ? `${found.length} of ${entries.length}` : `The library is empty. ${may("reviewer") ? "Approve an answer, or import some." : "Answers that a reviewer approves are kept here."}`),
       found.slice(0, most).map((entry) => drawEntry(entry, { actions: actions(entry) })),
       found.length > most && button("Show more", () => ((most *= 2), draw())),
     );
@@ -31,47 +34,53 @@ export function library() {
 
   function actions({ id, question, document, role, status: standing }) {
     const again = async () => (location.hash = `ask/${(await post("answers", { question, document, role })).id}`);
-    const drop = async () => confirm(`Stop reusing the answer to “${question}”?`) && (await remove(`library/${id}`), listing.refresh());
+    const drop = async () => confirm(`Stop reusing the answer to “${question}”?`) && (await remove(`library/${id}`), refreshLists());
     return [
-      button(standing === "current" ? "Change" : "Answer again", again, { ariaLabel: `Answer again: ${question}` }),
-      button("Remove", drop, { ariaLabel: `Remove: ${question}` }),
+      may("asker") && may("reviewer") && button(standing === "current" ? "Change" : "Answer again", again, { ariaLabel: `Answer again: ${question}` }),
+      may("reviewer") && button("Remove", drop, { ariaLabel: `Remove: ${question}` }),
     ];
   }
 
   const columns = [1, 2].map(() => el("input", { placeholder: "Found by itself", size: 14 }));
-  async function importFiles(files) {
+  async function importFiles(files, tell) {
     const [questions, answers] = columns.map((input) => (input.value.trim() ? { "": input.value.trim() } : {}));
+    const { collection } = context;
     put(notes);
     for (const file of files) {
-      const line = notes.appendChild(el("div", {}, busy(`Importing ${file.name}`)));
+      tell(`Importing ${file.name} into ${collection}`);
       try {
         const request = { name: file.name, content: await base64(file), columns: questions, answer_columns: answers };
         const { imported, skipped, sheets } = await post("library/import", { ...request, reviewer: context.user });
-        put(line, el("p", {}, `${file.name}: answers imported: ${imported}.`), drawLeftovers(skipped, "Not imported"), drawSkipped(sheets));
+        const said = el("div", {}, el("p", {}, `${file.name}: answers imported: ${imported}.`), drawLeftovers(skipped, "Not imported"), drawSkipped(sheets));
+        if (notes.isConnected) notes.append(said);
+        else notify(said);
       } catch (error) {
-        put(line, failure(`${file.name}: ${error.message}`));
+        notify(failure(`${file.name} was not imported into ${collection}. ${error.message}`));
       }
     }
-    listing.refresh();
+    refreshLists();
   }
+  const dropped = (files) => inBackground((tell) => importFiles(files, tell));
 
   const exportAs = async (format) => save(await download("exports", (await post("library/export", { format })).id), `library.${format}`);
-  words.oninput = status.onchange = draw;
+  words.oninput = status.onchange = () => (remember("filter", [words.value, status.value]), draw());
   return [
     el("h1", {}, "Library"),
     quiet("Approved answers are offered first in Ask and in questionnaires, until a quote behind one changes or it expires."),
-    disclosure("How often were drafts approved as they stood?", () => live(() => get("quality"), drawQuality)),
+    disclosure("How often were drafts approved as they stood?", () => listing(() => get("quality"), drawQuality)),
     el(
       "details",
       {},
-      el("summary", {}, "Import and export"),
-      el("div.row", {}, field("Question column (header or letter)", columns[0]), field("Answer column", columns[1])),
-      dropZone("Drop completed questionnaires here. Their answers are kept as your statements.", importFiles, { multiple: true }),
+      el("summary", {}, may("reviewer") ? "Import and export" : "Export"),
+      may("reviewer") && [
+        el("div.row", {}, field("Question column (header or letter)", columns[0]), field("Answer column", columns[1])),
+        dropZone("Drop completed questionnaires here. Their answers are kept as your statements.", dropped, { multiple: true }),
+      ],
       notes,
       el("div.row", {}, button("Save as xlsx", () => exportAs("xlsx")), button("Save as csv", () => exportAs("csv"))),
     ),
     el("div.row", {}, field("Find", words), field("Status", status)),
-    listing,
+    all,
   ];
 }
 
@@ -85,5 +94,9 @@ function drawQuality({ bands, needed }) {
     `${percent(low)} to ${percent(high)}`,
     few ? "too few to tell" : percent(stood / decided),
   ];
-  return table(["Tier", "Confidence", "Approved as they stood", "95% interval", "Share"], bands.map(cells));
+  const total = (name) => bands.filter((band) => band.tier !== "library").reduce((sum, band) => sum + band[name], 0);
+  return [
+    el("p", {}, `Drafts approved as they stood: ${total("stood")} of ${total("decided")}.`, total("decided") < needed && " That is too few to tell."),
+    why(table(["Tier", "Confidence", "Approved as they stood", "95% interval", "Share"], bands.map(cells))),
+  ];
 }

@@ -1,13 +1,13 @@
 // The pages of a PDF or a scan, as pictures, with a quote marked on them.
 
 import { get } from "./api.js";
-import { button, caution, el, failure, put } from "./dom.js";
+import { busy, button, caution, el, failure, put, quiet } from "./dom.js";
 
 // Pages through a stored version. It stays empty for a file that has no pages. With `start` and `end` it opens where
-// that quote stands. `onShown` is told of each page that it shows.
-export function pageViewer({ document: name, version, reader, start, end }, onShown = () => {}) {
-  const node = el("div.pages");
-  const place = el("span", { role: "status" });
+// that quote stands.
+export function pageViewer({ document: name, version, reader, start, end, folder }) {
+  const node = el("div.pages", {}, start != null && busy("Loading the page"));
+  const place = el("span", { ariaLive: "polite" });
   const frame = el("div.paper", { tabIndex: 0, role: "group", ariaLabel: `The pages of ${name}` });
   const note = el("div");
   const previous = button("Previous", () => turn(-1), { ariaLabel: "Previous page" });
@@ -21,19 +21,19 @@ export function pageViewer({ document: name, version, reader, start, end }, onSh
     wanted = number;
     frame.ariaBusy = "true";
     try {
-      const page = seen.get(number) ?? (await get("page", { document: name, version, reader, start, end, number }));
+      const page = seen.get(number) ?? (await get("page", { document: name, version, reader, start, end, folder, number }));
       if (wanted !== number) return;
-      if (page.count) await draw(page);
+      if (page.count) draw(page);
       else put(node);
-      onShown(page);
     } catch (error) {
-      if (wanted === number) put(shown ? note : node, failure(`The page cannot be shown. ${error.message}`), button("Try again", () => show(number)));
-    } finally {
-      frame.ariaBusy = String(wanted !== number);
+      if (wanted !== number) return;
+      put(shown ? note : node, failure(`The page cannot be shown. ${error.message}`), button("Try again", () => show(number)));
     }
+    wanted = shown?.number;
+    frame.ariaBusy = "false";
   }
 
-  async function draw(page) {
+  function draw(page) {
     seen.set(page.number, (shown = page));
     const label = page.label === String(page.number) ? "" : ` (numbered ${page.label})`;
     const alt = `Page ${page.number} of ${name}${page.marks.length ? ", with the quote marked" : ""}`;
@@ -43,20 +43,25 @@ export function pageViewer({ document: name, version, reader, start, end }, onSh
     next.ariaDisabled = String(page.number === page.count);
     previous.hidden = next.hidden = page.count === 1;
     put(note, start != null && whereIsQuote(page));
-    put(frame, el("div.leaf", {}, picture, page.marks.map(mark)));
+    const leaf = el("div.leaf", {}, picture, page.marks.map(mark));
+    leaf.style.setProperty("--zoom", zoom(page.marks));
+    put(frame, leaf);
     if (!frame.parentNode) put(node, el("div.row", {}, previous, next, place, enlarge), note, frame);
     requestAnimationFrame(scrollToMarks);
   }
 
-  function whereIsQuote({ number, marked }) {
-    if (!marked.length) return caution("The quote's exact place on the page could not be found, so nothing is marked.");
+  function whereIsQuote({ number, marks, quote_pages: pages }) {
+    const here = pages.includes(number);
     const go = (other) => button(`page ${other}`, () => show(other), { className: "link" });
-    const others = marked.filter((other) => other !== number).map((other, index) => [index && ", ", go(other)]);
-    return others.length && el("p.quiet", {}, marked.includes(number) ? "The quote is also on " : "The quote is on ", others, ".");
+    const others = pages.filter((other) => other !== number).map((other, index) => [index && ", ", go(other)]);
+    return [
+      here && !marks.length && caution("The quote's exact place on this page could not be found, so it is not marked."),
+      others.length && quiet(here ? "Part of the quote is on " : "The quote is on ", others, "."),
+    ];
   }
 
   function turn(by) {
-    const number = (wanted ?? shown.number) + by;
+    const number = wanted + by;
     if (number >= 1 && number <= shown.count) show(number);
   }
 
@@ -68,8 +73,14 @@ export function pageViewer({ document: name, version, reader, start, end }, onSh
 
   // Only the frame is scrolled: `scrollIntoView` would move the whole console.
   function scrollToMarks() {
-    const first = frame.querySelector(".marked");
-    frame.scrollTo(first ? first.offsetLeft - 16 : 0, first ? first.offsetTop - frame.clientHeight / 3 : 0);
+    const marks = [...frame.querySelectorAll(".marked")];
+    if (!marks.length) return frame.scrollTo(0, 0);
+    const { offsetTop: top } = marks[0];
+    const left = Math.min(...marks.map((each) => each.offsetLeft));
+    const width = Math.max(...marks.map((each) => each.offsetLeft + each.offsetWidth)) - left;
+    const height = Math.max(...marks.map((each) => each.offsetTop + each.offsetHeight)) - top;
+    const margin = (room) => Math.max(8, room / 2);
+    frame.scrollTo(left - margin(frame.clientWidth - width), top - margin(frame.clientHeight - height));
   }
 
   node.onkeydown = (event) => {
@@ -77,8 +88,16 @@ export function pageViewer({ document: name, version, reader, start, end }, onSh
     event.stopPropagation();
     resize(false);
   };
+  // The keyboard must not wander behind the enlarged page.
+  node.addEventListener("focusout", ({ relatedTarget: to }) => to && !node.contains(to) && node.matches(".large") && resize(false));
   show();
   return node;
+}
+
+// As large as still shows the quote's whole width.
+function zoom(marks) {
+  const width = Math.max(...marks.map((each) => each.right)) - Math.min(...marks.map((each) => each.left));
+  return marks.length ? 1 / (width + 0.05) : 1;
 }
 
 function mark({ left, top, right, bottom }) {

@@ -22,6 +22,10 @@ export function columnChoice({ id, sheets }, name, done) {
     );
     return el("select", {}, el("option", { value: "" }, "None: skip it"), options);
   });
+  if (!open.length) {
+    open.push({ name: "" }); // No column looked like questions, so the person names one.
+    menus.push(el("input", { placeholder: "A header or a letter", size: 16 }));
+  }
   async function fill() {
     if (!menus.some((menu) => menu.value)) throw new Error("Choose a column first.");
     // A csv file's one sheet has no name, and a column under no name is for every sheet.
@@ -29,19 +33,16 @@ export function columnChoice({ id, sheets }, name, done) {
     await post(`questionnaires/${id}/columns`, { columns });
     done();
   }
-  return (
-    open.length &&
-    el(
-      "div.row",
-      {},
-      open.map((sheet, position) => field(`Questions of ${title(sheet)}`, menus[position])),
-      button("Fill", fill, { ariaLabel: `Fill ${name} from these columns` }),
-    )
+  return el(
+    "div.row",
+    {},
+    open.map((sheet, position) => field(`Questions of ${title(sheet)}`, menus[position])),
+    button("Fill", fill, { ariaLabel: `Fill ${name} from these columns` }),
   );
 }
 
 export function drawLeftovers(rows, heading) {
   const cells = rows.map(({ sheet, row, reason, question }) => [`${sheet} ${row}`, reason, question]);
-  const listed = el("div.scrolled", { tabIndex: 0, role: "group", ariaLabel: heading }, table(["Row", "Why", "Question"], cells));
+  const listed = el("div.scrolled", { tabIndex: 0, role: "group", ariaLabel: heading }, table(["Row", "Reason", "Question"], cells));
   return rows.length && [el("p", {}, `${heading}: ${rows.length}`), listed];
 }

@@ -1,23 +1,56 @@
-// Sending files. One that is refused stops no other.
+// Sending files. They go on to the collection that they were dropped in, wherever the person goes meanwhile, and one
+// that is refused stops no other.
 
-import { upload } from "./api.js";
-import { busy, el, failure, put, quiet } from "./dom.js";
+import { context, upload } from "./api.js";
+import { busy, el, failure, notify, put, refreshLists } from "./dom.js";
 
-// Note each file's progress in `notes`, and call `noticed` once the stack has it. `query` may depend on the file.
-export async function sendFiles(kind, files, query, { notes, noticed }) {
-  for (const ended of notes.querySelectorAll(":scope > :not(:has(.busy))")) ended.remove();
-  const lines = files.map((file) => notes.appendChild(el("div", {}, busy(`Sending ${file.name}`))));
-  const waiting = files.entries();
-  async function sendNext() {
-    for (const [position, file] of waiting) {
-      try {
-        const sent = await upload(kind, file, typeof query === "function" ? query(file) : query);
-        noticed();
-        put(lines[position], sent.unchanged && quiet(`${file.name} is unchanged.`));
-      } catch (error) {
-        put(lines[position], failure(`${file.name}: ${error.message}`));
+const AT_ONCE = 3;
+const onTheirWay = new Set();
+let unfinished = 0;
+
+addEventListener("beforeunload", (event) => unfinished && event.preventDefault());
+
+// Do work that leaving the page would cut short. It is given a function that says how far it has come.
+export async function inBackground(work) {
+  const line = document.querySelector("#notices").appendChild(el("div.notice"));
+  unfinished++;
+  try {
+    return await work((progress) => put(line, busy(progress)));
+  } finally {
+    unfinished--;
+    line.remove();
+  }
+}
+
+// `query` may depend on the file.
+export function sendFiles(kind, files, query = {}) {
+  const { collection } = context;
+  const refuse = (file, cause) => notify(failure(`${file.name} was not added to ${collection}. ${cause}`));
+  const accepted = [];
+  for (const file of files) {
+    const terms = { name: file.name, ...(typeof query === "function" ? query(file) : query) };
+    const place = `${collection}/${kind}/${terms.name.normalize()}`;
+    if (onTheirWay.has(place)) refuse(file, "Another file of that name came with it. To keep both, rename this one and drop it again.");
+    else accepted.push({ file, terms, place });
+    onTheirWay.add(place);
+  }
+  return inBackground(async (tell) => {
+    const [waiting, unchanged] = [accepted.values(), []];
+    let left = accepted.length;
+    async function sendNext() {
+      for (const { file, terms, place } of waiting) {
+        tell(`Sending ${accepted.length === 1 ? file.name : `${left} of ${accepted.length} files`} to ${collection}`);
+        try {
+          if ((await upload(kind, file, terms, collection)).unchanged) unchanged.push(file.name);
+        } catch (error) {
+          refuse(file, error.message);
+        }
+        onTheirWay.delete(place);
+        left--;
+        if (context.collection === collection) refreshLists();
       }
     }
-  }
-  await Promise.all([sendNext(), sendNext(), sendNext()]);
+    await Promise.all(Array.from({ length: AT_ONCE }, sendNext));
+    if (unchanged.length) notify(el("p", {}, `Already in ${collection}, and unchanged: ${unchanged.join(", ")}.`));
+  });
 }

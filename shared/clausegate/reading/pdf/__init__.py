@@ -63,10 +63,10 @@ def _recognise(composer: Composer, data: bytes, pages: list[PdfPage]) -> None:
     """Put OCR's words on the pages that need them, and record those that stay unread."""
     needs = {index: need for index in range(len(pages)) if (need := recognised.need(pages, index))}
     results = composer.embedded.recognise(
-        [
-            partial(_picture, data, index, pages[index], with_text=need in ("page", "glyphs"))
+        {
+            index + 1: partial(_picture, data, index, pages[index], with_text=need in ("page", "glyphs"))
             for index, need in needs.items()
-        ]
+        }
     )
     size = recognised.usual_size(results)
     for (index, need), found in zip(needs.items(), results, strict=True):

@@ -1,6 +1,7 @@
 """Load one page of a PDF: the words that it shows, as spans, with its ruling lines and pictures."""
 
 import ctypes
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -51,12 +52,28 @@ def load(document: Any, index: int) -> PdfPage:
     return page
 
 
-def _read_frame(handle: Any, source: Words, annotations: Annotations, page: PdfPage) -> Ink:
+def shown_words(document: Any, index: int) -> Iterator[tuple[Frame, list[Span]]]:
+    """Give the single words that a page shows, in each of its frames. The main frame comes first."""
+    handle, annotations = open_page(document, index)
+    text_page = handle.get_textpage()
+    characters = Characters(text_page.raw)
+    for angle in characters.angles:
+        page = PdfPage("", Frame.of(handle.get_bbox(), angle))
+        source, (ink, marked) = Words(characters, page.frame), _read_drawing(handle, annotations, page)
+        yield page.frame, visible_words(source, list(source.upright()), ink, page, marked)
+    handle.close()
+
+
+def _read_drawing(handle: Any, annotations: Annotations, page: PdfPage) -> tuple[Ink, list[tuple[Box, str]]]:
     frame, drawing = page.frame, Drawing(page)
     drawing.read(handle.raw)
-    ink = Ink(handle, frame, drawing.texts, has_drawing=drawing.count > 0)
     marked = [(frame.box(each), STRUCK_NOTE) for each in annotations.struck]
     marked += [(frame.box(each), HIDDEN_NOTE) for each in annotations.redacted]
+    return Ink(handle, frame, drawing.texts, has_drawing=drawing.count > 0), marked
+
+
+def _read_frame(handle: Any, source: Words, annotations: Annotations, page: PdfPage) -> Ink:
+    frame, (ink, marked) = page.frame, _read_drawing(handle, annotations, page)
     words = list(source.upright())
     # Pictures are slow to render, and those that touch no word change nothing.
     idle = [

@@ -1,0 +1,33 @@
+"""Next steps that are taken in one way in the console, and in another with the command.
+
+A message names no flag, command or file of settings, as it may be stored and then read in either. It uses one of these
+wordings instead, and the command adds how it is done there.
+"""
+
+from enum import StrEnum
+
+from clausegate.core.errors import ClausegateError, ConfigError, ModelsMissingError
+
+DETAILS = " Details: "  # What follows is for an administrator, and the console keeps it under "Why".
+
+
+class Advice(StrEnum):
+    ADD_DOCUMENT = "Add a document first."
+    READ_AGAIN = "must be read again"
+    QUESTION_COLUMN = "Say which column holds the questions."
+    ANSWER_COLUMN = "Say which column is for answers."
+    OBJECTIVE = "Say what it is meant to achieve."
+
+
+def for_anyone(kind: type[ClausegateError], message: str) -> str:
+    """Word an error of a running stack for a person who may not be the one who set it up."""
+    if issubclass(kind, ConfigError | ModelsMissingError):
+        return f"Clausegate is not set up correctly. Tell your administrator.{DETAILS}{message}"
+    return message
+
+
+def crashed(cause: str) -> str:
+    return (
+        f"Something went wrong. Try again, and tell your administrator if it lasts.{DETAILS}{cause} "
+        "The function's log has more."
+    )
