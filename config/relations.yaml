@@ -5,7 +5,7 @@ comparer:  # The embedded one.
   margin: 5  # It reads none that the ranker puts this far under the best of the same document.
 
 requirements:  # Each is a probability from the comparer. A cell that none of these decides is `unsure`.
-  min_met: 0.8  # A provision must agree this surely for `met`.
+  min_met: 0.7  # A provision must agree this surely for `met`.
   min_not_met: 0.8  # It must conflict this surely for `not_met`.
   max_contrary: 0.5  # Neither is given if another provision says the opposite more surely than this.
   min_unsure: 0.15  # If no provision is this likely to bear on the requirement, it is `not_addressed`.

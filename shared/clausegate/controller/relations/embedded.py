@@ -1,5 +1,6 @@
 """The embedded comparer: the ranker orders the retrieved passages, and a trained model reads the first few."""
 
+import re
 from dataclasses import dataclass
 
 from clausegate.controller.lookup.ranking import rank
@@ -8,9 +9,12 @@ from clausegate.controller.relations.amounts import Kind, Pairing, pairings
 from clausegate.controller.relations.comparer import Finding, with_arithmetic
 from clausegate.controller.relations.config import ComparerConfig
 from clausegate.controller.relations.provisions import Provision, read_provision
+from clausegate.controller.verification.wording import RESTRICTION, Wording
 from clausegate.core.ports import Models
 
 _SAME_LIMIT = 0.5  # The chance of agreement from which no other pairing of amounts is tried.
+_GIVES_UP = re.compile(r"(?:we (?:will |shall )?)?(?:do not|don't|not|won't|never|no longer|stop) ", re.IGNORECASE)
+_DENIES = re.compile(r"\b(?:let|allow|permit|giv|grant|offer)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,19 @@ class EmbeddedComparer:
             if readings[-1][0].entailment >= _SAME_LIMIT:
                 break
         read, pairing = readings[-1] if readings[-1][0].entailment >= _SAME_LIMIT else readings[0]
+        if kind == "proposal" and pairing.outcome is None and _leaves_unused(statement, provision.text):
+            return Finding(provision)
         return with_arithmetic(provision, pairing, kind, agrees=read.entailment, conflicts=read.contradiction)
+
+
+def _leaves_unused(proposal: str, provision: str) -> bool:
+    """Whether a proposal only gives up what a provision permits, which the model takes for a contradiction.
+
+    To deny somebody else a permission is another matter.
+    """
+    rule = Wording(provision)
+    permits = {modal.force for modal in rule.modals} == {"may"} and not rule.negative and not rule.has(RESTRICTION)
+    return permits and bool(_GIVES_UP.match(proposal)) and not _DENIES.search(proposal)
 
 
 def closest_provisions(retrieved: Retrieved, models: Models, config: ComparerConfig) -> list[Provision]:
