@@ -1,5 +1,6 @@
 """Measure a reading. Every figure is counted from the document: no model grades its own work."""
 
+import re
 from itertools import pairwise
 
 from pydantic import BaseModel, ConfigDict
@@ -15,6 +16,8 @@ from clausegate.language.placeholders import is_placeholder
 
 # Raise this with any change to what is measured: each decision is stored with it.
 GATE_FINGERPRINT = "g3"
+
+_RULED_LINE = re.compile(r"[\s_.…=*—–-]{5,}")  # A line to sign on, or one between sections: layout, and not text.
 
 
 class Measurement(BaseModel):
@@ -54,7 +57,9 @@ def _coverage(reading: Reading) -> float:
     chunks = [
         block
         for block in reading.blocks
-        if block.kind not in ("heading", "aside", "metadata") and not _is_number(reading, block)
+        if block.kind not in ("heading", "aside", "metadata")
+        and not _is_number(reading, block)
+        and not _RULED_LINE.fullmatch(reading.text, block.start, block.end)
     ]
     starts = [(page.label, page.start) for page in reading.pages] + [("", len(reading.text))]
     blank = {label for (label, start), (_, end) in pairwise(starts) if start >= end}

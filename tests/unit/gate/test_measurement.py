@@ -140,3 +140,8 @@ def test_an_unfilled_cell_weighs_like_its_neighbours_and_not_like_a_sentence(unf
     records = ["Invoices", "Payroll records", "Audit logs", "Contracts", "Backups", "Visitor logs", "Tickets", "Emails"]
     rows = [f"{name},{'TBD' if n < unfilled else f'{n + 1} years'},Finance" for n, name in enumerate(records)]
     assert gated("\n".join(["Record,Kept for,Owner", *rows]), "a.csv").gate_decision.decision == decision
+
+
+def test_lines_to_sign_on_do_not_count_against_a_short_contract():
+    signing = "\n\n".join(["_" * 40, "." * 30, "_" * 20 + " " + "_" * 20] * 2)
+    assert gated(f"The Recipient must keep the information secret.\n\n{signing}").eval_report.coverage_ratio == 1
