@@ -20,7 +20,9 @@ def configure(world, monkeypatch, folder, **changes):
     world.restart()
 
 
-def test_a_review_is_announced_once_and_without_the_documents_text(world):
+def test_a_review_is_announced_once_with_its_link_and_without_the_documents_text(world, monkeypatch):
+    monkeypatch.setenv("CLAUSEGATE_CONSOLE_URL", "https://console.example/team/")
+    world.restart()
     sqs = boto3.resource("sqs").create_queue(QueueName="mail")
     topic = world.services.settings.review_topic
     boto3.client("sns").subscribe(TopicArn=topic, Protocol="sqs", Endpoint=sqs.attributes["QueueArn"])
@@ -28,7 +30,7 @@ def test_a_review_is_announced_once_and_without_the_documents_text(world):
     review = world.hold(job)
     world.invoke("review", {"job": job, "token": "a retry", "execution": "waiting"})
     [message] = sqs.receive_messages(MaxNumberOfMessages=10)
-    assert review["id"] in message.body
+    assert f"https://console.example/team/?collection=default#reviews/{review['id']}" in message.body
     assert "30 days" in review["preview"]
     assert "30 days" not in message.body
 
