@@ -12,7 +12,7 @@ LAMBDA_PYTHON = $(shell $(UV) python find --system 3.13 2>/dev/null || PYENV_VER
 WITH_LAMBDA_PYTHON = PATH="$(dir $(LAMBDA_PYTHON)):$$PATH"
 SAM := SAM_CLI_TELEMETRY=0 .tools/sam/bin/sam
 
-.PHONY: setup models demo test lint build test-built deploy destroy bench lock
+.PHONY: setup models demo test test-slow lint build test-built deploy destroy bench lock
 
 setup: .venv/installed  ## Create .venv with the `clausegate` command.
 
@@ -24,7 +24,10 @@ demo: models  ## Ask three questions of the fictional documents in events/docume
 		CLAUSEGATE_HOME=$$home $(BIN)/clausegate ask --docs events/documents --batch events/questions.jsonl
 
 test: models  ## Run the unit, quality and workflow tests.
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow"
+
+test-slow: models  ## Run the tests under load and with injected faults, and those that score whole sets.
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 
 lint: setup .tools/checkov/installed
 	$(BIN)/ruff check .

@@ -1,6 +1,10 @@
 """No test may reach a real account, an LLM or the user's own state."""
 
+import gc
 import os
+from functools import cache
+
+import botocore.session
 
 for name in [name for name in os.environ if name.startswith(("AWS_", "OPENAI_", "CLAUSEGATE_"))]:
     if name not in ("AWS_CA_BUNDLE", "CLAUSEGATE_MODELS_DIR"):
@@ -18,3 +22,7 @@ os.environ.update(
     POWERTOOLS_TRACE_DISABLED="true",
     SAM_CLI_TELEMETRY="0",
 )
+
+# Hundreds of tests each start a session, which would parse AWS's service models again.
+botocore.session.create_loader = cache(botocore.session.create_loader)
+gc.set_threshold(100_000, 20, 100)  # Each full collection walks all of moto, and by default they are frequent.

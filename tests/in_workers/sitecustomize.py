@@ -9,6 +9,7 @@ A fault is a file in the home, `<function>.<fault>`:
 If the home has a `rows.log`, the rows that each call reads are noted there.
 """
 
+import gc
 import json
 import os
 import runpy
@@ -60,6 +61,7 @@ def install(function, home):
         events.register("after-call.dynamodb", count_rows)
 
 
+gc.set_threshold(100_000, 20, 100)  # The processes are short-lived, and start sooner with fewer collections.
 if name := os.environ.get("AWS_LAMBDA_FUNCTION_NAME"):
     install(name.rpartition("-")[2], Path(os.environ["CLAUSEGATE_HOME"]))
 elif "CLAUSEGATE_HARSH" in os.environ and "clausegate.cli.local.engine" in sys.orig_argv:

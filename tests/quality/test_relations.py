@@ -22,6 +22,7 @@ def clauses_for(text, comparing):
     ("name", "policies", "least_found", "most_alarms"),
     [("development.txt", ["security.md", "spending.md"], 0.85, 0.07), ("held-out.txt", ["workplace.md"], 0.75, 0.11)],
 )
+@pytest.mark.slow
 def test_a_broken_rule_is_quoted_and_a_kept_one_raises_no_alarm(name, policies, least_found, most_alarms):
     models = open_models(install=True)
     comparing = build_comparing({policy: (FOLDER / policy).read_bytes() for policy in policies}, models=models)

@@ -13,6 +13,7 @@ def models():
     return open_models()
 
 
+@pytest.mark.slow
 def test_close_rewordings_are_reused_and_nothing_is_reused_wrongly(models):
     groups = read_groups("development")
     counts = Counter((kind, outcome) for kind, outcome, *_ in outcomes(groups, groups[::13], models))

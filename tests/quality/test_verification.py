@@ -33,6 +33,7 @@ def is_guarded(claim, evidence):
 @pytest.mark.parametrize(
     ("name", "least_kept", "most_let_through"), [("edits.txt", 0.85, 0.02), ("edits-held-out.txt", 0.8, 0.05)]
 )
+@pytest.mark.slow
 def test_faithful_rewording_is_kept_and_altered_rules_are_not(name, least_kept, most_let_through):
     verifier = Verifier()
     supported = {True: [], False: []}

@@ -37,6 +37,7 @@ def settled(collection):
 
 
 @pytest.mark.parametrize("fault", ["kill", "dynamodb"])
+@pytest.mark.slow
 def test_a_fault_in_every_step_loses_and_doubles_nothing(stack, collection, tmp_path, fault):
     armed = [stack.inject(function, fault) for function in STEPS]
     (contract := tmp_path / "contract.pdf").write_bytes(doubtful_pdf())
@@ -96,6 +97,7 @@ def test_ssm_throttling_fails_no_request(with_llm, llm):
     assert any(call["operation"] == "GetParameter" for call in with_llm.calls())
 
 
+@pytest.mark.slow
 def test_an_llm_that_hangs_gives_way_to_the_embedded_tier_and_to_a_person(with_llm, llm):
     llm.script(HANG)
     collection = with_llm.collection()

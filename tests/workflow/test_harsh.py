@@ -2,10 +2,13 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from clausegate.cli.commands.ask import await_answer
 from tests.stack import DEMO, Laptop, until
 
 
+@pytest.mark.slow
 def test_uploads_questions_and_a_purge_all_end_well(tmp_path):
     laptop = Laptop(tmp_path / "home", CLAUSEGATE_HARSH="1")
     (folder := tmp_path / "depots").mkdir()

@@ -5,6 +5,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import pytest
 import urllib3
 
 from clausegate.app.api.replies import UploadTicket
@@ -26,6 +27,7 @@ class CountingPool(urllib3.PoolManager):
         return reply
 
 
+@pytest.mark.slow
 def test_every_job_ends_and_no_reply_is_a_5xx(collection):
     collection.ingest(DEMO / "hosting-agreement.txt")
     client = replace(collection.client, pool=CountingPool())

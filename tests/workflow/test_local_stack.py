@@ -56,6 +56,7 @@ def test_serve_writes_the_variables_that_sam_local_needs(stack):
     assert variables["CLAUSEGATE_ENDPOINT"].endswith(stack.address.endpoint.rpartition(":")[2])
 
 
+@pytest.mark.slow
 def test_two_commands_share_one_engine_and_leave_no_process_behind(laptop):
     commands = [laptop.start("ingest", path) for path in (DEMO / "vendor-register.csv", DEMO / "hosting-agreement.txt")]
     engine = until(lambda: engine_id(laptop))
@@ -74,6 +75,7 @@ def test_an_interrupted_command_leaves_no_process_behind(laptop, how):
     until(lambda: members(engine) == [], seconds=0 if how == signal.SIGINT else 90)
 
 
+@pytest.mark.slow
 def test_what_was_acknowledged_outlives_a_kill_and_a_review_still_works(laptop, tmp_path):
     (tmp_path / "contract.pdf").write_bytes(doubtful_pdf())
     with laptop.serving() as stack:
@@ -93,6 +95,7 @@ def test_what_was_acknowledged_outlives_a_kill_and_a_review_still_works(laptop, 
         assert list(after.api.pages("jobs")) == []
 
 
+@pytest.mark.slow
 def test_it_answers_with_no_writable_home_and_no_network(laptop, tmp_path):
     (blocked := tmp_path / "blocked").touch()  # Nothing can be made below a file, not even by root.
     for name in ("CLAUSEGATE_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):

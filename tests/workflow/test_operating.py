@@ -87,6 +87,7 @@ def test_doctor_finds_missing_models_and_dead_letters_and_destroy_keeps_the_data
     assert "no stack named" in operator.run("destroy", "--stack", "ailing", "--yes", exits=1).stderr
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_nothing_is_lost(laptop, tmp_path):
     (large := tmp_path / "large.md").write_text("Visitors must sign in.\n\n" * 200_000)
     with laptop.serving() as stack:

@@ -70,6 +70,7 @@ def with_llm(tmp_path):
             yield stack, server
 
 
+@pytest.mark.slow
 def test_two_processes_share_the_breaker_through_closed_open_and_half_open(with_llm):
     stack, server = with_llm
     collection, objectives = stack.collection(), iter(range(99))

@@ -87,6 +87,7 @@ def a_days_work(world, collection):
 
 
 @pytest.mark.parametrize("fault", ["kill", "throttle"])
+@pytest.mark.slow
 def test_work_ends_as_it_would_have_without_the_fault(world, fault, monkeypatch):
     monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=lambda _: None))
     calm = a_days_work(world, "calm")

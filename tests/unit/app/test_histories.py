@@ -153,6 +153,7 @@ class History:
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", "2"))))
+@pytest.mark.slow
 def test_after_recovery_nothing_is_lost_doubled_or_left(world, seed, monkeypatch):
     monkeypatch.setattr("tenacity.nap.time", SimpleNamespace(sleep=lambda _: None))
     monkeypatch.setattr(segment_packs, "LOOSE_SEGMENTS", 1)

@@ -157,6 +157,7 @@ def test_a_retry_is_not_its_own_duplicate_and_cannot_overspend_its_frame(world, 
     assert "budget" in proposal["assessment"]["axis_scores"]["alignment"]["explanation"]
 
 
+@pytest.mark.slow
 def test_an_assessment_embeds_only_its_own_text_also_with_1000_siblings(world):
     first = world.propose("Shred paper files weekly.")
     [row] = world.services.records.scan(Sibling)

@@ -83,6 +83,7 @@ def survives(data, rng):
 @pytest.mark.parametrize(
     ("make", "runs"), [(random_csv, 300), (damaged_csv, 300), (random_xlsx, 40), (damaged_xlsx, 80)]
 )
+@pytest.mark.slow
 def test_a_file_is_refused_or_filled_once_and_for_all(make, runs):
     outcomes = [survives(make(rng), rng) for rng in map(random.Random, range(runs))]
     assert runs // 4 < sum(outcomes) < runs
@@ -103,6 +104,7 @@ def docx_form(rows):
 
 
 @pytest.mark.parametrize(("make", "runs"), [(csv_form, 400), (xlsx_form, 60), (docx_form, 60)])
+@pytest.mark.slow
 def test_an_export_is_refused_or_changes_only_empty_cells(make, runs):
     changed = 0
     for rng in map(random.Random, range(runs)):
