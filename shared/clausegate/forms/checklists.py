@@ -8,14 +8,14 @@ from clausegate.core.errors import InvalidInputError
 from clausegate.core.sheets import Sheet
 from clausegate.forms import as_invalid_input, open_file, wording
 from clausegate.forms.grid import Grid
+from clausegate.forms.item_lines import join_items
 from clausegate.forms.rows import QuestionColumn
 from clausegate.forms.sheets import choose_columns
-from clausegate.reading.cleaning import clean
 from clausegate.reading.formats import recognise
 
 _TEXT, _SHEETS = ("", ".txt", ".md"), (".csv", ".tsv", ".xlsx")
 _HEADER = re.compile(
-    r"(?:checklist )?(?:item|question|requirement|field|check|topic|clause)s?|checklist", re.IGNORECASE
+    r"(?:checklist )?(?:item|question|requirement|field|check|topic|clause|control)s?|checklist", re.IGNORECASE
 )
 _TITLE_ROWS = 6  # A title and a few remarks may stand above the header.
 
@@ -26,12 +26,12 @@ def read_checklist(data: bytes, *, name: str, columns: Mapping[str, str]) -> tup
     with as_invalid_input():
         kind, content = recognise(data, name)
         if suffix in _TEXT and isinstance(content, str):
-            return [line for each in content.splitlines() if (line := clean(each)) and not line.startswith("#")], []
+            return join_items(content.splitlines()), []
         if suffix not in _SHEETS:
             raise InvalidInputError(f"A checklist must be a txt, csv or xlsx file, and this one is {kind}.")
         grids = open_file(data, name).grids
     if not columns and (plain := _plain_list(grids)) is not None:
-        return plain, []
+        return join_items(plain), []
     by_sheet = dict(columns)
     found, sheets = choose_columns(grids, by_sheet.pop("", None), by_sheet)
     return [item for each in found for item in _items(each)], [each for each in sheets if each.skipped]
@@ -57,13 +57,16 @@ def _plain_list(grids: list[Grid]) -> list[str] | None:
         if _is_header(cell)
     ]
     if all(len(row.filled) == 1 for row in rows):
-        return [row.filled[0] for row in rows[headers[0][0] + 1 if headers else 0 :]]
+        # Further down than under a title or a blank row, "Clause" is an item.
+        first = next((at + 1 for at, _ in headers if at < 2 or rows[at].number > rows[at - 1].number + 1), 0)
+        return [row.filled[0] for row in rows[first:]]
     if len(headers) != 1:
         return None
     [(at, column)] = headers
     if not all(wording.label(cell) in ("aside", "answer") or _is_header(cell) for cell in rows[at].filled):
         return None
-    return [item for row in rows[at + 1 :] if (item := row.at(column))]
+    items = [item for row in rows[at + 1 :] if (item := row.at(column))]
+    return items if any(map(str.isalpha, "".join(items))) else None  # "Item" may head a column of numbers.
 
 
 def _is_header(cell: str) -> bool:

@@ -33,6 +33,52 @@ def test_a_list_reads_the_same_however_it_was_saved(name, data):
     assert items(data, name) == ITEMS
 
 
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        (
+            "1. Provider must not:\n(a) sell data;\n(b) mine it; or\n(c) share it.\n2. Term",
+            [
+                "Provider must not sell data.",
+                "Provider must not mine it.",
+                "Provider must not share it.",
+                "2. Term",
+            ],
+        ),
+        ("Provider must never:\nsell data\nTerm", ["Provider must never sell data", "Term"]),
+        ("Forbidden uses:\n- Selling data", ["Forbidden uses: Selling data"]),
+        (
+            "Security:\n- Is data encrypted?\n- Staff must not:\n  - share keys",
+            ["- Is data encrypted?", "Staff must not share keys"],
+        ),
+        (
+            "1. The provider must notify the customer of a security\n   incident within 24 hours.\n2. Term",
+            ["1. The provider must notify the customer of a security incident within 24 hours.", "2. Term"],
+        ),
+        ("Governing law:\nTerm:", None),
+        ("what is the liability cap, and how is it worked out\nwhich law governs", None),
+        ("#1 Staff must sign.\n# of users allowed?", None),
+    ],
+)
+def test_sub_items_and_wrapped_lines_are_made_whole_and_other_lines_stay(text, whole):
+    assert items(text.encode(), "a.txt") == (whole or text.splitlines())
+
+
+def test_a_lead_in_whose_list_has_no_clear_end_is_refused():
+    with pytest.raises(InvalidInputError, match="Begin each with a dash"):
+        items(b"Provider must not:\nSell data\nGoverning law", "a.txt")
+
+
+def test_only_a_first_row_is_a_header_and_a_column_of_numbers_holds_no_items():
+    fields = ["Governing law", "Term", "Clause", "Liability cap"]
+    assert items(as_csv([[each] for each in ("Control", *fields)]), "a.csv") == fields
+    assert items(as_csv([[each] for each in fields]), "a.csv") == fields
+    numbered = as_csv([["Item", "Notes"], *([str(number), rule] for number, rule in enumerate(RULES))])
+    assert items(numbered, "a.csv", column="Notes") == RULES
+    with pytest.raises(InvalidInputError, match="which column"):
+        items(numbered, "a.csv")
+
+
 def test_the_requirements_of_a_framework_are_found_beside_its_other_columns():
     rows = [["ID", "Control", "Owner"], *([f"C-{n}", rule, "IT"] for n, rule in enumerate(RULES))]
     assert items(as_csv(rows), "a.csv") == items(xlsx(Controls=rows), "a.xlsx") == RULES

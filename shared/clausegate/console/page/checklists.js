@@ -37,6 +37,13 @@ function row(found, refresh) {
   ];
 }
 
+// Whether a run would take the place of a table, and leave out some of its items or documents.
+function wouldNarrow({ name, role, whole, items, documents }, earlier) {
+  const same = earlier.name.toLowerCase() === name.trim().toLowerCase() && earlier.whole === whole && earlier.role === (role || null);
+  const losesItems = earlier.items.some((item) => !items.includes(item.text));
+  return same && (losesItems || (documents.length > 0 && earlier.documents.some((each) => !documents.includes(each))));
+}
+
 function composer() {
   const name = el("input.wide", { name: "name", required: true, maxLength: 100, autocomplete: "off" });
   const items = el("textarea", { name: "items", required: true, rows: 7, placeholder: EXAMPLE });
@@ -49,7 +56,11 @@ function composer() {
     el("option", { value: "chosen" }, "Documents that I choose"),
     el("option", { value: "whole" }, "All as one, to find gaps"),
   );
-  const typed = () => ({ name: name.value, items: items.value.split("\n").filter((line) => line.trim()) });
+  // It is read as a text file is, so that sub-items and wrapped lines are made whole.
+  const typed = async () => {
+    const found = await post("checklists/read", { name: "typed.txt", content: await base64(new Blob([items.value])) });
+    return { name: name.value, items: found.items };
+  };
   const use = (checklist) => ([name.value, items.value] = [checklist.name, checklist.items.join("\n")]);
 
   const saved = listing(
@@ -89,14 +100,16 @@ function composer() {
 
   async function keep() {
     if (!name.form.reportValidity()) return;
-    put(notes, quiet(`Saved ${(await post("checklists", typed())).name}.`));
+    put(notes, quiet(`Saved ${(await post("checklists", await typed())).name}.`));
     saved.refresh();
   }
 
   async function run({ role }) {
     if (scope.value === "chosen" && !chosen.size) throw new Error("Tick at least one document.");
-    const started = await post("tables", { ...typed(), role, whole: scope.value === "whole", documents: [...chosen] });
-    location.hash = `checklists/${started.id}`;
+    const asked = { ...(await typed()), role, whole: scope.value === "whole", documents: [...chosen] };
+    const narrowed = (await list("tables")).find((each) => wouldNarrow(asked, each));
+    if (narrowed && !confirm(`There is a table “${narrowed.name}” (${scopeOf(narrowed)}). Replace it? To keep it, cancel and give another name.`)) return;
+    location.hash = `checklists/${(await post("tables", asked)).id}`;
   }
 
   return el(
