@@ -46,6 +46,13 @@ def test_a_rejected_upload_leaves_the_old_version_live_and_is_named(world):
     assert world.ask(QUESTION)["unsearched_reasons"] == {"a.md": "was rejected"}
 
 
+def test_a_question_of_one_document_names_no_other_as_unsearched(world):
+    for name in ("a.md", "b.md"):
+        world.ingest(name, contract(30))
+        world.gate(world.upload(name, b""))
+    assert world.ask(QUESTION, document="b.md")["unsearched"] == ["b.md"]
+
+
 def test_an_old_upload_that_finishes_late_never_displaces_a_newer_one(world):
     slow = world.gate(world.upload("a.md", contract(30)))
     world.ingest("a.md", contract(60))

@@ -74,6 +74,8 @@ def _store(
     rows = advance(response, progress)
     response.unverified = unverified
     reasons = _unsearched(searched, searchable, unnoticed.uploaded)
+    if asked := response.question.document:  # No other upload could have answered.
+        reasons = {name: why for name, why in reasons.items() if searched.spelled(name) == searched.spelled(asked)}
     quoted_first = sorted(reasons, key=lambda name: name not in response.cited)
     response.unsearched = {name: reasons[name] for name in quoted_first[:MAX_UNSEARCHED]}
     response.outdated = [name for name in response.unsearched if searched.spelled(name) in searched.live]
