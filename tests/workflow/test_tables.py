@@ -74,3 +74,11 @@ def test_a_typed_checklist_fills_a_grid_whose_cells_open_their_quotes_and_can_be
     page.get_by_role("button", name="Confirm").click()
     expect(page.locator(".cell").nth(2)).to_have_text("Irish law✓ confirmed")
     assert "Irish law" in saved(page, "Save as csv").path().read_text()
+
+    go(page, "Checklists")
+    page.get_by_label("Questions and requirements").fill(LAW)
+    page.get_by_label("Name", exact=True).fill("<b>Vendors")
+    with page.expect_event("dialog") as warning:
+        page.get_by_role("button", name="Run", exact=True).click(no_wait_after=True)
+    assert "2 items, against 2 documents" in warning.value.message
+    warning.value.dismiss()

@@ -62,12 +62,13 @@ class Outcome(Value):
     value: str | None = None  # An exact part of a quote, or a person's own words.
     verdict: Answered | None = None
     excerpt: str = ""  # How its first quote begins, for a cell that has no value.
+    wording: str = ""  # The fingerprint of all that it quotes.
     cited: tuple[Place, ...] = ()  # For `unsure`, the passages that may decide it.
 
     def reads_as(self, other: "Outcome") -> bool:
         """Whether a person would see no change: a quote may have moved, or be reworded under the same value."""
         shown = {
-            (each.status, each.verdict, each.value or (each.status == "answered" and each.excerpt))
+            (each.status, each.verdict, each.value or (each.status == "answered" and each.wording))
             for each in (self, other)
         }
         return len(shown) == 1

@@ -97,6 +97,32 @@ def test_a_persons_decision_outlasts_asking_again_but_not_a_new_version(contract
     assert (cell["status"], cell["decided_by"], cell["changed_from"]["status"]) == ("met", None, "not_met")
 
 
+def test_a_correction_that_is_edited_again_does_not_give_way_to_what_it_corrected(contracts):
+    table = contracts.run_table([NOTIFY])
+    answer = {"id": cells(contracts, table)["a.md", NOTIFY]["answer_id"]}
+    decide(contracts, answer, verdict="no")
+    decide(contracts, answer, None, text="See also the annex.")
+    cell = cells(contracts, table)["a.md", NOTIFY]
+    assert (cell["status"], cell["decided_by"]) == ("unsure", None)
+
+
+def test_a_change_at_the_end_of_a_long_quote_is_shown(world):
+    clause = "Audit logs are stored " + "and are looked after with care " * 5 + "in {}."
+    for country in ("Germany", "China"):
+        world.ingest("a.md", clause.format(country))
+        [cell] = cells(world, world.run_table(["Describe how audit logs are stored."])).values()
+    assert (cell["status"], cell["value"], cell["changed_from"]["status"]) == ("answered", None, "answered")
+
+
+def test_a_replacement_under_another_name_takes_its_row_and_shows_what_changed(contracts):
+    table = contracts.run_table([NOTIFY], documents=["a.md"])
+    contracts.ingest("a-v2.md", contract(72), supersedes="a.md")
+    assert cells(contracts, table)["a.md", NOTIFY]["reason"] == "The document has been replaced by a-v2.md."
+    contracts.run_table([NOTIFY], documents=["a.md"])
+    cell = cells(contracts, table)["a-v2.md", NOTIFY]
+    assert (cell["status"], cell["changed_from"]["status"]) == ("not_met", "met")
+
+
 def test_a_gap_analysis_takes_the_collection_or_one_role_as_one(contracts):
     assert statuses(contracts, whole := contracts.run_table(ITEMS[1:], whole=True)) == ["unsure", "not_addressed"]
     assert statuses(contracts, vendors := contracts.run_table(ITEMS[1:], whole=True, role="vendor")) == [
@@ -117,7 +143,7 @@ def test_a_document_that_is_held_rejected_or_deleted_is_a_row_that_says_so(contr
     contracts.api("DELETE", f"documents/{document_id('b.md')}")
     assert [(cell["status"], cell["reason"]) for cell in cells(contracts, table).values()] == [
         ("met", None),
-        ("unsearched", "The document has been deleted or replaced."),
+        ("unsearched", "The document has been deleted."),
         ("unsearched", "The document was rejected."),
         ("unsearched", "The document waits for review."),
     ]

@@ -38,8 +38,9 @@ class _Live:
 class History:
     """Serves one request, and reads each version once."""
 
-    def __init__(self, services: Services, collection: str) -> None:
+    def __init__(self, services: Services, collection: str, searchable: LiveVersions | None = None) -> None:
         self._services = services
+        self._known = searchable
         self._collection = collection
         self._successors: dict[str, _Live | None] = {}
         self._readings: dict[tuple[str, str, str], Reading | None] = {}
@@ -47,7 +48,7 @@ class History:
 
     @cached_property
     def _searchable(self) -> LiveVersions:
-        return self._services.listings.current(self._collection)
+        return self._known or self._services.listings.current(self._collection)
 
     def changes(self, response: Response, *, rewordings: bool = False) -> list[Change]:
         live = self._searchable.live

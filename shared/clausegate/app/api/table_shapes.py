@@ -109,5 +109,5 @@ class CellView(BaseModel):
 class TableRow(BaseModel):
     document: str | None  # None for the collection as one.
     unsearched: dict[str, str]  # Uploads that this row did not read, each with the reason.
-    gone: bool = False  # Its document has been deleted, or replaced by one of another name.
+    gone: bool = False  # Its document has been deleted, and nothing has replaced it.
     cells: list[CellView]

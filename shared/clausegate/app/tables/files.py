@@ -4,7 +4,7 @@ from clausegate.app.api.requests import LibraryExportRequest, decode_file
 from clausegate.app.api.review_replies import Export
 from clausegate.app.api.table_shapes import CellView, ChecklistFile, ChecklistFileRequest, TableRow
 from clausegate.app.storage.exports import begin_export
-from clausegate.app.tables.rows import read_rows
+from clausegate.app.tables.rows import read_all_rows
 from clausegate.app.tables.running import find_table
 from clausegate.app.tables.wording import remarks, short_answer, status_words, summary
 from clausegate.app.wiring import Services
@@ -25,7 +25,7 @@ def read_checklist_file(request: ChecklistFileRequest) -> ChecklistFile:
 def export_table(services: Services, collection: str, identifier: str, request: LibraryExportRequest) -> Export:
     """A line for each cell, with its quotes. An xlsx file of several documents opens on the grid."""
     store, table = begin_export(services, collection), find_table(services, collection, identifier)
-    rows = list(read_rows(services, table, quotes=True))
+    rows = read_all_rows(services, table)
     whole = f"All documents of role {table.role}" if table.role else "All documents"
     lines = [[row.document or whole, *_line(row, cell)] for row in rows for cell in row.cells]
     sheets = [Sheet("Evidence", _WIDTHS, lines)]

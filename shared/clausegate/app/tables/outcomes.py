@@ -7,7 +7,7 @@ from clausegate.app.storage.live_versions import LiveVersions
 from clausegate.app.wiring import Services
 from clausegate.core.answers import Answered, Progress, Role, Source
 from clausegate.core.fingerprints import fingerprint
-from clausegate.core.library import AnswerDecision
+from clausegate.core.library import AnswerDecision, wording_fingerprint
 from clausegate.core.responses import Response
 from clausegate.core.tables import Cell, Decided, Outcome, cells_partition
 
@@ -34,14 +34,21 @@ def answered_cell(services: Services, response: Response, progress: Progress, se
 
 
 def load_decisions(services: Services, collection: str, prefix: str) -> dict[str, AnswerDecision]:
-    """Give the decisions that settle a cell, by the id of its answer."""
+    """Give the decisions that overrule a cell, by the id of its answer."""
     saved = services.records.last(AnswerDecision, f"{collection}#decisions", prefix=prefix)
-    return {each.answer_id: each for each in saved if each.status != "open" and not each.purged}
+    return {each.answer_id: each for each in saved if (each.status != "open" or _is_reopened(each)) and not each.purged}
+
+
+def _is_reopened(decision: AnswerDecision) -> bool:
+    """A correction that was confirmed and then edited must not give way to the outcome that it corrected."""
+    return decision.edited and any(each.status == "approved" for each in decision.signatures)
 
 
 def as_decided(outcome: Outcome, decision: AnswerDecision | None, *, requirement: bool) -> Outcome:
     if decision is None:
         return outcome
+    if decision.status == "open":
+        return _quoting(decision.sources, status="unsure")
     if decision.status != "approved":
         return Outcome(status="unsure" if decision.status == "declined" else "not_addressed")
     if requirement or decision.verdict == "na":
@@ -63,5 +70,6 @@ def _outcome(progress: Progress, *, requirement: bool) -> Outcome:
 
 
 def _quoting(sources: Sequence[Source], **fields: object) -> Outcome:
-    excerpt = shorten(" ".join(source.quote for source in sources), EXCERPT_CHARACTERS, placeholder="…")
-    return Outcome.model_validate({"cited": [source.place for source in sources], "excerpt": excerpt, **fields})
+    quoted = " ".join(source.quote for source in sources)
+    fields |= {"excerpt": shorten(quoted, EXCERPT_CHARACTERS, placeholder="…"), "wording": wording_fingerprint(quoted)}
+    return Outcome.model_validate({"cited": [source.place for source in sources], **fields})

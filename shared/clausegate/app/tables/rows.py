@@ -1,9 +1,13 @@
 """How each row of a table stands now. Two queries serve a row: its cells, and the decisions on them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from clausegate.app.answers.staleness import History
-from clausegate.app.api.table_shapes import CellView, Earlier, TableRow
+from clausegate.app.api.table_shapes import CellView, Earlier, TableRow, TableView
+from clausegate.app.storage.finding import find_successor
+from clausegate.app.storage.live_versions import LiveVersions
 from clausegate.app.tables.outcomes import as_decided, basis, load_decisions
 from clausegate.app.tables.running import view
 from clausegate.app.wiring import Services
@@ -15,6 +19,7 @@ from clausegate.core.tables import Cell, Item, Table, cells_partition
 MAX_PAGE_ROWS = 40
 MAX_PAGE_BYTES = 2**20  # After this a page ends. Lambda's reply holds 6 MB.
 MAX_UNSEARCHED = 200
+_AT_ONCE = 8  # Rows.
 _NOT_ASKED = "It has not been asked. Run the table again."
 
 
@@ -22,8 +27,8 @@ def list_rows(services: Services, table: Table, *, quotes: bool, cursor: str | N
     """A cursor is the number of the first row, so a client can also follow just the rows that are still running."""
     if cursor and not (cursor.isascii() and cursor.isdecimal() and len(cursor) < 6):
         raise InvalidInputError("The cursor is not one that this list gave.")
-    first, size, rows = int(cursor or 0), 0, []
-    for row in read_rows(services, table, quotes=quotes, first=first):
+    first, size, rows, read = int(cursor or 0), 0, [], _row_reader(services, table, quotes=quotes)
+    for row in map(read, table.documents[first:]):
         rows.append(row)
         if (size := size + len(row.model_dump_json())) > MAX_PAGE_BYTES or len(rows) == MAX_PAGE_ROWS:
             break
@@ -31,36 +36,46 @@ def list_rows(services: Services, table: Table, *, quotes: bool, cursor: str | N
     return ResultPage(items=rows, next=str(following) if following < len(table.documents) else None)
 
 
-def read_rows(services: Services, table: Table, *, quotes: bool, first: int = 0) -> Iterator[TableRow]:
+def read_all_rows(services: Services, table: Table) -> list[TableRow]:
+    """With quotes, each row fetches its document's reading. One after another, 500 would outlast a request."""
+    read = _row_reader(services, table, quotes=True)
+    services.aws.client("s3")  # boto3 cannot make a client in two threads at once.
+    with ThreadPoolExecutor(_AT_ONCE) as threads:
+        return list(threads.map(read, table.documents))
+
+
+def _row_reader(services: Services, table: Table, *, quotes: bool) -> Callable[[str], TableRow]:
     searchable, shown = services.listings.current(table.collection), view(services, table)
-    for name in table.documents[first:]:
-        reasons = {key: why for key, why in searchable.unsearched.items() if table.whole or key == name}
-        row = TableRow(document=name or None, unsearched=dict(list(reasons.items())[:MAX_UNSEARCHED]), cells=[])
-        if not table.whole and name not in searchable.live:
-            reason, row.gone = f"The document {reasons.get(name, 'has been deleted or replaced')}.", not reasons
-            row.cells = [CellView(item=item.text, status="unsearched", reason=reason) for item in table.items]
-            yield row
-            continue
-        prefix, current = table.row_prefix(name), basis(searchable, name, table.role)
-        cells = {
-            cell.id: cell for cell in services.records.last(Cell, cells_partition(table.collection), prefix=prefix)
-        }
-        decisions = load_decisions(services, table.collection, prefix)
-        history = History(services, table.collection) if quotes else None  # It keeps each reading that it opens.
-        for item in table.items:
-            cell = cells.get(prefix + item.key)
-            if cell and cell.outcome:
-                row.cells.append(_settled(table, item, cell, decisions.get(cell.answer_id), history))
-                row.cells[-1].stale = cell.basis != current
-            elif shown.status == "running" and (cell or table.asking is None):
-                row.cells.append(CellView(item=item.text, status="running"))
-            elif cell:
-                row.cells.append(
-                    CellView(item=item.text, status="failed", reason=cell.error or shown.error, asked=True)
-                )
-            else:
-                row.cells.append(CellView(item=item.text, status="unsearched", reason=_NOT_ASKED))
-        yield row
+    return partial(_read_row, services, table, searchable, shown, quotes=quotes)
+
+
+def _read_row(
+    services: Services, table: Table, searchable: LiveVersions, shown: TableView, name: str, *, quotes: bool
+) -> TableRow:
+    reasons = {key: why for key, why in searchable.unsearched.items() if table.whole or key == name}
+    row = TableRow(document=name or None, unsearched=dict(list(reasons.items())[:MAX_UNSEARCHED]), cells=[])
+    if not table.whole and name not in searchable.live:
+        successor = None if reasons else find_successor(services, table.collection, name)
+        why = f"has been replaced by {successor.name}" if successor else reasons.get(name, "has been deleted")
+        reason, row.gone = f"The document {why}.", not (reasons or successor)
+        row.cells = [CellView(item=item.text, status="unsearched", reason=reason) for item in table.items]
+        return row
+    prefix, current = table.row_prefix(name), basis(searchable, name, table.role)
+    cells = {cell.id: cell for cell in services.records.last(Cell, cells_partition(table.collection), prefix=prefix)}
+    decisions = load_decisions(services, table.collection, prefix)
+    history = History(services, table.collection, searchable) if quotes else None  # It keeps what it reads.
+    for item in table.items:
+        cell = cells.get(prefix + item.key)
+        if cell and cell.outcome:
+            row.cells.append(_settled(table, item, cell, decisions.get(cell.answer_id), history))
+            row.cells[-1].stale = cell.basis != current
+        elif shown.status == "running" and (cell or table.asking is None):
+            row.cells.append(CellView(item=item.text, status="running"))
+        elif cell:
+            row.cells.append(CellView(item=item.text, status="failed", reason=cell.error or shown.error, asked=True))
+        else:
+            row.cells.append(CellView(item=item.text, status="unsearched", reason=_NOT_ASKED))
+    return row
 
 
 def _settled(
@@ -73,6 +88,6 @@ def _settled(
         shown.sources = list(filter(None, map(history.as_quoted, outcome.cited)))
     if asked and cell.before and not cell.before.reads_as(outcome):
         shown.changed_from = Earlier(**dict(cell.before))
-    if decision:
+    if decision and decision.status != "open":
         shown.decided_by, shown.decided_at = decision.signatures[-1].by, decision.signatures[-1].at
     return shown

@@ -3,7 +3,7 @@
 import uuid
 
 from clausegate.app.api.table_shapes import MAX_CELLS, MAX_DOCUMENTS, TableRequest, TableView
-from clausegate.app.storage.finding import find_document
+from clausegate.app.storage.finding import find_document, find_successor
 from clausegate.app.storage.live_versions import LiveVersions
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.transactions import commit
@@ -91,7 +91,7 @@ def _documents(services: Services, searchable: LiveVersions, request: TableReque
     searchable.require(role=request.role)
     if request.whole:
         return [WHOLE]
-    named = list(dict.fromkeys(map(searchable.spelled, request.documents)))
+    named = list(dict.fromkeys(_current_name(services, searchable, name) for name in request.documents))
     for name in (name for name in named if name in searchable.live or name not in searchable.unsearched):
         searchable.require(document=name, role=request.role)
     if named:
@@ -102,6 +102,13 @@ def _documents(services: Services, searchable: LiveVersions, request: TableReque
             name for name in waiting if find_document(services, searchable.collection, name).role == request.role
         }
     return sorted({name for name, upload in searchable.live.items() if request.role in (None, upload.role)} | waiting)
+
+
+def _current_name(services: Services, searchable: LiveVersions, name: str) -> str:
+    if (name := searchable.spelled(name)) in searchable.live or name in searchable.unsearched:
+        return name
+    successor = find_successor(services, searchable.collection, name)
+    return successor.name if successor else name
 
 
 def _refuse_if_too_large(table: Table) -> None:

@@ -3,9 +3,11 @@
 A batch is a run of the grid, row by row, and is an execution of its own. So no payload or history grows with the table.
 """
 
+from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
+from clausegate.app.storage.finding import find_document
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.transactions import commit, drop
 from clausegate.app.tables.outcomes import as_decided, basis, load_decisions
@@ -56,6 +58,7 @@ def _plan(services: Services, job: Job) -> list[int]:
     bases = {
         name: basis(searchable, name, table.role) for name in table.documents if table.whole or name in searchable.live
     }
+    replaced = _replaced(services, table, bases, cells)
     rows: list[Record] = []
     batches, asking = set(), 0
     for slot, (name, item) in enumerate(product(table.documents, table.items)):
@@ -64,7 +67,10 @@ def _plan(services: Services, job: Job) -> list[int]:
         if name in bases and (
             cell is None or (cell.run != table.run and not _stands(cell, table, bases[name], decision))
         ):
-            cell, response = _ask(table, name, item, cell, decision)
+            earlier = cell or cells.get(replaced.get(name, "") + item.key)
+            revision = cell.revision if cell else 0
+            cell, response = _ask(table, name, item, earlier, decisions.get(earlier.answer_id) if earlier else None)
+            cell.revision = revision
             rows += [cell, response]
         asking += bool(cell and cell.run == table.run)
         if cell and _is_open(cell, table):
@@ -74,6 +80,14 @@ def _plan(services: Services, job: Job) -> list[int]:
     table.asking = asking
     services.records.save(table)
     return sorted(batches)
+
+
+def _replaced(services: Services, table: Table, names: Iterable[str], cells: dict[str, Cell]) -> dict[str, str]:
+    """For each new row whose document replaced one of another name, give the prefix of that one's cells."""
+    known = {cell_id.rpartition("/")[0] + "/" for cell_id in cells}
+    new = (name for name in names if known and name and table.row_prefix(name) not in known)
+    uploads = {name: find_document(services, table.collection, name).live for name in new}
+    return {name: table.row_prefix(each.supersedes) for name, each in uploads.items() if each and each.supersedes}
 
 
 def _stands(cell: Cell, table: Table, current: str, decision: AnswerDecision | None) -> bool:
@@ -87,7 +101,6 @@ def _ask(
     cell_id, requirement = table.row_prefix(name) + item.key, item.kind == "requirement"
     cell = Cell(collection=table.collection, id=cell_id, run=table.run, answer_id=stable_id("cell", table.run, cell_id))
     if earlier:
-        cell.revision = earlier.revision
         cell.before = (
             as_decided(earlier.outcome, decision, requirement=requirement) if earlier.outcome else earlier.before
         )

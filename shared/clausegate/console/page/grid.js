@@ -89,9 +89,10 @@ function start(node, state, reopen) {
     try {
       for (await loadRows(0), drawSummary(); state.status === "running" && sheet.isConnected; drawSummary()) {
         await new Promise((done) => setTimeout(done, POLL_MS));
+        const wasPlanned = state.asking !== null;
         state = await get(`tables/${id}`);
-        const first = Math.max(0, rows.findIndex((row) => row.cells.some(waits)));
-        await loadRows(first, (page) => state.status === "running" && page.at(-1).cells.every(waits));
+        if (!wasPlanned || state.status !== "running") await loadRows(0); // Until it is planned, any row may show an old outcome.
+        else await loadRows(Math.max(0, rows.findIndex((row) => row.cells.some(waits))), (page) => page.at(-1).cells.every(waits));
       }
     } catch (error) {
       put(summary, failure(error.message), button("Try again", follow));
