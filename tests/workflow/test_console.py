@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from clausegate.reading.limits import MAX_FILE_BYTES
 from tests.stack import DEMO, doubtful_pdf, until
 from tests.workflow.console import ask, choose, go, saved
+from tests.workflow.screens import Walk
 
 
 def test_a_file_is_uploaded_approved_asked_and_its_citation_opened(page, collection, laptop, tmp_path):
@@ -35,8 +36,11 @@ def test_a_file_is_uploaded_approved_asked_and_its_citation_opened(page, collect
     expect(source.locator("mark")).to_be_in_viewport()
     expect(source).to_contain_text("The buyer must pay each invoice")
     expect(source.get_by_alt_text("Page 1 of terms + 50% é.pdf, with the quote marked")).to_be_visible()
-    expect(source.locator(".marked")).to_be_in_viewport()
+    expect(source.locator(".marked")).to_be_in_viewport(ratio=0.99)
+    (walk := Walk(page)).look("cited-page")
     source.get_by_role("button", name="Enlarge").click()
+    walk.look("enlarged-page")
+    assert walk.faults == []
     source.get_by_role("button", name="Next page").click()
     expect(source).to_contain_text(re.compile("Page 2 of 4.*The quote is on page 1"))
     page.keyboard.press("Escape")

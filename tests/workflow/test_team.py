@@ -12,6 +12,7 @@ from clausegate.app.api.access import ALLOWED
 from scripts import openapi
 from tests.stack import DEMO, doubtful_pdf, until
 from tests.workflow.console import ask, choose, go, saved
+from tests.workflow.screens import Walk
 
 PASSWORD = "a long password 1!A"
 LAW = "Which law governs the agreement?"
@@ -137,6 +138,8 @@ def test_two_people_each_do_their_work_and_see_nothing_of_the_others(stack, invi
     page.goto(answer)
     expect(page.get_by_role("heading", level=1)).to_have_text("No access")
     assert "Ireland" not in page.content()
+    (walk := Walk(page)).look("no-access")
+    assert walk.faults == []
 
     token = analyst.token
     assert security.json("users")[0]["access"] == ["asker"]
@@ -191,10 +194,14 @@ def test_a_session_that_ends_loses_no_typed_work(stack, collection, invited):
     page = person.page
     page.get_by_label("Questions and requirements").fill(LAW)
     page.get_by_label("Name", exact=True).fill("Ours")
+    walk = Walk(page)
     page.evaluate(
         "sessionStorage.tokens = JSON.stringify({...JSON.parse(sessionStorage.tokens), until: 0, refresh: 'spent'})"
     )
     page.get_by_role("button", name="Save the checklist").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    walk.look("session-ended")
+    assert walk.faults == []
     with page.expect_popup() as popup:
         page.get_by_role("dialog").get_by_role("button", name="Sign in again").click()
     person.sign_in(popup.value)

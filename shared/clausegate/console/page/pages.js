@@ -68,7 +68,6 @@ export function pageViewer({ document: name, version, reader, start, end, folder
   function resize(large) {
     node.classList.toggle("large", large);
     put(enlarge, large ? "Shrink" : "Enlarge");
-    scrollToMarks();
   }
 
   // Only the frame is scrolled: `scrollIntoView` would move the whole console.
@@ -83,6 +82,7 @@ export function pageViewer({ document: name, version, reader, start, end, folder
     frame.scrollTo(left - margin(frame.clientWidth - width), top - margin(frame.clientHeight - height));
   }
 
+  new ResizeObserver(scrollToMarks).observe(frame);
   node.onkeydown = (event) => {
     if (event.key !== "Escape" || !node.classList.contains("large")) return;
     event.stopPropagation();

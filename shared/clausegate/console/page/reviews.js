@@ -109,6 +109,7 @@ function drawWhole({ id, kind, subject }, { text, next, version, reader, by }) {
     read.append(part.text);
     more.hidden = !(next = part.next);
   }
-  const pages = kind === "document" && el("div", {}, el("h3", {}, "The file's own pages"), pageViewer({ document: subject, version, reader }));
+  const folder = kind === "document" ? "documents" : "proposals";
+  const pages = el("div", {}, el("h3", {}, "The file's own pages"), pageViewer({ document: subject, version, reader, folder }));
   return [by && quiet(`Uploaded by ${by}.`), el("div.beside.full", {}, el("div", {}, el("h3", {}, "The text as it was read"), read, more), pages)];
 }
