@@ -42,6 +42,7 @@ class Engine:
         self.functions: Functions = patches.Functions(_workers())
         self.deadline: float | None = None
         patches.patch_step_functions()
+        patches.patch_queries()
 
     async def handle(self, scope: dict[str, Any], receive: Any, send: Send) -> None:
         """Refuse requests from browsers, and commit each write to disk before its response is sent."""

@@ -6,6 +6,7 @@ Import this only in the engine's process, once its environment is set.
 import json
 import logging
 import random
+import re
 import threading
 import time
 from collections import defaultdict, deque
@@ -28,6 +29,7 @@ from clausegate.core.errors import ConfigError
 VERSION = "1.5.33"
 KEPT_EXECUTIONS = 500
 _RAISED = "clausegate-raised"
+_PREFIX = re.compile(r"begins_with \((#\w+), (:\w+)\)")  # As pynamodb writes it.
 
 if (found := version("ministack")) != VERSION:
     raise ConfigError(f"The local stack needs ministack {VERSION}, and {found} is installed. Run `make setup`.")
@@ -139,6 +141,17 @@ def patch_step_functions() -> None:
         ended.append(arn)
         if len(ended) > KEPT_EXECUTIONS:
             stepfunctions._executions.pop(ended.popleft(), None)
+
+
+def patch_queries() -> None:
+    """Pass over a row that lacks a query's prefix. ministack would parse the condition again for each of thousands."""
+
+    @replace(dynamodb, "_evaluate_condition")
+    def _(evaluate: Any, condition: str, row: Any, values: Any, names: Any, slot: str = "ConditionExpression") -> Any:
+        prefix = _PREFIX.search(condition) if slot == "KeyConditionExpression" else None
+        if prefix and not row[names[prefix[1]]]["S"].startswith(values[prefix[2]]["S"]):
+            return False
+        return evaluate(condition, row, values, names, slot)
 
 
 def persist_tables(store: Store, deployed: Deployed) -> None:
