@@ -16,6 +16,7 @@ from tests.workflow.screens import Walk
 
 PASSWORD = "a long password 1!A"
 LAW = "Which law governs the agreement?"
+KEEP_TOKENS = "sessionStorage.tokens = JSON.stringify({...JSON.parse(sessionStorage.tokens), %s})"
 ROUTES = {
     operation["operationId"]: (method.upper(), path)
     for path, methods in json.loads(openapi.PATH.read_text())["paths"].items()
@@ -157,7 +158,8 @@ def test_every_route_refuses_no_token_an_expired_one_a_stranger_and_too_little_a
         person = invited(own, *ALLOWED)
         expired = person.token
     until(lambda: person.call("GET", "/v1/collections", token=expired).status == 401)
-    person.page.reload()
+    with person.page.expect_navigation():  # It may hold a later short token that is still good, so have it renew.
+        person.page.evaluate(f"{KEEP_TOKENS % 'until: 0'}; location.reload()")
     expect(person.page.get_by_role("banner")).to_contain_text(person.email)
     token = person.token
 
@@ -195,9 +197,7 @@ def test_a_session_that_ends_loses_no_typed_work(stack, collection, invited):
     page.get_by_label("Questions and requirements").fill(LAW)
     page.get_by_label("Name", exact=True).fill("Ours")
     walk = Walk(page)
-    page.evaluate(
-        "sessionStorage.tokens = JSON.stringify({...JSON.parse(sessionStorage.tokens), until: 0, refresh: 'spent'})"
-    )
+    page.evaluate(KEEP_TOKENS % "until: 0, refresh: 'spent'")
     page.get_by_role("button", name="Save the checklist").click()
     expect(page.get_by_role("dialog")).to_be_visible()
     walk.look("session-ended")
