@@ -110,12 +110,12 @@ class Reading:
         elif block.headings and not block.place.startswith(f"sheet {block.headings[-1]},"):
             parts.append(block.headings[-1])
         if block.place:
-            parts.append(_row_range(self._blocks_in(start, end)) or block.place)
+            parts.append(_row_range(self.blocks_in(start, end)) or block.place)
         return (", ".join(parts) or f"paragraph {index + 1}") + ", recognised by OCR" * self.is_recognised(start, end)
 
     def locate_pages(self, start: int, end: int) -> str:
         """Name a span's pages by their labels, and by their place in the file where that differs."""
-        numbers = [self._page_number(start), self._page_number(max(start, end - 1))]
+        numbers = [self.page_number(start), self.page_number(max(start, end - 1))]
         labels = [self.pages[number - 1].label for number in numbers]
         labelled, physical = ("–".join(dict.fromkeys(map(str, each))) for each in (labels, numbers))
         one, several = ("slide", "slides") if self.format == "pptx" else ("p.", "pp.")
@@ -123,19 +123,20 @@ class Reading:
         return named if labelled == physical else f"{named} ({physical} in the file)"
 
     def page_at(self, offset: int) -> str:
-        return self.pages[self._page_number(offset) - 1].label
+        return self.pages[self.page_number(offset) - 1].label
 
-    def _page_number(self, offset: int) -> int:
+    def page_number(self, offset: int) -> int:
+        """Give the place in the file, from 1, of the page that an offset falls on."""
         return max(1, bisect_right(self.pages, offset, key=lambda page: page.start))
 
     def is_recognised(self, start: int, end: int) -> bool:
-        return any(block.recognised for block in self._blocks_in(start, end))
+        return any(block.recognised for block in self.blocks_in(start, end))
 
     def block_at(self, offset: int) -> int:
         """Give the position of the block that an offset falls in."""
         return max(0, bisect_right(self.blocks, offset, key=lambda block: block.start) - 1)
 
-    def _blocks_in(self, start: int, end: int) -> tuple[Block, ...]:
+    def blocks_in(self, start: int, end: int) -> tuple[Block, ...]:
         return self.blocks[self.block_at(start) : self.block_at(max(start, end - 1)) + 1]
 
     def to_json(self) -> bytes:

@@ -8,7 +8,7 @@ from clausegate.core.reading import Block, Reading
 
 def quote_parts(reading: Reading, start: int, end: int) -> list[QuotePart]:
     """Give nothing for a quote that is all prose."""
-    blocks = reading.blocks[reading.block_at(start) : reading.block_at(end - 1) + 1]
+    blocks = reading.blocks_in(start, end)
     rows = [(block, _cells(reading.text, block, start, end)) for block in blocks if block.end > start]
     parts = []
     for table, group in groupby(rows, key=lambda each: each[0].table if each[1] else None):

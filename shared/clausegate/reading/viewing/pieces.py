@@ -1,7 +1,6 @@
 """The part of a reading that is printed on one page, in pieces: a paragraph's share of it, or a cell's value."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -23,14 +22,13 @@ class Piece:
 
 
 def pages_of(reading: Reading, quote: Extent) -> list[int]:
-    blocks = reading.blocks[reading.block_at(quote[0]) : reading.block_at(quote[1] - 1) + 1]
     pages = {
         page
-        for block in blocks
+        for block in reading.blocks_in(*quote)
         for page, start, end in _parts(reading, block)
         if letters_of(reading.text[max(start, quote[0]) : min(end, quote[1])])
     }
-    return sorted(pages or {_page_at(reading, quote[0])})
+    return sorted(pages or {reading.page_number(quote[0])})
 
 
 def pieces_on(reading: Reading, number: int, quote: Extent) -> list[Piece]:
@@ -68,13 +66,9 @@ def _parts(reading: Reading, block: Block) -> Iterator[tuple[int, int, int]]:
     if block.kind == "metadata":  # It is written last, but comes from the margins, which begin on the first page.
         yield 1, block.start, block.end
     elif block.anchor is not None:  # A footnote is written after its paragraph, which may end on the next page.
-        yield _page_at(reading, max(0, block.anchor - 1)), block.start, block.end
+        yield reading.page_number(max(0, block.anchor - 1)), block.start, block.end
     else:
-        first, last = _page_at(reading, block.start), _page_at(reading, block.end - 1)
+        first, last = reading.page_number(block.start), reading.page_number(block.end - 1)
         for page in range(first, last + 1):
             start = block.start if page == first else reading.pages[page - 1].start
             yield page, start, block.end if page == last else reading.pages[page].start
-
-
-def _page_at(reading: Reading, offset: int) -> int:
-    return max(1, bisect_right(reading.pages, offset, key=lambda page: page.start))
