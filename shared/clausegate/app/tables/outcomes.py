@@ -33,6 +33,10 @@ def answered_cell(services: Services, response: Response, progress: Progress, se
     return [cell]
 
 
+def load_cells(services: Services, collection: str, prefix: str) -> dict[str, Cell]:
+    return {cell.id: cell for cell in services.records.last(Cell, cells_partition(collection), prefix=prefix)}
+
+
 def load_decisions(services: Services, collection: str, prefix: str) -> dict[str, AnswerDecision]:
     """Give the decisions that overrule a cell, by the id of its answer."""
     saved = services.records.last(AnswerDecision, f"{collection}#decisions", prefix=prefix)

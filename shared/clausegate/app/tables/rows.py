@@ -8,13 +8,13 @@ from clausegate.app.answers.staleness import History
 from clausegate.app.api.table_shapes import CellView, Earlier, TableRow, TableView
 from clausegate.app.storage.finding import find_successor
 from clausegate.app.storage.live_versions import LiveVersions
-from clausegate.app.tables.outcomes import as_decided, basis, load_decisions
+from clausegate.app.tables.outcomes import as_decided, basis, load_cells, load_decisions
 from clausegate.app.tables.running import view
 from clausegate.app.wiring import Services
 from clausegate.core.errors import InvalidInputError
 from clausegate.core.library import AnswerDecision
 from clausegate.core.records import ResultPage
-from clausegate.core.tables import Cell, Item, Table, cells_partition
+from clausegate.core.tables import Cell, Item, Table
 
 MAX_PAGE_ROWS = 40
 MAX_PAGE_BYTES = 2**20  # After this a page ends. Lambda's reply holds 6 MB.
@@ -61,7 +61,7 @@ def _read_row(
         row.cells = [CellView(item=item.text, status="unsearched", reason=reason) for item in table.items]
         return row
     prefix, current = table.row_prefix(name), basis(searchable, name, table.role)
-    cells = {cell.id: cell for cell in services.records.last(Cell, cells_partition(table.collection), prefix=prefix)}
+    cells = load_cells(services, table.collection, prefix)
     decisions = load_decisions(services, table.collection, prefix)
     history = History(services, table.collection, searchable) if quotes else None  # It keeps what it reads.
     for item in table.items:

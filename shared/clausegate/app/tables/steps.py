@@ -10,7 +10,7 @@ from typing import Any
 from clausegate.app.storage.finding import find_document
 from clausegate.app.storage.locking import retried
 from clausegate.app.storage.transactions import commit, drop
-from clausegate.app.tables.outcomes import as_decided, basis, load_decisions
+from clausegate.app.tables.outcomes import as_decided, basis, load_cells, load_decisions
 from clausegate.app.telemetry import count
 from clausegate.app.wiring import Services
 from clausegate.core.answers import Question
@@ -19,7 +19,7 @@ from clausegate.core.library import AnswerDecision
 from clausegate.core.names import stable_id
 from clausegate.core.records import Record, now
 from clausegate.core.responses import Response
-from clausegate.core.tables import Cell, Item, Table, cells_partition
+from clausegate.core.tables import Cell, Item, Table
 from clausegate.language.sentences import without_label
 
 BATCH = 50  # Cells.
@@ -40,10 +40,6 @@ def _table(services: Services, job: Job) -> Table | None:
     return table if table and table.run == job.id else None
 
 
-def _cells(services: Services, table: Table, prefix: str) -> dict[str, Cell]:
-    return {cell.id: cell for cell in services.records.last(Cell, cells_partition(table.collection), prefix=prefix)}
-
-
 def _is_open(cell: Cell, table: Table) -> bool:
     return cell.run == table.run and cell.outcome is None
 
@@ -53,7 +49,10 @@ def _plan(services: Services, job: Job) -> list[int]:
     """Store a question for each cell that needs asking, and give the batches that have one."""
     if (table := _table(services, job)) is None:
         return []
-    searchable, cells = services.listings.current(job.collection), _cells(services, table, f"{table.id}/")
+    searchable, cells = (
+        services.listings.current(job.collection),
+        load_cells(services, table.collection, f"{table.id}/"),
+    )
     decisions = load_decisions(services, job.collection, f"{table.id}/")
     bases = {
         name: basis(searchable, name, table.role) for name in table.documents if table.whole or name in searchable.live
@@ -121,7 +120,7 @@ def _open_cells(services: Services, job: Job) -> list[str]:
     slots = list(product(table.documents, table.items))[job.step * BATCH :][:BATCH]
     cells: dict[str, Cell] = {}
     for name in dict.fromkeys(name for name, _ in slots):
-        cells |= _cells(services, table, table.row_prefix(name))
+        cells |= load_cells(services, table.collection, table.row_prefix(name))
     found = (cells.get(table.row_prefix(name) + item.key) for name, item in slots)
     return [cell.answer_id for cell in found if cell and _is_open(cell, table)]
 
@@ -131,7 +130,7 @@ def _finish(services: Services, job: Job) -> Job:
     """Whatever has no outcome by now has failed."""
     if (table := _table(services, job)) is None:
         return drop(services, job)
-    for cell in _cells(services, table, f"{table.id}/").values():
+    for cell in load_cells(services, table.collection, f"{table.id}/").values():
         if _is_open(cell, table) and cell.error is None:
             response = services.records.get(Response, job.collection, cell.answer_id)
             cell.error = (response and response.error) or "It did not finish."

@@ -2,7 +2,7 @@
 import { get, here, may } from "./api.js";
 import { drawUnsearched } from "./clauses.js";
 import { decisionEditor, pressKey } from "./decision.js";
-import { badge, busy, button, caution, el, failure, put, quiet, save, spaced, when } from "./dom.js";
+import { badge, busy, button, caution, counted, el, failure, put, quiet, save, spaced, when } from "./dom.js";
 import { VERDICTS } from "./entry.js";
 import { closeSource } from "./source.js";
 
@@ -14,8 +14,8 @@ const LOOKS = {
 };
 
 export function scopeOf({ whole, role, documents, items }) {
-  const which = whole ? "all documents as one" : `${documents.length} document${documents.length === 1 ? "" : "s"}`;
-  return `${items.length} item${items.length === 1 ? "" : "s"}, against ${which}${role ? ` (${role})` : ""}`;
+  const which = whole ? "all documents as one" : counted(documents.length, "document");
+  return `${counted(items.length, "item")}, against ${which}${role ? ` (${role})` : ""}`;
 }
 
 export function grid(id) {
