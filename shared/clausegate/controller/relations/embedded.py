@@ -43,9 +43,10 @@ def _leaves_unused(proposal: str, provision: str) -> bool:
 
     To deny somebody else a permission is another matter.
     """
+    if not _GIVES_UP.match(proposal) or _DENIES.search(proposal):
+        return False
     rule = Wording(provision)
-    permits = {modal.force for modal in rule.modals} == {"may"} and not rule.negative and not rule.has(RESTRICTION)
-    return permits and bool(_GIVES_UP.match(proposal)) and not _DENIES.search(proposal)
+    return {modal.force for modal in rule.modals} == {"may"} and not rule.negative and not rule.has(RESTRICTION)
 
 
 def closest_provisions(retrieved: Retrieved, models: Models, config: ComparerConfig) -> list[Provision]:
